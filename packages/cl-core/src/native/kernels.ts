@@ -1,0 +1,62 @@
+import type { Kernel, Parameter } from "@clplay/protocol";
+import { attempt, call, type Handle } from "./api.ts";
+import type { OpenDevice } from "./devices.ts";
+import { asNumber, asSizes, asText, listHandles, query, unlessRefused } from "./info.ts";
+
+const KERNEL = { FUNCTION_NAME: 0x1190, NUM_ARGS: 0x1191 };
+const ARG = {
+  ADDRESS_QUALIFIER: 0x1196,
+  ACCESS_QUALIFIER: 0x1197,
+  TYPE_NAME: 0x1198,
+  TYPE_QUALIFIER: 0x1199,
+  NAME: 0x119a,
+};
+const GROUP = {
+  SIZE: 0x11b0,
+  COMPILE_SIZE: 0x11b1,
+  LOCAL_MEM_SIZE: 0x11b2,
+  PREFERRED_MULTIPLE: 0x11b3,
+  PRIVATE_MEM_SIZE: 0x11b4,
+};
+const SPACES: Record<number, Parameter["space"]> = { 4507: "global", 4508: "local", 4509: "constant" };
+const ACCESSES: Record<number, Parameter["access"]> = { 4512: "read_only", 4513: "write_only", 4514: "read_write" };
+const CONST_BIT = 1;
+
+function describeParameter(kernel: Handle, index: number): Parameter {
+  const ask = (name: number) => query("clGetKernelArgInfo", kernel, index, name);
+  return {
+    name: asText(ask(ARG.NAME)) || `arg${index}`,
+    type: asText(ask(ARG.TYPE_NAME)).replace(/\s+\*/g, "*"),
+    space: SPACES[asNumber(ask(ARG.ADDRESS_QUALIFIER))] ?? "private",
+    access: ACCESSES[asNumber(ask(ARG.ACCESS_QUALIFIER))] ?? "none",
+    const: (asNumber(ask(ARG.TYPE_QUALIFIER)) & CONST_BIT) !== 0,
+  };
+}
+
+function describeKernel(device: OpenDevice, kernel: Handle): Kernel {
+  const group = (name: number) =>
+    unlessRefused(() => query("clGetKernelWorkGroupInfo", kernel, device.handle, name)) ?? Buffer.alloc(8);
+  const parameterCount = asNumber(query("clGetKernelInfo", kernel, KERNEL.NUM_ARGS));
+  const required = asSizes(group(GROUP.COMPILE_SIZE));
+  return {
+    name: asText(query("clGetKernelInfo", kernel, KERNEL.FUNCTION_NAME)),
+    parameterCount,
+    parameters: unlessRefused(() =>
+      Array.from({ length: parameterCount }, (_, index) => describeParameter(kernel, index)),
+    ),
+    workGroupSize: asNumber(group(GROUP.SIZE)),
+    preferredMultiple: asNumber(group(GROUP.PREFERRED_MULTIPLE)),
+    requiredWorkGroupSize: required[0] ? required : undefined,
+    localMemoryBytes: asNumber(group(GROUP.LOCAL_MEM_SIZE)),
+    privateMemoryBytes: asNumber(group(GROUP.PRIVATE_MEM_SIZE)),
+  };
+}
+
+export function describeKernels(device: OpenDevice, program: Handle): Kernel[] {
+  const kernels = listHandles((...rest) => call("clCreateKernelsInProgram", program, ...rest));
+  try {
+    return kernels.map((kernel) => describeKernel(device, kernel));
+  } finally {
+    for (const kernel of kernels) attempt("clReleaseKernel", kernel);
+  }
+}

@@ -1,0 +1,121 @@
+import * as z from "zod";
+import { badInput, ClplayError, messageOf } from "../errors.ts";
+import { formatBytes, limits } from "../limits.ts";
+import { validate } from "../validate.ts";
+import { fileNameProblem, nameUsedAsFolder } from "./file-name.ts";
+import { bufferSchema, deviceHintSchema, launchSchema, sizesSchema, stepsSchema } from "./setup.ts";
+
+export const DOCUMENT_VERSION = 1;
+
+export const fileNameSchema = z.string().check((context) => {
+  const problem = fileNameProblem(context.value);
+  if (problem) context.issues.push({ code: "custom", message: problem, input: context.value });
+});
+
+export const sourceTextSchema = z
+  .string()
+  .max(limits.sourceBytes, `a source file is limited to ${formatBytes(limits.sourceBytes)}`);
+
+const fileSchema = z.union(
+  [
+    sourceTextSchema,
+    z
+      .looseObject({ base64: z.base64().optional(), path: z.string().min(1).optional() })
+      .refine(
+        (file) => (file.base64 === undefined) !== (file.path === undefined),
+        "a file has exactly one of base64, path",
+      ),
+  ],
+  { error: ({ input }) => (typeof input === "string" ? undefined : 'expected text, { "base64": … } or { "path": … }') },
+);
+export type DocumentFile = z.infer<typeof fileSchema>;
+
+const defineName = z.string().regex(/^[A-Za-z_]\w*(\([\w, .]*\))?$/, "a define's name is a C identifier");
+const defineValue = z.union([z.string().regex(/^[^\r\n\0]*$/, "a define's value is one line"), z.number()]);
+
+const tuneSchema = z.looseObject({
+  defines: z.record(defineName, z.array(defineValue).min(1)).optional(),
+  local: z.array(sizesSchema).min(1).optional(),
+  constraints: z.array(z.string()).optional(),
+  /** The launch whose local size is swept, from 0. */
+  launch: z.int().nonnegative().optional(),
+  budget: z.int().positive().optional(),
+});
+export type TuneSpec = z.infer<typeof tuneSchema>;
+
+const sizeOf = (file: DocumentFile) => (typeof file === "string" ? file.length : (file.base64?.length ?? 0));
+
+export const documentSchema = z
+  .looseObject({
+    version: z.literal(DOCUMENT_VERSION),
+    main: z.string(),
+    files: z.record(fileNameSchema, fileSchema),
+    options: z.string().optional(),
+    platformOptions: z.record(z.string(), z.string()).optional(),
+    defines: z.record(defineName, defineValue).optional(),
+    device: deviceHintSchema.optional(),
+    buffers: z.record(z.string(), bufferSchema).optional(),
+    launches: z.array(launchSchema).optional(),
+    steps: stepsSchema.optional(),
+    tune: tuneSchema.optional(),
+  })
+  .check(({ value, issues }) => {
+    const refuse = (field: string, message: string) =>
+      issues.push({ code: "custom", path: [field], message, input: value });
+    const names = Object.keys(value.files);
+    const folder = nameUsedAsFolder(names);
+    if (!Object.hasOwn(value.files, value.main)) refuse("main", `"${value.main}" is not among the files`);
+    if (folder) refuse("files", `"${folder}" is both a file and a folder`);
+    if (names.length > limits.fileCount) refuse("files", `a document is limited to ${limits.fileCount} files`);
+    if (Object.values(value.files).reduce((sum, file) => sum + sizeOf(file), 0) > limits.documentBytes) {
+      refuse("files", `a document is limited to ${formatBytes(limits.documentBytes)}`);
+    }
+  });
+export type ClDocument = z.infer<typeof documentSchema>;
+
+/** A document that names nothing on disk: the only kind that a link or the socket carries. */
+export const embeddedDocumentSchema = documentSchema.check(({ value, issues }) => {
+  for (const [name, file] of Object.entries(value.files)) {
+    if (typeof file === "string" || file.path === undefined) continue;
+    const message = "only a document opened from the command line can name a file by its path";
+    issues.push({ code: "custom", path: ["files", name], message, input: file });
+  }
+});
+
+/** Checks a stored value, and refuses one that a later clplay wrote. */
+export function checkDocument(value: unknown, subject: string, schema = embeddedDocumentSchema): ClDocument {
+  const version = typeof value === "object" && value !== null && "version" in value ? value.version : undefined;
+  if (typeof version === "number" && version > DOCUMENT_VERSION) {
+    throw badInput(
+      `${subject} has format ${version}, and this clplay reads format ${DOCUMENT_VERSION}. Update clplay to open it.`,
+    );
+  }
+  return validate(schema, value, subject);
+}
+
+export function parseDocument(text: string, subject: string, schema = embeddedDocumentSchema): ClDocument {
+  if (text.length > limits.documentBytes) {
+    throw new ClplayError(
+      "limit",
+      `${subject} is over the limit of ${formatBytes(limits.documentBytes)} for a document.`,
+    );
+  }
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw badInput(`${subject} is not JSON: ${messageOf(error)}`);
+  }
+  return checkDocument(value, subject, schema);
+}
+
+export const documentOf = (main: string, source: DocumentFile): ClDocument => ({
+  version: DOCUMENT_VERSION,
+  main,
+  files: { [main]: source },
+});
+
+export const textFilesOf = (document: Pick<ClDocument, "files">): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(document.files).filter((entry): entry is [string, string] => typeof entry[1] === "string"),
+  );

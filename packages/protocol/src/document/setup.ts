@@ -1,0 +1,138 @@
+import * as z from "zod";
+
+/** A number, `"nan"`, `"inf"`, `"-inf"` or a 64-bit integer in decimal. */
+export const valueSchema = z.union(
+  [z.number(), z.string().regex(/^(nan|-?inf|-?\d+)$/, 'expected a number, "nan", "inf", "-inf" or a decimal integer')],
+  "expected a number, or a string that holds one",
+);
+export type Value = z.infer<typeof valueSchema>;
+
+/** Vectors and arrays are lists, and a struct is a list or an object of its fields. */
+export type NestedValue = Value | NestedValue[] | { [field: string]: NestedValue };
+const nestedValue: z.ZodType<NestedValue, NestedValue> = z.lazy(() =>
+  z.union(
+    [valueSchema, z.array(nestedValue), z.record(z.string(), nestedValue)],
+    'expected a number, "nan", "inf", "-inf", a decimal integer, a list or an object',
+  ),
+);
+
+const size = z.union([z.int().nonnegative(), z.string().min(1)], "expected a whole number or an expression");
+export type Size = z.infer<typeof size>;
+export const sizesSchema = z.array(size).min(1).max(3);
+
+export const deviceHintSchema = z.looseObject({ platform: z.string().optional(), name: z.string().optional() });
+export type DeviceHint = z.infer<typeof deviceHintSchema>;
+
+export const dataFormats = ["raw", "npy", "csv", "png"] as const;
+export type DataFormat = (typeof dataFormats)[number];
+
+const initSchema = z.discriminatedUnion("kind", [
+  z.looseObject({ kind: z.literal("zero") }),
+  z.looseObject({ kind: z.literal("constant"), value: nestedValue }),
+  z.looseObject({ kind: z.literal("ramp"), start: valueSchema.optional(), step: valueSchema.optional() }),
+  z.looseObject({
+    kind: z.literal("random"),
+    seed: z.uint32().optional(),
+    min: valueSchema.optional(),
+    max: valueSchema.optional(),
+  }),
+  z.looseObject({ kind: z.literal("values"), values: z.array(nestedValue) }),
+  z.looseObject({ kind: z.literal("file"), file: z.string(), format: z.enum(dataFormats).optional() }),
+]);
+export type Init = z.infer<typeof initSchema>;
+
+export const addressingModes = ["none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"] as const;
+export const filterModes = ["nearest", "linear"] as const;
+const samplerSchema = z.looseObject({
+  normalized: z.boolean().optional(),
+  addressing: z.enum(addressingModes).optional(),
+  filter: z.enum(filterModes).optional(),
+});
+export type Sampler = z.infer<typeof samplerSchema>;
+
+export const argumentKinds = ["buffer", "value", "expr", "localBytes", "sampler"] as const;
+const argumentSchema = z
+  .looseObject({
+    name: z.string().optional(),
+    buffer: z.string().optional(),
+    value: nestedValue.optional(),
+    expr: z.string().optional(),
+    localBytes: size.optional(),
+    sampler: samplerSchema.optional(),
+  })
+  .refine(
+    (argument) => argumentKinds.filter((kind) => argument[kind] !== undefined).length === 1,
+    `an argument has exactly one of ${argumentKinds.join(", ")}`,
+  );
+export type Argument = z.infer<typeof argumentSchema>;
+
+export const launchSchema = z.looseObject({
+  kernel: z.string().min(1),
+  global: sizesSchema.optional(),
+  local: sizesSchema.optional(),
+  offset: sizesSchema.optional(),
+  args: z.array(argumentSchema).optional(),
+});
+export type Launch = z.infer<typeof launchSchema>;
+
+export const toleranceSchema = z.object({
+  abs: z.number().nonnegative().optional(),
+  rel: z.number().nonnegative().optional(),
+  ulp: z.number().nonnegative().optional(),
+});
+export type Tolerance = z.infer<typeof toleranceSchema>;
+
+export const expectKinds = ["values", "file", "reference", "device"] as const;
+const expectSchema = z
+  .looseObject({
+    values: z.array(nestedValue).optional(),
+    file: z.string().optional(),
+    format: z.enum(dataFormats).optional(),
+    reference: z.array(launchSchema).min(1).optional(),
+    device: deviceHintSchema.optional(),
+    ...toleranceSchema.shape,
+  })
+  .refine(
+    (expect) => expectKinds.filter((kind) => expect[kind] !== undefined).length === 1,
+    `expect has exactly one of ${expectKinds.join(", ")}`,
+  );
+export type Expect = z.infer<typeof expectSchema>;
+
+export const channelOrders = ["R", "A", "RG", "RA", "RGBA", "BGRA", "ARGB", "INTENSITY", "LUMINANCE"] as const;
+export const channelTypes = [
+  "FLOAT",
+  "HALF_FLOAT",
+  "UNORM_INT8",
+  "UNORM_INT16",
+  "SNORM_INT8",
+  "SNORM_INT16",
+  "UNSIGNED_INT8",
+  "UNSIGNED_INT16",
+  "UNSIGNED_INT32",
+  "SIGNED_INT8",
+  "SIGNED_INT16",
+  "SIGNED_INT32",
+] as const;
+const imageFormatSchema = z.looseObject({ order: z.enum(channelOrders), channelType: z.enum(channelTypes) });
+export type ImageFormat = z.infer<typeof imageFormatSchema>;
+
+export const views = ["table", "line", "scatter", "heatmap", "image"] as const;
+export type View = (typeof views)[number];
+
+export const bufferSchema = z.looseObject({
+  type: z.string().min(1).optional(),
+  count: size.optional(),
+  /** Width, height and depth: an image's size, or how a buffer is drawn. */
+  shape: sizesSchema.optional(),
+  image: imageFormatSchema.optional(),
+  init: initSchema.optional(),
+  expect: expectSchema.optional(),
+  view: z.enum(views).optional(),
+});
+export type BufferSpec = z.infer<typeof bufferSchema>;
+
+export const setupSchema = z.object({ buffers: z.record(z.string(), bufferSchema), launches: z.array(launchSchema) });
+/** What a run needs beside the program. */
+export type Setup = z.infer<typeof setupSchema>;
+
+export const stepsSchema = size;

@@ -1,0 +1,17 @@
+export * from "./base64.ts";
+export * from "./device.ts";
+export * from "./diagnostic.ts";
+export * from "./document/file-name.ts";
+export * from "./document/schema.ts";
+export * from "./document/setup.ts";
+export * from "./errors.ts";
+export * from "./limits.ts";
+export * from "./link.ts";
+export * from "./methods/build.ts";
+export * from "./methods/index.ts";
+export type { Method, ProgramParams } from "./methods/method.ts";
+export * from "./methods/workspace.ts";
+export * from "./proof.ts";
+export * from "./rpc/client.ts";
+export * from "./rpc/frames.ts";
+export * from "./validate.ts";

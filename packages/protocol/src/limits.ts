@@ -1,0 +1,36 @@
+const KiB = 2 ** 10;
+const MiB = 2 ** 20;
+const GiB = 2 ** 30;
+
+/** Every limit of the product. docs/limits.md repeats this table, and a test keeps the two alike. */
+export const limits = {
+  sourceBytes: 16 * MiB,
+  documentBytes: 64 * MiB,
+  fileCount: 5000,
+  linkBytes: 32 * MiB,
+  linkCharacters: 2_000_000,
+  frameBytes: 96 * MiB,
+  readBytes: 32 * MiB,
+  jobsPerClient: 128,
+  unsentBytes: 256 * MiB,
+  logBytes: 4 * MiB,
+  printfBytes: 1 * MiB,
+  buildSeconds: 60,
+  runSeconds: 60,
+  listSeconds: 15,
+  workerMemoryBytes: 2 * GiB,
+  keptResultBytes: 4 * GiB,
+  previewValues: 4096,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  const [unit, name] =
+    (
+      [
+        [GiB, "GiB"],
+        [MiB, "MiB"],
+        [KiB, "KiB"],
+      ] as const
+    ).find(([size]) => bytes >= size) ?? [];
+  return unit ? `${Number((bytes / unit).toFixed(1))} ${name}` : `${bytes} ${bytes === 1 ? "byte" : "bytes"}`;
+}

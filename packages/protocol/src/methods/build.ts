@@ -1,0 +1,73 @@
+import * as z from "zod";
+import { diagnosticSchema } from "../diagnostic.ts";
+import { bytesSchema, method, programParams, textEvent } from "./method.ts";
+
+const parameterSchema = z.object({
+  name: z.string(),
+  /** As the driver spells it, such as `float4*` or `image2d_t`. */
+  type: z.string(),
+  space: z.enum(["global", "constant", "local", "private"]),
+  access: z.enum(["read_only", "write_only", "read_write", "none"]),
+  const: z.boolean(),
+});
+export type Parameter = z.infer<typeof parameterSchema>;
+
+export const kernelSchema = z.object({
+  name: z.string(),
+  parameterCount: z.int(),
+  /** Missing where the driver keeps no argument names, as some do for a loaded binary. */
+  parameters: z.array(parameterSchema).optional(),
+  workGroupSize: z.number(),
+  preferredMultiple: z.number(),
+  requiredWorkGroupSize: z.array(z.number()).optional(),
+  localMemoryBytes: z.number(),
+  privateMemoryBytes: z.number(),
+  registers: z.int().optional(),
+  spillStoreBytes: z.int().optional(),
+  spillLoadBytes: z.int().optional(),
+});
+export type Kernel = z.infer<typeof kernelSchema>;
+
+export const buildResultSchema = z.object({
+  file: z.string(),
+  device: z.string(),
+  ok: z.boolean(),
+  /** The OpenCL status, or null where the driver gave none: it crashed, hung or was never asked. */
+  status: z.int().nullable(),
+  options: z.string(),
+  log: z.string(),
+  kernels: z.array(kernelSchema),
+  diagnostics: z.array(diagnosticSchema),
+  /** The driver's time, also when the answer came from the cache. */
+  buildMs: z.number(),
+  cached: z.boolean(),
+});
+export type BuildResult = z.infer<typeof buildResultSchema>;
+
+export const binaryRecordSchema = z.looseObject({
+  platform: z.string(),
+  device: z.string(),
+  driverVersion: z.string(),
+  options: z.string(),
+  source: z.string(),
+  sourceSha256: z.string(),
+  binarySha256: z.string(),
+  kernels: z.array(kernelSchema).optional(),
+});
+/** Where a binary came from; it is saved beside the binary. */
+export type BinaryRecord = z.infer<typeof binaryRecordSchema>;
+
+export const buildMethods = {
+  build: method(
+    programParams.extend({
+      /** Builds of one client, device and lane replace each other. The default is the main file's name. */
+      lane: z.string().optional(),
+    }),
+    buildResultSchema.extend({ buildId: z.string() }),
+    { log: textEvent },
+  ),
+  binary: method(
+    z.object({ buildId: z.string() }),
+    z.object({ name: z.string(), record: binaryRecordSchema, bytes: bytesSchema }),
+  ),
+};

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { embeddedDocumentSchema, fileNameSchema, sourceTextSchema } from "../document/schema.ts";
+import { method, nothing } from "./method.ts";
+
+/** Something that the user named on the command line. */
+export const openingSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  document: embeddedDocumentSchema,
+  fromLink: z.boolean(),
+  /** Set where the document stands for files on disk. */
+  workspace: z.string().optional(),
+});
+export type Opening = z.infer<typeof openingSchema>;
+
+const openingName = openingSchema.pick({ id: true, name: true });
+
+export const openRequestSchema = z.object({
+  /** An absolute path. Only a client with no `Origin` may give one: the page cannot widen what it may touch. */
+  path: z.string().optional(),
+  includeFolders: z.array(z.string()).optional(),
+  document: embeddedDocumentSchema.optional(),
+  fromLink: z.boolean().optional(),
+});
+export type OpenRequest = z.infer<typeof openRequestSchema>;
+
+const workspace = z.string();
+
+export const workspaceMethods = {
+  /** Hands a source to the page, and returns a single-use code to open the browser with. */
+  open: method(openRequestSchema, z.object({ id: z.string().optional(), code: z.string() })),
+  opening: method(z.object({ id: z.string().optional() }), z.object({ opening: openingSchema.optional() })),
+  /** Stays open, and tells of each later `open`. */
+  openings: method(nothing, nothing, { opened: openingName }),
+  /** Stays open. Tells what each named file holds on disk, at once and after each change; null if it is not there. */
+  watch: method(z.object({ workspace, files: z.array(fileNameSchema) }), nothing, {
+    file: z.object({ name: z.string(), text: z.string().nullable() }),
+    /** A header that is not among the named files has changed. */
+    header: nothing,
+  }),
+  /** Writes a file unless the disk holds something other than `expected`. */
+  save: method(
+    z.object({ workspace, name: fileNameSchema, text: sourceTextSchema, expected: z.string().nullable() }),
+    nothing,
+  ),
+  /** Adds to a document the headers that it uses from the workspace's folders. */
+  pack: method(
+    z.object({ workspace, document: embeddedDocumentSchema }),
+    z.object({ document: embeddedDocumentSchema, headers: z.array(z.string()), leftOut: z.array(z.string()) }),
+  ),
+};
