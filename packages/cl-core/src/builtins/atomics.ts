@@ -39,8 +39,9 @@ function orderedAtomic(head: string, parameters: string, summary: string, orders
   ];
 }
 
-const OBJECT = "volatile atomic_int *p";
-const FLAG = "volatile atomic_flag *flag";
+const OBJECT = "volatile global atomic_int *p";
+const FLAG = "volatile global atomic_flag *flag";
+const PROGRAM_SCOPE = optionalIn3("program_scope_global_variables");
 const INT64 = "cl_khr_int64_base_atomics and cl_khr_int64_extended_atomics";
 
 const operations = [
@@ -74,10 +75,11 @@ const operations = [
       [`void atomic_init(${OBJECT}, int value)`]: "Gives an atomic object its first value. This store is not atomic.",
       "void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope)":
         "Orders this work-item's memory accesses as others in the scope see them.",
-      "ATOMIC_VAR_INIT(value)": "Initializer for an atomic variable at program scope.",
     },
     SINCE_2,
   ),
+  ...functions({ "ATOMIC_VAR_INIT(value)": "Initializer for an atomic variable at program scope." }, PROGRAM_SCOPE),
+  ...named("constant", { ATOMIC_FLAG_INIT: "Initializer for a clear atomic_flag at program scope." }, PROGRAM_SCOPE),
 ];
 
 const atomicTypes = each(
@@ -107,7 +109,6 @@ const memoryModel = [
   ...named(
     "constant",
     {
-      ATOMIC_FLAG_INIT: "Initializer for a clear atomic_flag at program scope.",
       memory_order_relaxed: "Atomic, but orders no other access.",
       memory_scope_work_item: "Scope of one work-item, only for a fence on image memory.",
       memory_scope_work_group: "Scope of the work-group.",

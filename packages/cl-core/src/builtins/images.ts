@@ -1,4 +1,4 @@
-import { FP16, IMAGES, RARE, SINCE_2, SINCE_3 } from "./needs.ts";
+import { FP16, IMAGES, RARE, SINCE_2 } from "./needs.ts";
 import { type Builtin, each, functions, named, type Traits } from "./table.ts";
 
 const DEPTH: Traits = { needs: "cl_khr_depth_images or OpenCL C 2.0" };
@@ -122,7 +122,10 @@ const formats = [
     IMAGES,
   ),
   ...channelTypes({ CLK_UNORM_INT24: "24-bit depth values that read as 0 to 1" }, GL_DEPTH),
-  ...channelTypes({ CLK_UNORM_INT_101010_2: "Four packed channels that read as 0 to 1" }, SINCE_3),
+  ...channelTypes(
+    { CLK_UNORM_INT_101010_2: "Four packed channels that read as 0 to 1" },
+    { needs: "OpenCL C 3.0; older compilers lack it" },
+  ),
 ];
 
 export const images: Builtin[] = [...imageTypes, ...access, ...queries, ...samplerFlags, ...formats];

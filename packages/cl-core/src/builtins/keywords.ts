@@ -41,7 +41,10 @@ export const keywords: Builtin[] = [
     "aligned(bytes)": "Sets the least alignment of a type, variable or member.",
     packed: "Lays out a struct without padding.",
   }),
-  ...attributes({ "endian(host)": "Whether the data pointed to has the host's or the device's byte order." }, RARE),
+  ...attributes(
+    { "endian(host)": "Whether the data pointed to has the host's or the device's byte order." },
+    { needs: "a compiler that implements it; clang does not", ...RARE },
+  ),
   ...attributes({ "opencl_unroll_hint(n)": "Asks to unroll the loop that follows n times; 1 forbids it." }, SINCE_2),
   ...attributes(
     { nosvm: "Promises that a pointer is not into shared virtual memory." },
