@@ -1,0 +1,55 @@
+import type { Report } from "./report.ts";
+
+export interface Fault {
+  /** What went wrong, without the addresses and indices that differ from one repeat to the next. */
+  kind: string;
+  message: string;
+  /** What the second party did. */
+  note?: string;
+}
+
+/** Oclgrind's titles and their plain wording. `$1` is the pattern's group, and WHO is the work-item. */
+const WORDING: [title: RegExp, message: string][] = [
+  [/^Invalid (read|write) of size 1 at (\w+) memory.*/, "invalid $1: WHO $1s 1 byte out of bounds in $2 memory"],
+  [/^Invalid (read|write) of size (\d+) at (\w+) memory.*/, "invalid $1: WHO $1s $2 bytes out of bounds in $3 memory"],
+  [/^Invalid memory load - .*not aligned.*/, "unaligned read: WHO uses an address that is not aligned for its type"],
+  [/^Invalid memory store - .*not aligned.*/, "unaligned write: WHO uses an address that is not aligned for its type"],
+  [/^Invalid write to read-only buffer/, "invalid write: WHO writes to a read-only buffer"],
+  [/^Invalid read from write-only buffer/, "invalid read: WHO reads from a write-only buffer"],
+  [/^Index \((-?\d+)\) exceeds static array size \((\d+)\)/, "invalid index: WHO uses index $1 of an array of $2"],
+  [/^Work-item finished without waiting for events/, "WHO ends without waiting for its asynchronous copy"],
+  [/^Work-group divergence detected \(barrier\)/, "barrier divergence: WHO is not at the same barrier as its group"],
+  [
+    /^Work-group divergence detected \(async copy\)/,
+    "asynchronous copy divergence: WHO does not make the same copy as its group",
+  ],
+];
+
+export const FATAL = "OCLGRIND FATAL ERROR";
+
+export function describeFault({ title, detail, parties: [first, second] }: Report): Fault {
+  const who = first.who ?? "a work-item";
+  const kind = title.replace(/0x[\da-f]+|-?\d+/g, "");
+  if (title.startsWith(FATAL)) {
+    const where = first.who ? ` (${who})` : "";
+    return { kind: `${kind}${detail}`, message: `Oclgrind cannot go on: ${detail ?? "it gives no cause"}${where}` };
+  }
+  const [, race, memory] = /^(Read-write|Write-write) data race at (\w+) memory/.exec(title) ?? [];
+  if (race) {
+    const other = second?.who ?? "another work-item";
+    const clash = race === "Write-write" ? "both write" : "read and write";
+    const message = `data race: ${who} and ${other} ${clash} the same ${memory} memory in no fixed order`;
+    return { kind, message, note: `${other} reaches that memory here` };
+  }
+  const [, some, all] = /^Only (\d+) out of (\d+) work-items executed (.+)/.exec(detail ?? "") ?? [];
+  if (some) {
+    const [name, call] = title.includes("barrier") ? ["barrier", "barrier"] : ["asynchronous copy", "copy"];
+    return {
+      kind,
+      message: `${name} divergence: only ${some} of the ${all} work-items of ${who} came to this ${call}`,
+    };
+  }
+  const [pattern, wording] = WORDING.find(([known]) => known.test(title)) ?? [];
+  const message = pattern && wording ? title.replace(pattern, wording).replace("WHO", who) : `${title} (${who})`;
+  return { kind, message, note: "the work-items before it were here" };
+}
