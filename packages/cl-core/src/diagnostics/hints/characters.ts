@@ -44,7 +44,7 @@ export const oddCharacter: Hint = ({ message, unknownName, after }) => {
   const character = impostorIn(point ? String.fromCodePoint(Number.parseInt(point, 16)) : unknownName || word);
   if (character === undefined) return undefined;
   if (character === "\0") return "There is a null character (U+0000) here. If the file is UTF-16, save it as UTF-8.";
-  return `There is ${describe(character)} here. Delete it and type the text again.`;
+  return `The text here holds ${describe(character)}. Delete the text and type it again.`;
 };
 
 function disguisedNames(texts: Texts): Map<string, string> {

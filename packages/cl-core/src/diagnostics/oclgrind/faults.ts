@@ -8,10 +8,12 @@ export interface Fault {
   note?: string;
 }
 
-/** Oclgrind's titles and their plain wording. `$1` is the pattern's group, and WHO is the work-item. */
+/** Oclgrind's titles and their plain wording. `$1` is a group of the pattern, and WHO is the work-item. */
 const WORDING: [title: RegExp, message: string][] = [
-  [/^Invalid (read|write) of size 1 at (\w+) memory.*/, "invalid $1: WHO $1s 1 byte out of bounds in $2 memory"],
-  [/^Invalid (read|write) of size (\d+) at (\w+) memory.*/, "invalid $1: WHO $1s $2 bytes out of bounds in $3 memory"],
+  [
+    /^Invalid (read|write) of size (\d+) at (\w+) memory.*/,
+    "invalid $1: the $2-byte $1 by WHO is out of bounds in $3 memory",
+  ],
   [/^Invalid memory load - .*not aligned.*/, "unaligned read: WHO uses an address that is not aligned for its type"],
   [/^Invalid memory store - .*not aligned.*/, "unaligned write: WHO uses an address that is not aligned for its type"],
   [/^Invalid write to read-only buffer/, "invalid write: WHO writes to a read-only buffer"],
@@ -31,7 +33,7 @@ export function describeFault({ title, detail, parties: [first, second] }: Repor
   const who = first.who ?? "a work-item";
   const kind = title.replace(/0x[\da-f]+|-?\d+/g, "");
   if (title.startsWith(FATAL)) {
-    const where = first.who ? ` (${who})` : "";
+    const where = first.who ? ` in ${who}` : "";
     return { kind: `${kind}${detail}`, message: `Oclgrind cannot go on: ${detail ?? "it gives no cause"}${where}` };
   }
   const [, race, memory] = /^(Read-write|Write-write) data race at (\w+) memory/.exec(title) ?? [];
@@ -50,6 +52,6 @@ export function describeFault({ title, detail, parties: [first, second] }: Repor
     };
   }
   const [pattern, wording] = WORDING.find(([known]) => known.test(title)) ?? [];
-  const message = pattern && wording ? title.replace(pattern, wording).replace("WHO", who) : `${title} (${who})`;
+  const message = pattern && wording ? title.replace(pattern, wording).replace("WHO", who) : `${title}, in ${who}`;
   return { kind, message, note: "the work-items before it were here" };
 }

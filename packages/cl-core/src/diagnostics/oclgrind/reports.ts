@@ -16,10 +16,10 @@ const keyOf = (party?: Party) => (party?.place ? `${party.place.line}:${party.pl
 const isFault = ({ kernel, title }: Report) => kernel !== undefined || title.startsWith(FATAL);
 
 /** The two sides of a race come in either order, and are the same race. */
-const foldingKey = (report: Report) =>
-  [describeFault(report).kind, ...report.parties.map(keyOf).sort(), report.parties[0].place ? "" : report.kernel].join(
-    "\n",
-  );
+function foldingKey(report: Report): string {
+  const places = report.parties.map(keyOf).sort();
+  return [describeFault(report).kind, ...places, places.some(Boolean) ? "" : report.kernel].join("\n");
+}
 
 /** Reads the standard error of a run on Oclgrind as it arrives. Its memory does not grow with the text. */
 export class OclgrindReports {
