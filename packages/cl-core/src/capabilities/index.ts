@@ -1,0 +1,5 @@
+export { type ComparedRow, type ComparedSection, compareSections } from "./compare.ts";
+export { describeReport, reportTitle } from "./describe.ts";
+export { filterSections } from "./filter.ts";
+export { parseReport } from "./parse.ts";
+export type { Row, Section } from "./section.ts";
