@@ -12,6 +12,7 @@ export * from "./methods/index.ts";
 export type { Method, ProgramParams } from "./methods/method.ts";
 export * from "./methods/workspace.ts";
 export * from "./proof.ts";
+export * from "./report.ts";
 export * from "./rpc/client.ts";
 export * from "./rpc/frames.ts";
 export * from "./validate.ts";

@@ -6,6 +6,7 @@ const GiB = 2 ** 30;
 export const limits = {
   sourceBytes: 16 * MiB,
   documentBytes: 64 * MiB,
+  binaryBytes: 1 * GiB,
   fileCount: 5000,
   linkBytes: 32 * MiB,
   linkCharacters: 2_000_000,
@@ -17,7 +18,7 @@ export const limits = {
   printfBytes: 1 * MiB,
   buildSeconds: 60,
   runSeconds: 60,
-  listSeconds: 15,
+  listSeconds: 10,
   workerMemoryBytes: 2 * GiB,
   keptResultBytes: 4 * GiB,
   previewValues: 4096,

@@ -1,6 +1,17 @@
 import * as z from "zod";
-import { embeddedDocumentSchema, fileNameSchema, sourceTextSchema } from "../document/schema.ts";
+import { documentSchema, embeddedDocumentSchema, fileNameSchema, sourceTextSchema } from "../document/schema.ts";
 import { method, nothing } from "./method.ts";
+
+export const workspaceSchema = z.object({
+  id: z.string(),
+  /** The document's text files that stand for files on disk. */
+  files: z.array(z.string()),
+  /** Where a `.clplay.json` file was named: its name and its text. */
+  documentFile: z.object({ name: z.string(), text: z.string() }).optional(),
+});
+
+/** `--options` and `-D`. */
+const overridesSchema = z.object({ options: documentSchema.shape.options, defines: documentSchema.shape.defines });
 
 /** Something that the user named on the command line. */
 export const openingSchema = z.object({
@@ -8,8 +19,8 @@ export const openingSchema = z.object({
   name: z.string(),
   document: embeddedDocumentSchema,
   fromLink: z.boolean(),
-  /** Set where the document stands for files on disk. */
-  workspace: z.string().optional(),
+  overrides: overridesSchema.optional(),
+  workspace: workspaceSchema.optional(),
 });
 export type Opening = z.infer<typeof openingSchema>;
 
@@ -21,6 +32,7 @@ export const openRequestSchema = z.object({
   includeFolders: z.array(z.string()).optional(),
   document: embeddedDocumentSchema.optional(),
   fromLink: z.boolean().optional(),
+  overrides: overridesSchema.optional(),
 });
 export type OpenRequest = z.infer<typeof openRequestSchema>;
 

@@ -74,7 +74,7 @@ export class Client {
     if (frame.length > limits.frameBytes) {
       throw new ClplayError("limit", `A message is limited to ${formatBytes(limits.frameBytes)}.`);
     }
-    // The agent ends a cancelled request itself, and some methods answer with what they had so far.
+    // The agent ends a cancelled request itself, so that each request has exactly one answer.
     const cancel = () => this.socket.send(encodeFrame({ method: "cancel", params: { request: id } }));
     signal?.addEventListener("abort", cancel);
     try {

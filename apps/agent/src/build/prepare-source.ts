@@ -1,0 +1,56 @@
+import { VIRTUAL_ROOT } from "@clplay/cl-core/includes";
+import { definesForDriver, flagsForDriver, optionsOf } from "@clplay/cl-core/options";
+import { baseName, resolve } from "@clplay/cl-core/paths";
+import { type Device, textFilesOf } from "@clplay/protocol";
+import { isInside, nameWithin, statOf } from "../project/disk.ts";
+import { includesOf, type Project } from "../project/includes.ts";
+import { keyed, type Program } from "./program.ts";
+
+/**
+ * The driver reads copies of the headers, never the disk's own: then unsaved edits count everywhere, and the cache's key
+ * is made from the very text that was compiled. Only an include that a macro names may go on to the real folders.
+ */
+export function prepareSource(project: Project, device: Device): Program {
+  const { document, root = VIRTUAL_ROOT } = project;
+  const options = optionsOf(document, device);
+  const graph = includesOf(project, options);
+  const defines = definesForDriver(options);
+  const isWrapped = defines.lines.length > 0;
+  const isComputed = graph.computed.size > 0;
+  const own = Object.entries(isComputed ? textFilesOf(document) : {}).map(
+    ([name, text]) => [resolve(root, name), text] as const,
+  );
+  const files = [...new Map([...graph.files, ...own])];
+  const needsFiles = isWrapped || isComputed || files.length > 1;
+  const realFolders = isComputed
+    ? graph.folders.filter((folder) => !isInside(VIRTUAL_ROOT, folder) && statOf(folder))
+    : [];
+  const links = [
+    ...(needsFiles ? graph.folders : []).map((folder, at) => ({ name: `inc${at}`, folder, staged: true })),
+    ...realFolders.map((folder, at) => ({ name: `disk${at}`, folder, staged: false })),
+  ];
+  const text = isWrapped
+    ? `${defines.lines.join("\n")}\n#include "${baseName(document.main)}"\n`
+    : (graph.files.get(resolve(root, document.main)) ?? "").replace(/^\uFEFF/, "");
+  const words = [...flagsForDriver(options, device), ...defines.words, ...links.map(({ name }) => `-I ${name}`)];
+  const userName = (path: string) =>
+    graph.absolute.has(path) || (!project.root && !isInside(root, path)) ? path : nameWithin(root, path);
+  const job = {
+    code: { kind: "source", text } as const,
+    options: words.join(" "),
+    files: needsFiles ? files : [],
+    links,
+  };
+  return {
+    file: document.main,
+    device,
+    job: keyed(device, document.main, job, realFolders.length === 0 && !(isComputed && graph.absolute.size > 0)),
+    sources: {
+      main: document.main,
+      files: Object.fromEntries(files.map(([path, content]) => [userName(path), content])),
+      folders: Object.fromEntries(links.map(({ name, folder }) => [name, userName(folder)])),
+      wrapped: isWrapped,
+    },
+    dependencies: [...graph.lookedAt],
+  };
+}

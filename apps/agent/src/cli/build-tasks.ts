@@ -1,0 +1,76 @@
+import { resolve } from "@clplay/cl-core/paths";
+import { hasKernel, isCSharpFile, isKernelFile } from "@clplay/cl-core/source-text";
+import { badInput, textFilesOf } from "@clplay/protocol";
+import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
+import { absolutePath, statOf, withSlashes } from "../project/disk.ts";
+import { listFolder } from "../project/load.ts";
+import { binariesAt, binariesFor } from "./binaries.ts";
+import type { ProgramFlags } from "./flags.ts";
+import { type Input, isLinkArgument, readInput } from "./input.ts";
+import { selectDevices } from "./select-devices.ts";
+
+export interface BuildTask {
+  input: Input;
+  target: Target;
+}
+
+async function inputsOfFolder(folder: string, flags: ProgramFlags): Promise<Input[]> {
+  const names = listFolder(absolutePath(folder), (name) => isKernelFile(name) || isCSharpFile(name));
+  if (names.some(isKernelFile)) {
+    const inputs = await Promise.all(
+      names.filter(isKernelFile).map((name) => readInput(resolve(withSlashes(folder), name), flags)),
+    );
+    // A .cl file with no kernel is a header, which need not build by itself.
+    const kernels = inputs.filter(({ project: { document } }) =>
+      hasKernel(document.main, String(document.files[document.main])),
+    );
+    if (kernels.length > 0 || !names.some(isCSharpFile)) return kernels.length > 0 ? kernels : inputs;
+  }
+  if (names.length === 0) return [];
+  const { project, userName } = await readInput(folder, flags);
+  const { kernelFilesOf } = await import("../csharp/prepare.ts");
+  const mains = await kernelFilesOf(textFilesOf(project.document));
+  if (mains.length === 0) throw badInput(`No class in ${folder} has a \`public void Run(...)\` method.`);
+  return mains.map((main) => ({
+    project: { ...project, document: { ...project.document, main } },
+    label: userName(main),
+    userName,
+  }));
+}
+
+/** No inputs means that the argument is a folder or a prefix of binaries, where the choice depends on the device. */
+async function inputsOf(argument: string, flags: ProgramFlags): Promise<Input[]> {
+  const stats = statOf(argument);
+  if (stats?.isDirectory()) {
+    const inputs = await inputsOfFolder(argument, flags);
+    if (inputs.length + binariesAt(argument).paths.length === 0)
+      throw badInput(`${argument} has no sources and no binaries.`);
+    return inputs;
+  }
+  const isPrefix = !stats && argument !== "-" && !isLinkArgument(argument) && binariesAt(argument).paths.length > 0;
+  return isPrefix ? [] : [await readInput(argument, flags)];
+}
+
+/** Each input on each device, in the order asked. All inputs are read before any is built. */
+export async function buildTasks(catalog: DeviceCatalog, args: string[], flags: ProgramFlags): Promise<BuildTask[]> {
+  const groups = await Promise.all(
+    args.map(async (argument) => ({ argument, inputs: await inputsOf(argument, flags) })),
+  );
+  const chosen = new Map<string, Promise<Target[]>>();
+  const targetsFor = (input?: Input) => {
+    const hint = flags.device ? undefined : input?.project.document.device;
+    const key = JSON.stringify(hint ?? {});
+    const targets = chosen.get(key) ?? selectDevices(catalog, flags.device, hint);
+    chosen.set(key, targets);
+    return targets;
+  };
+  const tasks: BuildTask[] = [];
+  for (const { argument, inputs } of groups) {
+    for (const input of inputs) tasks.push(...(await targetsFor(input)).map((target) => ({ input, target })));
+    for (const target of inputs.length === 0 ? await targetsFor() : []) {
+      for (const path of binariesFor(argument, target.device))
+        tasks.push({ input: await readInput(path, flags), target });
+    }
+  }
+  return tasks;
+}

@@ -1,0 +1,108 @@
+import { availableParallelism } from "node:os";
+import { optionsOf } from "@clplay/cl-core/options";
+import { describeStatus } from "@clplay/cl-core/status";
+import { type BuildResult, badInput, messageOf } from "@clplay/protocol";
+import pLimit from "p-limit";
+import { BuildService } from "../../build/service.ts";
+import type { DeviceCatalog } from "../../drivers/catalog.ts";
+import { absolutePath } from "../../project/disk.ts";
+import { includesOf } from "../../project/includes.ts";
+import { FileWatcher } from "../../project/watch.ts";
+import { withResolvers } from "../../promises.ts";
+import { type BuildTask, buildTasks } from "../build-tasks.ts";
+import type { ProgramFlags } from "../flags.ts";
+import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
+import { BinarySaver } from "../save-binaries.ts";
+import { complain, EXIT, print, printJson, showProgress, styled } from "../terminal.ts";
+
+interface BuildFlags extends ProgramFlags {
+  output?: string;
+  log?: boolean;
+  watch?: boolean;
+}
+
+function printResult(result: BuildResult & { binary?: string }, deviceName: string, flags: BuildFlags) {
+  const { file, ok, status, kernels, log, binary } = result;
+  if (flags.log && log.trim()) print(log.trimEnd());
+  printDiagnostics(result.diagnostics, file);
+  const names = kernels.length > 0 ? kernels.map(({ name }) => name).join(", ") : "no kernels";
+  if (ok) print(styled("green", "SUCCESS"), ` ${file} on ${deviceName} in ${Math.round(result.buildMs)} ms: ${names}`);
+  else
+    print(styled("red", "FAILED"), ` ${file} on ${deviceName}${status === null ? "" : `: ${describeStatus(status)}`}`);
+  if (binary) print(`  saved ${binary}`);
+}
+
+const pathsOf = ({ input: { project } }: BuildTask) => ("paths" in project ? [...project.paths.values()] : []);
+
+async function buildAll(builds: BuildService, tasks: BuildTask[], flags: BuildFlags): Promise<number> {
+  const saver =
+    flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, tasks.flatMap(pathsOf));
+  const limit = pLimit(availableParallelism());
+  let finished = 0;
+  const progress = () => showProgress(`Built ${finished} of ${tasks.length}`);
+  const pending = tasks.map(({ input, target }) =>
+    limit(async () => {
+      const { result, program } = await builds.build(input.project, target, { timeoutSeconds: flags.timeout });
+      const binary =
+        saver && result.ok && program
+          ? await builds.binary(program.job.key).catch((error) => new Error(messageOf(error)))
+          : undefined;
+      finished++;
+      progress();
+      return { input, target, result, binary };
+    }),
+  );
+  const results = [];
+  progress();
+  for await (const { input, target, result, binary } of pending) {
+    const diagnostics = withUserNames(result.diagnostics, input.userName);
+    const file = "documentFile" in input.project ? input.label : input.userName(result.file);
+    const shown =
+      binary instanceof Error
+        ? {
+            ...result,
+            file,
+            ok: false,
+            diagnostics: [...diagnostics, { severity: "error", message: binary.message } as const],
+          }
+        : { ...result, file, diagnostics, binary: binary && saver?.save(binary) };
+    results.push(shown);
+    showProgress("");
+    if (!flags.json) printResult(shown, target.device.name, flags);
+    if (finished < tasks.length) progress();
+  }
+  if (flags.json) printJson({ results });
+  return results.every(({ ok }) => ok) ? EXIT.done : EXIT.failed;
+}
+
+function dependenciesOf(task: BuildTask): string[] {
+  const { project } = task.input;
+  return [...pathsOf(task), ...includesOf(project, optionsOf(project.document, task.target.device)).lookedAt];
+}
+
+/** Watching starts before each build, so that a save during the build is not missed. */
+async function watch(catalog: DeviceCatalog, builds: BuildService, args: string[], flags: BuildFlags): Promise<never> {
+  if (args.includes("-")) throw badInput("--watch needs files, not standard input.");
+  let changed = withResolvers<string>();
+  const watcher = new FileWatcher((path) => changed.resolve(path));
+  for (let isFirst = true; ; isFirst = false) {
+    try {
+      const tasks = await buildTasks(catalog, args, flags);
+      watcher.watch([...args.map((argument) => absolutePath(argument)), ...tasks.flatMap(dependenciesOf)]);
+      await buildAll(builds, tasks, flags);
+    } catch (error) {
+      if (isFirst) throw error;
+      complain(messageOf(error));
+    }
+    complain("watching for changes. Ctrl+C stops.");
+    await changed.promise;
+    changed = withResolvers();
+  }
+}
+
+export async function build(catalog: DeviceCatalog, args: string[], flags: BuildFlags): Promise<number> {
+  const builds = new BuildService(catalog);
+  return flags.watch
+    ? watch(catalog, builds, args, flags)
+    : buildAll(builds, await buildTasks(catalog, args, flags), flags);
+}

@@ -1,0 +1,88 @@
+import {
+  badInput,
+  Client,
+  checkAgent,
+  checkDocument,
+  DEFAULT_PORT,
+  decodeLink,
+  documentOf,
+  messageOf,
+  type OpenRequest,
+  socketUrl,
+} from "@clplay/protocol";
+import { WebSocket } from "ws";
+import { DeviceCatalog } from "../../drivers/catalog.ts";
+import { absolutePath } from "../../project/disk.ts";
+import { PairingCodes } from "../../server/guards/pairing.ts";
+import { userToken } from "../../server/guards/token.ts";
+import { isPortTaken } from "../../server/listen.ts";
+import { builtPage } from "../../server/page.ts";
+import { startServer } from "../../server/server.ts";
+import { createServices } from "../../services.ts";
+import { Openings } from "../../workspace/openings.ts";
+import type { JsonFlags, SourceFlags } from "../flags.ts";
+import { includeFoldersOf, isLinkArgument, readStandardInput, withOverrides } from "../input.ts";
+import { complain, EXIT, print, printJson } from "../terminal.ts";
+
+interface ServeFlags extends JsonFlags, SourceFlags {
+  source?: string;
+  port?: number;
+  open: boolean;
+}
+
+async function requestOf(input: string | undefined, flags: ServeFlags): Promise<OpenRequest> {
+  if (input !== undefined && flags.source !== undefined) throw badInput("Give an input or --source, not both.");
+  const { options, defines } = withOverrides(documentOf("", ""), flags);
+  const overrides = { options, defines };
+  if (flags.source !== undefined)
+    return { document: checkDocument(documentOf("kernel.cl", flags.source), "--source"), overrides };
+  if (input === undefined) return {};
+  if (input === "-") return { ...(await readStandardInput()), overrides };
+  if (isLinkArgument(input)) return { document: await decodeLink(input), fromLink: true, overrides };
+  return { path: absolutePath(input), includeFolders: includeFoldersOf(flags), overrides };
+}
+
+/** Whoever holds the port must prove that it has the token before it is sent the token, or anything else. */
+async function handOver(request: OpenRequest, port: number, token: string) {
+  const origin = `http://127.0.0.1:${port}`;
+  const holder = await checkAgent(origin, token);
+  if (holder.kind !== "ours" || holder.port !== port) {
+    const who = holder.kind === "otherToken" ? "a clplay with another token" : "another program";
+    throw badInput(`Port ${port} is taken by ${who}. Choose another with --port, or any free one with --port 0.`);
+  }
+  const client = await Client.connect(new WebSocket(socketUrl(origin, token)));
+  return { port, isOurs: false, ...(await client.call("open", request)) };
+}
+
+async function startOrHandOver(request: OpenRequest, wanted: number, token: string) {
+  const agent = { ...createServices(new DeviceCatalog()), openings: new Openings(), pairing: new PairingCodes() };
+  const id = agent.openings.add(request, (error) => complain(error.message));
+  const devPort = Number(process.env.CLPLAY_DEV_PORT);
+  const page = devPort ? (await import("../../server/dev-page.ts")).devPage(devPort) : builtPage();
+  try {
+    return { port: await startServer(agent, page, token, wanted), isOurs: true, id, code: agent.pairing.issue() };
+  } catch (error) {
+    if (isPortTaken(error)) return handOver(request, wanted, token);
+    throw badInput(`Cannot listen on port ${wanted}: ${messageOf(error)}`);
+  }
+}
+
+async function openBrowser(address: string) {
+  const { default: open } = await import("open");
+  const opener = await open(address);
+  opener.on("error", () => {});
+}
+
+export async function serve(input: string | undefined, flags: ServeFlags): Promise<number | undefined> {
+  const request = await requestOf(input, flags);
+  const token = userToken();
+  const { port, isOurs, id, code } = await startOrHandOver(request, flags.port ?? DEFAULT_PORT, token);
+  const url = `http://localhost:${port}/#token=${encodeURIComponent(token)}`;
+  if (flags.json) printJson({ url, port });
+  else print(`clplay is ${isOurs ? "" : "already "}running at ${url}`);
+  if (flags.open) {
+    const address = `http://localhost:${port}/#code=${code}${id ? `&open=${id}` : ""}`;
+    await openBrowser(address).catch(() => complain("could not open a browser. Open the address above yourself."));
+  }
+  return isOurs ? undefined : EXIT.done;
+}

@@ -1,0 +1,51 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const numberWhere = (isValid: (value: number) => boolean, expected: string) => (text: string) => {
+  if (text.trim() === "" || !isValid(Number(text))) throw new InvalidArgumentError(`Expected ${expected}.`);
+  return Number(text);
+};
+
+export const port = numberWhere(
+  (value) => Number.isInteger(value) && value >= 0 && value <= 65_535,
+  "a port from 0 to 65535",
+);
+export const count = numberWhere((value) => Number.isInteger(value) && value >= 0, "a whole number");
+export const amount = numberWhere((value) => value >= 0, "a number that is not negative");
+const seconds = numberWhere((value) => value > 0 && value <= 86_400, "seconds, above 0 and up to 86400");
+
+export interface JsonFlags {
+  json?: boolean;
+}
+export const withJson = (command: Command) => command.option("--json", "print one JSON value and nothing else");
+
+export interface DeviceFlags extends JsonFlags {
+  device?: string[];
+}
+export const withDevice = (command: Command) =>
+  withJson(command).option(
+    "-d, --device <device>",
+    "an id, PLATFORM:DEVICE indices, a part of a name, or all",
+    repeated,
+  );
+
+export interface SourceFlags {
+  options?: string;
+  define?: string[];
+  include?: string[];
+}
+export const withSource = (command: Command) =>
+  command
+    .option("--options <text>", "build options, in place of the document's")
+    .option("-D, --define <name=value>", "define a macro", repeated)
+    .option("-I, --include <folder>", "search a folder for headers", repeated);
+
+export interface ProgramFlags extends DeviceFlags, SourceFlags {
+  timeout?: number;
+  trust?: boolean;
+}
+export const withProgram = (command: Command) =>
+  withSource(withDevice(command))
+    .option("--timeout <seconds>", "stop a build or a run after this long", seconds)
+    .option("--trust", "allow a link's unknown options and its includes from outside it");

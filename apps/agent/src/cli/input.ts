@@ -1,0 +1,83 @@
+import { formatOptions, parseDefine, parseOptions } from "@clplay/cl-core/options";
+import { folderOf, isAbsolute, resolve } from "@clplay/cl-core/paths";
+import { decodeSource } from "@clplay/cl-core/source-text";
+import { risksOf } from "@clplay/cl-core/trust";
+import { badInput, type ClDocument, decodeLink, documentOf, limits, parseDocument } from "@clplay/protocol";
+import { absolutePath, statOf, withSlashes } from "../project/disk.ts";
+import type { Project } from "../project/includes.ts";
+import { type DiskProject, loadProject } from "../project/load.ts";
+import type { SourceFlags } from "./flags.ts";
+import { complain } from "./terminal.ts";
+
+export interface Input {
+  project: Project | DiskProject;
+  /** As the user typed it. */
+  label: string;
+  /** The name that the user knows one of the document's files by. */
+  userName(file: string): string;
+}
+
+export const isLinkArgument = (argument: string) => /^https?:\/\//.test(argument);
+
+/** Standard input holds a source, a document or a link. */
+export async function readStandardInput(): Promise<{ document: ClDocument; fromLink: boolean }> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limits.sourceBytes) break;
+  }
+  const { text } = decodeSource(Buffer.concat(chunks), "Standard input");
+  if (isLinkArgument(text)) return { document: await decodeLink(text), fromLink: true };
+  return {
+    document: /^\s*\{/.test(text) ? parseDocument(text, "Standard input") : documentOf("stdin.cl", text),
+    fromLink: false,
+  };
+}
+
+/** Folders on the command line are relative to the working directory, also those within `--options`. */
+export function includeFoldersOf({ options = "", include = [] }: SourceFlags): string[] {
+  return [...parseOptions(options).includeFolders, ...include].map((folder) => absolutePath(folder));
+}
+
+export function withOverrides(document: ClDocument, { options, define }: SourceFlags): ClDocument {
+  const parsed = parseOptions(options ?? "");
+  return {
+    ...document,
+    ...(options !== undefined && {
+      options: parsed.includeFolders.length > 0 ? formatOptions({ ...parsed, includeFolders: [] }) : options,
+    }),
+    ...(define && { defines: { ...document.defines, ...Object.fromEntries(define.map(parseDefine)) } }),
+  };
+}
+
+/** Loads what one argument names, with the flags applied. */
+export async function readInput(argument: string, flags: SourceFlags & { trust?: boolean }): Promise<Input> {
+  const includeFolders = includeFoldersOf(flags);
+  if (argument !== "-" && !isLinkArgument(argument)) {
+    const project = loadProject(argument, includeFolders, (error) => complain(error.message));
+    const given = withSlashes(argument);
+    const folder = statOf(argument)?.isDirectory() ? given : folderOf(given);
+    const userName = (file: string) => {
+      const real = project.paths.get(file);
+      // A text that exists only inside a document has no path.
+      if (project.documentFile && file in project.document.files && real !== resolve(project.root, file)) return file;
+      return isAbsolute(file) ? file : resolve(folder, file);
+    };
+    return { project: { ...project, document: withOverrides(project.document, flags) }, label: argument, userName };
+  }
+  const { document, fromLink } =
+    argument === "-" ? await readStandardInput() : { document: await decodeLink(argument), fromLink: true };
+  const risks = fromLink && !flags.trust ? risksOf(document) : [];
+  if (risks.length > 0)
+    throw badInput(
+      `The link can do more than compile its own text:\n  ${risks.join("\n  ")}\nIf you trust it, add --trust.`,
+    );
+  const root = fromLink ? undefined : absolutePath(".");
+  return {
+    project: { document: withOverrides(document, flags), root, includeFolders },
+    label: document.main,
+    userName: (file) => file,
+  };
+}

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { loadTranslator, type Translation, type Translator, toCSharpPlace } from "@clplay/cl-core/csharp";
+import { isCSharpFile } from "@clplay/cl-core/source-text";
+import { badInput, type Device, documentOf, hasErrors, textFilesOf } from "@clplay/protocol";
+import { prepareSource } from "../build/prepare-source.ts";
+import type { Program } from "../build/program.ts";
+import { SourceErrors } from "../build/results.ts";
+import { bundled } from "../installation.ts";
+import type { Project } from "../project/includes.ts";
+
+let translator: Promise<Translator> | undefined;
+
+export async function translate(files: Record<string, string>, only?: string): Promise<Translation> {
+  translator ??= loadTranslator({
+    runtime: readFileSync(bundled("tree-sitter.wasm")),
+    grammar: readFileSync(bundled("c-sharp.wasm")),
+  });
+  return (await translator).translate(
+    Object.fromEntries(Object.entries(files).filter(([name]) => isCSharpFile(name))),
+    only,
+  );
+}
+
+/** The files that hold a kernel, or that cannot be read well enough to tell. */
+export async function kernelFilesOf(files: Record<string, string>): Promise<string[]> {
+  const { kernels, diagnostics } = await translate(files);
+  const broken = diagnostics.flatMap(({ severity, file }) => (severity === "error" && file ? [file] : []));
+  return [...new Set([...kernels.map(({ file }) => file), ...broken])].sort();
+}
+
+export async function prepareCSharp({ document }: Project, device: Device): Promise<Program> {
+  const files = textFilesOf(document);
+  const { kernels, diagnostics } = await translate(files, document.main);
+  const [kernel, second] = kernels;
+  if (!kernel && hasErrors(diagnostics)) throw new SourceErrors(diagnostics);
+  if (!kernel) throw badInput(`${document.main} has no class with a \`public void Run(...)\` method.`);
+  if (second)
+    throw badInput(
+      `${document.main} holds several kernels. Give each a file of its own, or build what \`clplay import\` writes.`,
+    );
+  if (kernel.code === undefined) throw new SourceErrors([...kernel.diagnostics, ...diagnostics]);
+  const generated = { ...document, ...documentOf(`${kernel.name}.cl`, kernel.code) };
+  return {
+    ...prepareSource({ document: generated }, device),
+    file: document.main,
+    toUserPlace: (diagnostic) => toCSharpPlace(diagnostic, kernel, files),
+  };
+}

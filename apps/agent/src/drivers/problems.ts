@@ -1,0 +1,93 @@
+import { basename } from "node:path";
+import type { DriverProblem } from "@clplay/protocol";
+import type { Driver } from "./discover.ts";
+
+const onThisSystem = (advice: { linux: string; win32: string; darwin: string }) =>
+  process.platform === "win32" || process.platform === "darwin" ? advice[process.platform] : advice.linux;
+
+const INSTALL_DRIVER = onThisSystem({
+  linux: "Install your GPU vendor's OpenCL driver or, for the CPU, PoCL: `sudo apt-get install pocl-opencl-icd`.",
+  win32: "Install your GPU vendor's driver, or Intel's CPU runtime for OpenCL.",
+  darwin: "OpenCL is part of macOS, but a virtual machine may have no device.",
+});
+
+const reinstall = ({ icdFile }: Driver) =>
+  icdFile
+    ? `Reinstall or update that driver. If you have removed it, delete ${icdFile} too.`
+    : "Reinstall or update that driver.";
+
+function deviceAdvice(platform: string): string {
+  if (/rusticl/i.test(platform))
+    return "rusticl shows only the devices that RUSTICL_ENABLE names: try RUSTICL_ENABLE=radeonsi, iris or, for the CPU, llvmpipe.";
+  if (/clover/i.test(platform))
+    return "Clover serves only some older AMD and NVIDIA GPUs. Without one, there is nothing to mend.";
+  if (/nvidia/i.test(platform))
+    return "Check that `nvidia-smi` lists the GPU, and that CUDA_VISIBLE_DEVICES does not hide it.";
+  return "Check that the hardware is present and that you may use it: GPUs often need you in the `render` and `video` groups.";
+}
+
+/** Each way in which a device can be missing, with what to do about it. */
+export const problems = {
+  noLoader: (reason: string): DriverProblem => ({
+    driver: "loader",
+    kind: "noLoader",
+    message: `The OpenCL loader could not be loaded: ${reason}`,
+    fix: onThisSystem({
+      linux: "Install it: `sudo apt-get install ocl-icd-libopencl1`.",
+      win32: INSTALL_DRIVER,
+      darwin: INSTALL_DRIVER,
+    }),
+  }),
+  noDriver: (vendors: string): DriverProblem => ({
+    driver: "loader",
+    kind: "noDriver",
+    message: `No OpenCL driver is registered: there is no .icd file in ${vendors}.`,
+    fix: INSTALL_DRIVER,
+  }),
+  badIcdFile: (file: string, reason: string): DriverProblem => ({
+    driver: basename(file),
+    kind: "badIcdFile",
+    message: `${file} names no library: ${reason}.`,
+    fix: "An ICD file holds one line, the path of the driver's library. Reinstall that driver, or delete the file.",
+  }),
+  missingLibrary: (driver: Driver, reason: string): DriverProblem => ({
+    driver: driver.name,
+    kind: "missingLibrary",
+    message: `Its library is missing: ${reason}`,
+    fix: reinstall(driver),
+  }),
+  loadFailed: (driver: Driver, reason: string): DriverProblem => ({
+    driver: driver.name,
+    kind: "loadFailed",
+    message: `Its library ${driver.library} will not load: ${reason}`,
+    fix: `\`ldd\` on the library lists what it needs. ${reinstall(driver)}`,
+  }),
+  libstdcxx: (driver: Driver, reason: string): DriverProblem => ({
+    driver: driver.name,
+    kind: "libstdc++",
+    message: `It needs a newer libstdc++ than the one that Node has loaded, so it can work in other programs and fail under Node: ${reason}`,
+    fix: driver.preload
+      ? `Nothing to do: clplay starts this driver with LD_PRELOAD=${driver.preload}.`
+      : "Start clplay with LD_PRELOAD set to the libstdc++.so.6 that came with the driver.",
+    mended: driver.preload !== undefined,
+  }),
+  lost: (driver: Driver, kind: "crashed" | "hung", message: string): DriverProblem => ({
+    driver: driver.name,
+    kind,
+    message,
+    fix: `Other OpenCL programs are likely to ${kind === "hung" ? "hang" : "crash"} too. ${reinstall(driver)}`,
+  }),
+  noPlatform: (driver: Driver): DriverProblem => ({
+    driver: driver.name,
+    kind: "noPlatform",
+    message:
+      "It offers no OpenCL platform. Most drivers do that when their hardware or their kernel module is missing.",
+    fix: driver.library ? deviceAdvice(driver.library) : INSTALL_DRIVER,
+  }),
+  noDevices: (driver: Driver, platform: string): DriverProblem => ({
+    driver: driver.name,
+    kind: "noDevices",
+    message: `The platform ${platform} has no devices.`,
+    fix: deviceAdvice(platform),
+  }),
+};

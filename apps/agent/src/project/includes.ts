@@ -1,0 +1,19 @@
+import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/cl-core/includes";
+import type { BuildOptions } from "@clplay/cl-core/options";
+import { type ClDocument, textFilesOf } from "@clplay/protocol";
+import { isInside, readSourceIfThere } from "./disk.ts";
+
+export interface Project {
+  document: ClDocument;
+  /** The folder on disk that the document's names are relative to, if it has one. */
+  root?: string;
+  /** Searched after the folders that the document's options name. */
+  includeFolders?: string[];
+}
+
+const readFromDisk = (path: string) => (isInside(VIRTUAL_ROOT, path) ? undefined : readSourceIfThere(path));
+
+export function includesOf({ document, root = VIRTUAL_ROOT, includeFolders = [] }: Project, own: BuildOptions) {
+  const options = { ...own, includeFolders: [...own.includeFolders, ...includeFolders] };
+  return resolveIncludes({ root, main: document.main, files: textFilesOf(document), options }, readFromDisk);
+}

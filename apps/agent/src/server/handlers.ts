@@ -1,0 +1,85 @@
+import { ClplayError, PROTOCOL_VERSION, type ProgramParams } from "@clplay/protocol";
+import { LRUCache } from "lru-cache";
+import { Lane } from "../build/lanes.ts";
+import type { Target } from "../drivers/catalog.ts";
+import { version } from "../installation.ts";
+import type { Project } from "../project/includes.ts";
+import { pack } from "../project/pack.ts";
+import { untilAborted } from "../promises.ts";
+import type { Services } from "../services.ts";
+import type { Openings } from "../workspace/openings.ts";
+import type { Handlers } from "./connection.ts";
+import type { PairingCodes } from "./guards/pairing.ts";
+
+export interface Agent extends Services {
+  openings: Openings;
+  pairing: PairingCodes;
+}
+
+/** Turns one client's requests into calls of the services. */
+export function handlersFor({ catalog, builds, openings, pairing }: Agent, isPage: boolean): Handlers {
+  const lanes = new LRUCache<string, Lane>({ max: 256 });
+
+  function laneFor(name: string, { device }: Target): Lane {
+    const key = `${device.id} ${name}`;
+    const lane =
+      lanes.get(key) ??
+      new Lane(() =>
+        catalog.target(device.id).then(
+          ({ pool }) => pool.spareIsReady(device),
+          () => {},
+        ),
+      );
+    lanes.set(key, lane);
+    return lane;
+  }
+
+  /** A page can outlive the agent that opened its files. Its document then builds by itself. */
+  const projectOf = ({ document, workspace }: Pick<ProgramParams, "document" | "workspace">): Project =>
+    openings.findWorkspace(workspace)?.projectFor(document) ?? { document };
+
+  return {
+    hello: () => ({ protocol: PROTOCOL_VERSION, version }),
+
+    devices({ rescan }, { on }) {
+      if (rescan) catalog.rescan();
+      return catalog.list(on.found);
+    },
+
+    async build(params, call) {
+      const target = await catalog.target(params.device);
+      const lane = laneFor(params.lane ?? params.document.main, target);
+      const { result, program } = await builds.build(projectOf(params), target, {
+        ...call,
+        lane,
+        timeoutSeconds: params.timeoutSeconds,
+      });
+      if (program) openings.findWorkspace(params.workspace)?.dependOn(program.dependencies);
+      target.pool.keepSpare(target.device);
+      return { ...result, buildId: program?.job.key ?? "" };
+    },
+
+    binary: ({ buildId }, { signal }) => builds.binary(buildId, signal),
+
+    open(request) {
+      if (isPage) throw new ClplayError("invalidRequest", "Only the command line can open files.");
+      return { id: openings.add(request), code: pairing.issue() };
+    },
+
+    opening: ({ id }) => ({ opening: openings.get(id) }),
+
+    openings(_, { on, signal }) {
+      openings.on("opened", on.opened);
+      return untilAborted(signal).finally(() => openings.off("opened", on.opened));
+    },
+
+    watch: ({ workspace, files }, { on, signal }) => openings.workspace(workspace).watch(files, on, signal),
+
+    async save({ workspace, name, text, expected }) {
+      await openings.workspace(workspace).save(name, text, expected);
+      return {};
+    },
+
+    pack: ({ workspace, document }) => pack(openings.workspace(workspace).projectFor(document)),
+  };
+}

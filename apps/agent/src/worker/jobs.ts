@@ -1,0 +1,30 @@
+import { binaryOf, buildProgram, type DeviceAddress, listPlatforms, releaseProgram } from "@clplay/cl-core";
+import { limits } from "@clplay/protocol/limits";
+import { deviceAt, loadDriver } from "./driver.ts";
+import type { JobContext } from "./messages.ts";
+import { builtProgram, type ProgramJob, programFor } from "./programs.ts";
+
+/** What a worker can do. The larger jobs load on need, to keep a worker's start short. */
+export const jobs = {
+  list(_: undefined) {
+    const driver = loadDriver();
+    return "failed" in driver ? driver : { ...driver, platforms: listPlatforms() };
+  },
+
+  /** Pays for a process's first build, which is several times slower than the later ones. */
+  warmUp(device: DeviceAddress) {
+    const text = "kernel void warm_up(global float *x) { x[get_global_id(0)] = 0; }";
+    const { program } = buildProgram(deviceAt(device), { kind: "source", text }, "");
+    if (program) releaseProgram(program);
+  },
+
+  build(job: ProgramJob, { showOutput }: JobContext) {
+    showOutput(true);
+    const { build } = programFor(job);
+    return { ...build, log: build.log.slice(0, limits.logBytes + 1) };
+  },
+
+  binary: (job: ProgramJob) => binaryOf(builtProgram(job).program),
+};
+
+export type Jobs = typeof jobs;

@@ -1,0 +1,49 @@
+import type { Jobs } from "./jobs.ts";
+
+export interface JobContext<Events = Record<never, never>> {
+  emit<Name extends keyof Events & string>(name: Name, event: Events[Name]): void;
+  /** Whether what the driver prints from now on reaches the user. It starts off. */
+  showOutput(shown: boolean): void;
+  /** Raises this job's memory limit, by the size of the buffers that it is about to make. */
+  allowMemory(bytes: number): void;
+}
+
+export type JobName = keyof Jobs;
+export type JobParams<Name extends JobName> = Parameters<Jobs[Name]>[0];
+export type JobResult<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
+export type JobEvents<Name extends JobName> =
+  Parameters<Jobs[Name]> extends [unknown, JobContext<infer Events>] ? Events : never;
+
+export interface JobMessage {
+  name: JobName;
+  params: unknown;
+}
+
+export type WorkerMessage =
+  | { type: "event"; name: string; event: unknown }
+  | {
+      type: "done";
+      result?: unknown;
+      error?: { code: number; message: string };
+      programs: string[];
+      memoryBytes: number;
+    };
+
+/** What a worker gets in its environment. */
+export interface WorkerSettings {
+  agentPid: number;
+  agentScratch: string;
+  scratch: string;
+  /** The vendor's library. Missing where the system's loader cannot be limited to one. */
+  library?: string;
+  /** Starts each mark in the output; a kernel cannot guess it. */
+  markPrefix: string;
+}
+
+export const SETTINGS_VARIABLE = "CLPLAY_WORKER";
+
+/** The output pipes and the message channel are not in step, so the pipes carry marks of their own. */
+export const marks = { show: "+", hide: "-", done: "." } as const;
+
+/** The watchdog leaves this file in the worker's folder before it kills the worker for its memory. */
+export const OUT_OF_MEMORY_FILE = "out-of-memory";

@@ -1,0 +1,44 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Driver } from "../drivers/discover.ts";
+
+/** Drivers' caches give wrong logs: PoCL's repeats old line numbers, and NVIDIA's drops the warnings. */
+const CACHES_OFF = {
+  POCL_KERNEL_CACHE: "0",
+  CUDA_CACHE_DISABLE: "1",
+  NEO_CACHE_PERSISTENT: "0",
+  AMD_COMGR_CACHE: "0",
+  MESA_SHADER_CACHE_DISABLE: "true",
+};
+
+/** One thread makes reports repeatable. The user's own settings could send them elsewhere or skip work-groups. */
+const OCLGRIND_CHECKS = {
+  OCLGRIND_DATA_RACES: "1",
+  OCLGRIND_MAX_ERRORS: "100000",
+  OCLGRIND_NUM_THREADS: "1",
+  OCLGRIND_LOG: undefined,
+  OCLGRIND_QUICK: undefined,
+  OCLGRIND_INTERACTIVE: undefined,
+};
+
+/** Both ocl-icd and Khronos's loader take a folder of ICD files, so one with a single file shows them one vendor. */
+function onlyThisVendor(library: string, scratch: string) {
+  const vendors = join(scratch, "vendors");
+  mkdirSync(vendors);
+  writeFileSync(join(vendors, "only.icd"), `${library}\n`);
+  return { OCL_ICD_VENDORS: vendors, OCL_ICD_FILENAMES: undefined, OPENCL_VENDOR_PATH: undefined };
+}
+
+export function workerEnvironment({ library, preload }: Driver, scratch: string): NodeJS.ProcessEnv {
+  return {
+    ...process.env,
+    ...CACHES_OFF,
+    ...OCLGRIND_CHECKS,
+    ...(library && onlyThisVendor(library, scratch)),
+    ...(preload && { LD_PRELOAD: [preload, process.env.LD_PRELOAD].filter(Boolean).join(":") }),
+    // What a killed compiler leaves behind goes with the worker's folder.
+    POCL_CACHE_DIR: join(scratch, "pocl"),
+    TMPDIR: scratch,
+    CLPLAY_TOKEN: undefined,
+  };
+}

@@ -1,0 +1,133 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { baseName, folderOf, resolve } from "@clplay/cl-core/paths";
+import { encodeSource, isSkipped, isSourceFile, plainFormat } from "@clplay/cl-core/source-text";
+import {
+  type ClDocument,
+  ClplayError,
+  checkDocument,
+  type EventsOf,
+  type Listeners,
+  type Opening,
+} from "@clplay/protocol";
+import { sha256 } from "../build/program.ts";
+import {
+  fileError,
+  isInside,
+  isReallyInside,
+  nameWithin,
+  readSource,
+  readSourceIfThere,
+  statOf,
+} from "../project/disk.ts";
+import { type DiskProject, loadProject } from "../project/load.ts";
+import { embedded, headersOf } from "../project/pack.ts";
+import { FileWatcher } from "../project/watch.ts";
+import { untilAborted } from "../promises.ts";
+
+/** A file, a document or a folder that the user named on the command line, and all that the page may do to it. */
+export class Workspace {
+  /** The same after a restart, so that a page finds its way back to its files. */
+  readonly id: string;
+  private project: DiskProject;
+  /** The page may read and write these, by their names in the document. */
+  private readonly paths = new Map<string, string>();
+  private dependencies: string[] = [];
+  private readonly watchers = new Set<() => void>();
+
+  constructor(
+    private readonly path: string,
+    private readonly includeFolders: string[],
+    warn?: (error: ClplayError) => void,
+  ) {
+    this.id = sha256(path).slice(0, 16);
+    this.project = loadProject(path, includeFolders, warn);
+    this.open(this.project);
+  }
+
+  get name(): string {
+    return baseName(this.path);
+  }
+
+  /** Reads it from disk. A source's headers in its own folder come along. */
+  open(project = loadProject(this.path, this.includeFolders)): Omit<Opening, "id"> {
+    const { root, documentFile, paths } = project;
+    const document = embedded(project);
+    for (const [path, text] of documentFile ? [] : headersOf(project).headers) {
+      if (!isInside(root, path)) continue;
+      document.files[nameWithin(root, path)] = text;
+      paths.set(nameWithin(root, path), path);
+    }
+    this.project = project;
+    for (const [name, path] of paths) this.paths.set(name, path);
+    if (documentFile) this.paths.set(documentFile.name, this.path);
+    const workspace = { id: this.id, files: [...paths.keys()], documentFile };
+    return { name: this.name, document: checkDocument(document, this.name), fromLink: false, workspace };
+  }
+
+  projectFor(document: ClDocument): DiskProject {
+    return { ...this.project, document };
+  }
+
+  /** Takes note of what the latest build read from disk, so that a change to it is reported. */
+  dependOn(paths: string[]): void {
+    this.dependencies = paths;
+    for (const update of this.watchers) update();
+  }
+
+  async watch(names: string[], on: Listeners<EventsOf<"watch">>, signal: AbortSignal): Promise<never> {
+    const named = new Map(names.filter((name) => this.mayTouch(name)).map((name) => [this.pathOf(name), name]));
+    const report = (path: string) => {
+      const name = named.get(path);
+      if (name === undefined) return on.header?.({});
+      try {
+        on.file?.({ name, text: readSourceIfThere(path) ?? null });
+      } catch {
+        // It is being written, or is no longer text. Saving over it reports that.
+      }
+    };
+    const watcher = new FileWatcher(report);
+    const update = () => watcher.watch([...named.keys(), ...this.dependencies]);
+    this.watchers.add(update);
+    update();
+    for (const path of named.keys()) report(path);
+    try {
+      return await untilAborted(signal);
+    } finally {
+      this.watchers.delete(update);
+      watcher.watch([]);
+    }
+  }
+
+  async save(name: string, text: string, expected: string | null): Promise<void> {
+    const { default: writeAtomically } = await import("write-file-atomic");
+    if (!this.mayTouch(name))
+      throw new ClplayError("invalidParams", `${name} was not named on the command line, so the page cannot write it.`);
+    const path = this.pathOf(name);
+    try {
+      const onDisk = statOf(path) && readSource(path);
+      if (onDisk?.text === text) return;
+      if ((onDisk?.text ?? null) !== expected) throw new ClplayError("conflict", `${name} has changed on disk.`);
+      // A rename would replace a read-only file all the same.
+      if (onDisk) accessSync(path, constants.W_OK);
+      mkdirSync(folderOf(path), { recursive: true });
+      writeAtomically.sync(path, Buffer.from(encodeSource(text, onDisk?.format ?? plainFormat)));
+      this.paths.set(name, path);
+    } catch (error) {
+      throw fileError(error, "save", name);
+    }
+  }
+
+  private pathOf(name: string): string {
+    return this.paths.get(name) ?? resolve(this.project.root, name);
+  }
+
+  /** Beyond what was opened: any source in a named folder, and a new source beside a named file. */
+  private mayTouch(name: string): boolean {
+    if (this.paths.has(name)) return true;
+    const { root, isFolder } = this.project;
+    let existing = this.pathOf(name);
+    if (!isSourceFile(name) || isSkipped(name) || (!isFolder && statOf(existing))) return false;
+    while (!statOf(existing)) existing = folderOf(existing);
+    return isReallyInside([root], existing);
+  }
+}

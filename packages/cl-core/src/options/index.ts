@@ -1,0 +1,4 @@
+export * from "./for-driver.ts";
+export * from "./known.ts";
+export * from "./parse.ts";
+export * from "./split.ts";

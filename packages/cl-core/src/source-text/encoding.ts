@@ -1,0 +1,41 @@
+import { badInput, ClplayError } from "@clplay/protocol/errors";
+import { formatBytes, limits } from "@clplay/protocol/limits";
+import { strFromU8, strToU8 } from "fflate";
+
+/** How a file was saved, so that it can be saved that way again. */
+export interface TextFormat {
+  bom: boolean;
+  crlf: boolean;
+  latin1: boolean;
+}
+
+export const plainFormat: TextFormat = { bom: false, crlf: false, latin1: false };
+
+const count = (text: string, part: string) => text.split(part).length - 1;
+
+/** Reads a source file. The text has no BOM, and its lines end in LF. */
+export function decodeSource(bytes: Uint8Array, name: string): { text: string; format: TextFormat } {
+  if (bytes.length > limits.sourceBytes) {
+    throw new ClplayError(
+      "limit",
+      `${name} is over the limit of ${formatBytes(limits.sourceBytes)} for a source file.`,
+    );
+  }
+  if (bytes.includes(0)) throw badInput(`${name} has NUL bytes: it is UTF-16, or not text. Save it as UTF-8.`);
+  const bom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+  const body = bytes.subarray(bom ? 3 : 0);
+  const utf8 = new TextDecoder().decode(body);
+  // Latin-1 has a character for every byte, so saving gives back whatever was not UTF-8.
+  const latin1 = utf8.includes("\uFFFD");
+  const text = latin1 ? strFromU8(body, true) : utf8;
+  const crlf = count(text, "\r\n") * 2 > count(text, "\n");
+  return { text: text.replace(/\r\n?/g, "\n"), format: { bom, crlf, latin1 } };
+}
+
+export function encodeSource(text: string, { bom, crlf, latin1 }: TextFormat): Uint8Array<ArrayBuffer> {
+  const body = strToU8(text.replace(/\r?\n/g, crlf ? "\r\n" : "\n"), latin1 && !/[\u0100-\uFFFF]/.test(text));
+  const bytes = new Uint8Array((bom ? 3 : 0) + body.length);
+  if (bom) bytes.set([0xef, 0xbb, 0xbf]);
+  bytes.set(body, bom ? 3 : 0);
+  return bytes;
+}

@@ -1,0 +1,3 @@
+export * from "./comments.ts";
+export * from "./encoding.ts";
+export * from "./kinds.ts";
