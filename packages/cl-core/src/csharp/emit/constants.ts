@@ -16,6 +16,8 @@ import { tableLines } from "./tables.ts";
 import { enumType, resolveType, typeNameOf } from "./type-names.ts";
 import { type Line, linesOfComments, originOf } from "./writer.ts";
 
+const MAX_EXPANSIONS = 50;
+
 const placeOf = (at: Span) => `${at.source.name}:${lineOf(at)}`;
 
 function typeOf(member: Member, context: Context): Type {
@@ -90,8 +92,10 @@ function define(member: Member, program: Program, at: Span): Constant {
     const exact = initialiser ? scalarValue(member, type, initialiser, context) : nextEnumerator(member, type, context);
     if (isConstant && !exact.isConstant) refuse(member.node, `The value of \`${member.name}\` is not a constant`);
     if (exact.effects.writes.length > 0) refuse(member.node, `The value of \`${member.name}\` has side effects`);
-    // A macro is computed at each use, so one that calls functions gets its value now if that is known.
-    const folded = exact.known !== undefined && /[a-z@]\(/.test(exact.text) ? literal(exact.known, type) : undefined;
+    // A macro is expanded and computed at each use, so a costly one gets its value now if that is known.
+    const isCostly = /[a-z@]\(/.test(exact.text) || context.unit.expansions > MAX_EXPANSIONS;
+    const folded = exact.known !== undefined && isCostly ? literal(exact.known, type) : undefined;
+    if (folded) context.unit.expansions = 0;
     const comment = folded && initialiser && harmless(`// ${textOf(initialiser).replace(/\s+/g, " ")}`);
     const code = `#define ${name} ${grouped(folded ?? exact).text}`;
     lines = [{ depth: 0, code, comment, origin: originOf(member.node) }];
@@ -100,9 +104,9 @@ function define(member: Member, program: Program, at: Span): Constant {
   requireOrder(member, context);
   const [trailing, last] = [trailingComment(member.declaration), lines.at(-1)];
   if (trailing && last) last.comment = commentLines(trailing)[0];
-  program.constantLines = program.constantLines.concat(linesOfComments(member.comments), lines);
+  for (const line of [...linesOfComments(member.comments), ...lines]) program.constantLines.push(line);
   if (!isConstant) context.unit.usage.statics.add(member);
-  return { value, usage: context.unit.usage };
+  return { value, usage: context.unit.usage, expansions: context.unit.expansions + 1 };
 }
 
 function constantOf(member: Member, program: Program, at: Span): Constant {
@@ -123,7 +127,8 @@ function constantOf(member: Member, program: Program, at: Span): Constant {
 
 /** Reads a const, an enum's member, or a field or property that keeps its initial value. */
 export function readConstant(member: Member, context: Context, at: Span): Value {
-  const { value, usage } = constantOf(member, context.program, at);
+  const { value, usage, expansions } = constantOf(member, context.program, at);
+  context.unit.expansions += expansions;
   addUsage(context, usage);
   // Inside an enum, its members are plain integers.
   return member.kind === "enumerator" && member.part === context.part ? convert(value, underlying(value.type)) : value;

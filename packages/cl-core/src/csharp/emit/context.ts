@@ -34,6 +34,8 @@ export interface Usage {
 export interface Constant {
   value: Value;
   usage: Usage;
+  /** How many macros one use of it expands. */
+  expansions: number;
 }
 
 export interface Translated {
@@ -50,6 +52,7 @@ export interface Unit {
   /** Missing in an initialiser. */
   result?: Type;
   usage: Usage;
+  expansions: number;
   /** The parameter that stands for each captured variable. */
   captures: Map<Variable, Variable>;
   temporaries: string[];
@@ -101,6 +104,7 @@ export function startUnit(program: Program, part: Part, code: SyntaxNode, result
     code,
     result,
     usage: { statics: new Set<Member>() },
+    expansions: 0,
     captures: new Map(),
     temporaries: [],
     hoisted: [],

@@ -78,7 +78,7 @@ export function translate(at: Expression, context: Context): Value {
   return value;
 }
 
-export const isDefault = (at: Expression) =>
+const isDefault = (at: Expression) =>
   at.kind === "token" && at.node.type === "default_expression" && !field(at.node, "type");
 
 /** Translates what is assigned to, or returned as, a type. */

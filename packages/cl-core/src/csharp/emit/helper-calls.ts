@@ -17,7 +17,7 @@ import { requireReachable } from "./lookup.ts";
 import { chooseMethod } from "./methods.ts";
 import { bestOverload, type Match, noOverload } from "./overloads.ts";
 import { Sequence } from "./sequence.ts";
-import { overrideOf, type Parameter, parametersOf, requireClosed } from "./signatures.ts";
+import { openEnded, overrideOf, type Parameter, parametersOf, requireClosed } from "./signatures.ts";
 import { stubbedBuiltIn } from "./stubs.ts";
 import { addressOfVariable, reach, readVariable, storageOf } from "./variables.ts";
 
@@ -77,6 +77,9 @@ export function callMethod(methods: Member[], at: Call, context: Context): Value
   const { program } = context;
   for (const method of methods) requireDecided({ ...method.node, end: method.node.start + 1 });
   const args = at.args.map((argument) => offer(argument, context));
+  // A generic stub gives no types, so the call is that of an undeclared built-in.
+  const [generic] = methods.map((method) => openEnded(method.node) && stubbedBuiltIn(method, context));
+  if (generic && methods.length === 1) return callBuiltIn(generic, args, context, at);
   const match = chooseMethod(methods, args, program, at);
   const { member: declared, parameters } = match.chosen;
   const member =

@@ -49,7 +49,6 @@ export function stubbedBuiltIn(member: Member, { program }: Context): BuiltIn | 
     /_literal$|^default_/.test(expression?.children[2]?.type ?? "");
   if (!returned || !statements.slice(0, -1).every(isPlaceholder)) return undefined;
   const result = bare(expressionOf(returned));
-  return result.kind === "token" || forwards(result, member, startUnit(program, member.part, member.node))
-    ? found
-    : undefined;
+  const isDummy = result.kind === "name" || (result.kind === "unary" ? result.operand : result).kind === "token";
+  return isDummy || forwards(result, member, startUnit(program, member.part, member.node)) ? found : undefined;
 }

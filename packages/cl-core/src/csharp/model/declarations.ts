@@ -100,6 +100,7 @@ function readUsing(node: SyntaxNode, namespace: string): Using {
 /** Lists what one file declares. It depends on no other file, and so lasts until this one changes. */
 export function declarationsOf({ root, error }: ParsedFile): DeclaredFile {
   const file: DeclaredFile = { source: root.source, error, parts: [], globalUsings: [] };
+  const topLevel = childOfType(root, "global_statement");
   let typesEnd = 0;
   function visit(parent: SyntaxNode, outerNamespace: string, outerUsings: Using[]) {
     let [namespace, usings] = [outerNamespace, outerUsings];
@@ -110,7 +111,19 @@ export function declarationsOf({ root, error }: ParsedFile): DeclaredFile {
         else usings = [...usings, readUsing(node, namespace)];
       } else if (node.type === "file_scoped_namespace_declaration") namespace = inner();
       else if (node.type === "namespace_declaration") visit(field(node, "body") ?? node, inner(), usings);
-      else if (TYPES.test(node.type)) {
+      else if (node === topLevel) {
+        // Top-level statements declare nothing, but they can assign fields.
+        file.parts.push({
+          node: root,
+          name: "",
+          fullName: "<top>",
+          namespace,
+          usings,
+          members: [],
+          comments: [],
+          file,
+        });
+      } else if (TYPES.test(node.type)) {
         declareType(node, { namespace, usings, file, comments: commentsBetween(file.source, typesEnd, node.start) });
         typesEnd = node.end;
       }

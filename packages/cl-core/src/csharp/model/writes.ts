@@ -20,7 +20,8 @@ interface Surroundings {
   fillsArrays?: boolean;
 }
 
-const SCOPES = /^(block|switch_body|(for|foreach|local_function)_statement|(method|constructor)_declaration)$/;
+const SCOPES =
+  /^(compilation_unit|block|switch_body|(for|foreach|local_function)_statement|(method|constructor)_declaration)$/;
 const DECLARES = /^(variable_declarator|parameter|declaration_expression)$/;
 
 function targetOf(node: SyntaxNode): SyntaxNode | undefined {
@@ -70,7 +71,8 @@ function writesIn(root: SyntaxNode): Write[] {
       writes.push({ ...write, isLocal: !write.qualifier && declares(around, write.name) });
     }
     for (const child of node.children.toReversed()) {
-      if (child.children.length > 0 && child.type !== "class_declaration") waiting.push([child, around]);
+      if (child.children.length > 0 && !/^(class|namespace)_declaration$/.test(child.type))
+        waiting.push([child, around]);
     }
   }
   found.set(root, writes);

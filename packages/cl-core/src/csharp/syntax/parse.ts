@@ -44,7 +44,16 @@ function firstError(root: Node, source: Source): Diagnostic {
   let node = root;
   for (let inner: Node | undefined = root; inner; inner = node.children.find((child) => child.hasError)) node = inner;
   const at = { source, start: node.startIndex, end: node.endIndex };
-  return errorAt(at, node.isMissing ? `Syntax error: \`${node.type}\` is missing` : `Syntax error at ${quote(at)}`);
+  if (at.start === at.end)
+    return errorAt(at, `Syntax error: ${node.isMissing ? `\`${node.type}\`` : "something"} is missing`);
+  // When a bracket stays open, the parser gives up on all that surrounds it.
+  const count = (type: string) => node.children.filter((child) => child.type === type).length;
+  const [opening] = ["[]", "()", "{}"].flatMap(([open = "", close = ""]) =>
+    count(open) > count(close) ? (node.children.findLast(({ type }) => type === open) ?? []) : [],
+  );
+  if (!opening) return errorAt(at, `Syntax error at ${quote(at)}`);
+  const bracket = { source, start: opening.startIndex, end: opening.endIndex };
+  return errorAt(bracket, `Syntax error: this \`${opening.type}\`, or one after it, is not closed`);
 }
 
 export function parse(parser: Parser, name: string, original: string, keep: "first" | "all" = "all"): ParsedFile {

@@ -24,7 +24,9 @@ export function unsupported(at: Span, construct: string, hint?: string): never {
 }
 
 export function quote(span: Span): string {
-  const text = textOf(span).replace(/\s+/g, " ");
+  const text = textOf(span)
+    .replace(/\s+/g, " ")
+    .replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
   return `\`${text.length > 60 ? `${text.slice(0, 60)}…` : text}\``;
 }
 

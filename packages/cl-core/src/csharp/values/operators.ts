@@ -1,11 +1,11 @@
 import type { Span } from "../syntax/node.ts";
 import { quote, refuse } from "../syntax/refusal.ts";
 import { balance, integerOperation, negation, type Operation, realOperation, shift, withKnown } from "./arithmetic.ts";
-import { chosen, infix, prefixed } from "./code.ts";
+import { castTo, chosen, infix, prefixed } from "./code.ts";
 import { convert, converts, convertsDirectly, leaveToC, promotion } from "./convert.ts";
 import { compareKnown, foldIntegers } from "./fold.ts";
 import { literal } from "./literals.ts";
-import { BOOL, INT, LONG, type Type, UINT, ULONG, underlying, widens, wrap } from "./types.ts";
+import { BOOL, holds, INT, LONG, type Type, UINT, ULONG, underlying, widens, wrap } from "./types.ts";
 import { derived, enclose, rangeOf, type Value } from "./value.ts";
 
 const isComparison = (operator: string) => /^([<>]=?|[=!]=)$/.test(operator);
@@ -23,7 +23,9 @@ function logic(left: Value, operator: string, right: Value): Operation | undefin
   if (!/^(&&?|\|\|?|\^)$/.test(operator)) return undefined;
   const [a, b] = [left.known, right.known];
   const known = typeof a === "bigint" && typeof b === "bigint" ? foldIntegers(a, operator.charAt(0), b) : undefined;
-  return { ...withKnown(derived(BOOL, infix(left, operator, right), left, right), known, left, right), update: right };
+  // Compilers take a constant after `&&` for a slip, unless its type is bool.
+  const second = operator.length === 2 && b !== undefined && !right.isLiteral ? castTo(BOOL, right) : right;
+  return { ...withKnown(derived(BOOL, infix(left, operator, second), left, right), known, left, right), update: right };
 }
 
 function numeric(left: Value, operator: string, right: Value, at: Span): Operation | undefined {
@@ -34,7 +36,12 @@ function numeric(left: Value, operator: string, right: Value, at: Span): Operati
   const type = promotion(left, right);
   if (!type || operator === "&&" || operator === "||") return undefined;
   if (isComparison(operator)) {
-    const [a, b] = balance(left, right, type);
+    // Compilers warn of a constant beyond the other side's own type.
+    const widened = (value: Value, { known }: Value) =>
+      typeof known === "bigint" && type.kind === "integer" && !holds(value.type, [known, known]) && !value.isConstant
+        ? convert(value, type)
+        : value;
+    const [a, b] = balance(widened(left, right), widened(right, left), type);
     return comparison(a, operator, b);
   }
   if (type.kind === "real") return "&|^".includes(operator) ? undefined : realOperation(left, operator, right, type);

@@ -21,10 +21,10 @@ function define(kind: Type["kind"], name: string, system: string, cl: string, bi
   return type;
 }
 
-export const SBYTE = define("integer", "sbyte", "SByte", "char", 8);
-export const BYTE = define("integer", "byte", "Byte", "uchar", 8);
-export const SHORT = define("integer", "short", "Int16", "short", 16);
-export const USHORT = define("integer", "ushort", "UInt16", "ushort", 16);
+const SBYTE = define("integer", "sbyte", "SByte", "char", 8);
+const BYTE = define("integer", "byte", "Byte", "uchar", 8);
+const SHORT = define("integer", "short", "Int16", "short", 16);
+const USHORT = define("integer", "ushort", "UInt16", "ushort", 16);
 export const CHAR = define("integer", "char", "Char", "ushort", 16);
 export const INT = define("integer", "int", "Int32", "int", 32);
 export const UINT = define("integer", "uint", "UInt32", "uint", 32);
