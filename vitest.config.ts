@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{packages,apps}/*/src/**/*.test.ts"],
+    globalSetup: "apps/agent/src/testing/global-setup.ts",
     // Real drivers take seconds to start on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -5,10 +5,12 @@ import { build } from "esbuild";
 const { resolve } = createRequire(new URL("../../packages/cl-core/", import.meta.url));
 const { version } = JSON.parse(readFileSync("../../package.json", "utf8"));
 
-rmSync("dist", { recursive: true, force: true });
+const [outdir = "dist"] = process.argv.slice(2);
+
+rmSync(outdir, { recursive: true, force: true });
 await build({
   entryPoints: { clplay: "src/clplay.ts", worker: "src/worker/entry.ts", watchdog: "src/worker/watchdog.ts" },
-  outdir: "dist",
+  outdir,
   bundle: true,
   // Each command loads only its own chunks, which keeps start-up short.
   splitting: true,
@@ -23,6 +25,6 @@ await build({
   banner: { js: 'import{createRequire as __requireAt}from"node:module";const require=__requireAt(import.meta.url);' },
   logLevel: "warning",
 });
-chmodSync("dist/clplay.js", 0o755);
-copyFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"), "dist/tree-sitter.wasm");
-copyFileSync(resolve("tree-sitter-c-sharp/tree-sitter-c_sharp.wasm"), "dist/c-sharp.wasm");
+chmodSync(`${outdir}/clplay.js`, 0o755);
+copyFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"), `${outdir}/tree-sitter.wasm`);
+copyFileSync(resolve("tree-sitter-c-sharp/tree-sitter-c_sharp.wasm"), `${outdir}/c-sharp.wasm`);

@@ -10,6 +10,7 @@ const exit = (status: number) => process.stdout.write("", () => process.stderr.w
 
 // Exiting in place of dying lets the workers and the temporary folder be cleaned up.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  // A command that listens too, as `tune` does, ends in its own way.
   process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(128 + constants.signals[signal]));
 }
 process.stdout.on("error", () => process.exit(128 + constants.signals.SIGPIPE));

@@ -1,13 +1,15 @@
 import { BuildService } from "./build/service.ts";
 import type { DeviceCatalog } from "./drivers/catalog.ts";
+import { RunService } from "./run/service.ts";
 
 /** What the socket and the command line both call. */
 export interface Services {
   catalog: DeviceCatalog;
   builds: BuildService;
+  runs: RunService;
 }
 
 export function createServices(catalog: DeviceCatalog): Services {
   const builds = new BuildService(catalog);
-  return { catalog, builds };
+  return { catalog, builds, runs: new RunService(catalog, builds) };
 }

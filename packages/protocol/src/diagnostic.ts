@@ -20,3 +20,6 @@ export const placeOf = ({ file, line, column }: Diagnostic) =>
   [file, line, column].filter((part) => part !== undefined).join(":");
 
 export const hasErrors = (diagnostics: Diagnostic[]) => diagnostics.some(({ severity }) => severity === "error");
+
+export const firstError = (diagnostics: Diagnostic[]) =>
+  diagnostics.find(({ severity }) => severity === "error")?.message;

@@ -20,7 +20,8 @@ export const limits = {
   runSeconds: 60,
   listSeconds: 10,
   workerMemoryBytes: 2 * GiB,
-  keptResultBytes: 4 * GiB,
+  runBytes: 8 * GiB,
+  keptResultBytes: 8 * GiB,
   previewValues: 4096,
 } as const;
 

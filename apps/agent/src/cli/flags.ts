@@ -49,3 +49,16 @@ export const withProgram = (command: Command) =>
   withSource(withDevice(command))
     .option("--timeout <seconds>", "stop a build or a run after this long", seconds)
     .option("--trust", "allow a link's unknown options and its includes from outside it");
+
+export interface LaunchFlags extends ProgramFlags {
+  kernel?: string;
+  global?: string;
+  local?: string;
+  arg?: string[];
+}
+export const withLaunch = (command: Command) =>
+  command
+    .option("--kernel <name>", "the kernel to launch")
+    .option("--global <sizes>", "the global size, such as 1024 or 64,64")
+    .option("--local <sizes>", "the local size")
+    .option("--arg <name=value>", "a number, a list, or for a buffer also zero, ramp, random or a file", repeated);

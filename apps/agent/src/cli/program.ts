@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { DeviceCatalog } from "../drivers/catalog.ts";
 import { isOclgrind } from "../drivers/discover.ts";
 import { version } from "../installation.ts";
-import { port, withJson, withProgram, withSource } from "./flags.ts";
+import { amount, count, port, repeated, withDevice, withJson, withLaunch, withProgram, withSource } from "./flags.ts";
 
 /** Starts the real drivers before the command's own code loads, so that the two waits overlap. */
 function startDrivers(): DeviceCatalog {
@@ -46,6 +46,15 @@ export function createProgram(exit: (status: number) => void): Command {
     .description("list the devices")
     .action(withDrivers(async () => (await import("./commands/devices.ts")).devices));
 
+  withDevice(program.command("info"))
+    .description("show every capability of a device and its platform")
+    .argument("[filter...]", "show only the properties that have all these words")
+    .action(withDrivers(async () => (await import("./commands/info.ts")).info));
+
+  withJson(program.command("doctor"))
+    .description("say what is installed, what is broken and how to mend it")
+    .action(withDrivers(async () => (await import("./commands/doctor.ts")).doctor));
+
   withProgram(program.command("build"))
     .description("build sources, documents, folders or binaries")
     .argument("<input...>")
@@ -53,6 +62,31 @@ export function createProgram(exit: (status: number) => void): Command {
     .option("--log", "print the driver's log as it is")
     .option("--watch", "build again when a file or a header changes")
     .action(withDrivers(async () => (await import("./commands/build.ts")).build));
+
+  withLaunch(withProgram(program.command("run")))
+    .description("run, time and check a source, a document or a link")
+    .argument("<input>")
+    .option("--binary <path>", "run this binary, or the device's own from a folder or a prefix")
+    .option("--check", "run on Oclgrind, to find bad accesses and data races")
+    .option("--repeats <count>", "how many timed repeats to make", count)
+    .option("--save <name=file>", "save a whole buffer as raw bytes, .npy, .csv or .png", repeated)
+    .option("--abs <tolerance>", "how far several devices' results may differ", amount)
+    .option("--rel <tolerance>", "the same, relative to the first device's", amount)
+    .option("--ulp <tolerance>", "the same, in units in the last place", amount)
+    .action(withDrivers(async () => (await import("./commands/run.ts")).run));
+
+  withLaunch(withProgram(program.command("tune")))
+    .description("find the fastest right defines and local size")
+    .argument("<input>")
+    .option("--budget <count>", "try at most this many configurations (default: 100)", count)
+    .option("-o, --output <file>", "save all trials as .csv or .json")
+    .action(withDrivers(async () => (await import("./commands/tune.ts")).tune));
+
+  withJson(program.command("import"))
+    .description("turn C# kernels into .cl files")
+    .argument("<folder>")
+    .requiredOption("-o, --output <folder>", "where to write them")
+    .action(lazily(async () => (await import("./commands/import.ts")).importKernels));
 
   withSource(withJson(program.command("share")))
     .description("print a link that holds a source or a document")

@@ -1,12 +1,15 @@
-import { ClplayError, PROTOCOL_VERSION, type ProgramParams } from "@clplay/protocol";
+import { ClplayError, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
 import { LRUCache } from "lru-cache";
 import { Lane } from "../build/lanes.ts";
 import type { Target } from "../drivers/catalog.ts";
+import { reportOf } from "../drivers/report.ts";
 import { version } from "../installation.ts";
+import { languageHandlers } from "../language/handlers.ts";
 import type { Project } from "../project/includes.ts";
 import { pack } from "../project/pack.ts";
 import { untilAborted } from "../promises.ts";
 import type { Services } from "../services.ts";
+import { optionalTools } from "../tools.ts";
 import type { Openings } from "../workspace/openings.ts";
 import type { Handlers } from "./connection.ts";
 import type { PairingCodes } from "./guards/pairing.ts";
@@ -17,7 +20,8 @@ export interface Agent extends Services {
 }
 
 /** Turns one client's requests into calls of the services. */
-export function handlersFor({ catalog, builds, openings, pairing }: Agent, isPage: boolean): Handlers {
+export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unknown>): Handlers {
+  const { catalog, builds, runs, openings, pairing } = agent;
   const lanes = new LRUCache<string, Lane>({ max: 256 });
 
   function laneFor(name: string, { device }: Target): Lane {
@@ -39,12 +43,18 @@ export function handlersFor({ catalog, builds, openings, pairing }: Agent, isPag
     openings.findWorkspace(workspace)?.projectFor(document) ?? { document };
 
   return {
+    ...languageHandlers(catalog, projectOf, closed),
+
     hello: () => ({ protocol: PROTOCOL_VERSION, version }),
 
     devices({ rescan }, { on }) {
       if (rescan) catalog.rescan();
       return catalog.list(on.found);
     },
+
+    info: async ({ device }, { signal }) => reportOf(await catalog.target(device), signal),
+
+    tools: () => ({ tools: optionalTools() }),
 
     async build(params, call) {
       const target = await catalog.target(params.device);
@@ -60,6 +70,30 @@ export function handlersFor({ catalog, builds, openings, pairing }: Agent, isPag
     },
 
     binary: ({ buildId }, { signal }) => builds.binary(buildId, signal),
+
+    async translate({ document }) {
+      const { translate } = await import("../csharp/prepare.ts");
+      return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };
+    },
+
+    plan: async (params, { signal }) =>
+      runs.plan(projectOf(params), await catalog.target(params.device), { ...params, signal }),
+
+    async run(params, call) {
+      const target = await (params.check ? runs.simulator() : catalog.target(params.device));
+      return runs.run(projectOf(params), target, { ...params, ...call });
+    },
+
+    read: (params) => ({ bytes: runs.store.read(params) }),
+
+    envelope: async (params) => ({ bytes: await runs.store.envelope(params) }),
+
+    compare: (params) => runs.store.compare(params),
+
+    async tune(params, call) {
+      const { tune } = await import("../tune/tune.ts");
+      return tune(agent, projectOf(params), await catalog.target(params.device), { ...params, ...call });
+    },
 
     open(request) {
       if (isPage) throw new ClplayError("invalidRequest", "Only the command line can open files.");

@@ -62,7 +62,9 @@ export function startServer(agent: Agent, page: Page, token: string, port: numbe
     const unknown = tokenRefusal(query.get("token"), token);
     if (unknown) return refuseSocket(socket, 401, unknown);
     const isPage = request.headers.origin !== undefined;
-    sockets.handleUpgrade(request, socket, head, (client) => serveClient(client, handlersFor(agent, isPage)));
+    sockets.handleUpgrade(request, socket, head, (client) =>
+      serveClient(client, handlersFor(agent, isPage, new Promise((resolve) => client.on("close", resolve)))),
+    );
   }
 
   const respond = (request: IncomingMessage, response: ServerResponse) =>

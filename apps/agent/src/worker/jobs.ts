@@ -3,6 +3,9 @@ import { limits } from "@clplay/protocol/limits";
 import { deviceAt, loadDriver } from "./driver.ts";
 import type { JobContext } from "./messages.ts";
 import { builtProgram, type ProgramJob, programFor } from "./programs.ts";
+import type { RunEvents, RunJob } from "./run/execute.ts";
+import type { PlanJob } from "./run/planning.ts";
+import type { TimeJob } from "./run/timing.ts";
 
 /** What a worker can do. The larger jobs load on need, to keep a worker's start short. */
 export const jobs = {
@@ -25,6 +28,17 @@ export const jobs = {
   },
 
   binary: (job: ProgramJob) => binaryOf(builtProgram(job).program),
+
+  async report(device: DeviceAddress) {
+    const { readReport } = await import("@clplay/cl-core/native/capabilities");
+    return readReport(deviceAt(device));
+  },
+
+  plan: async (job: PlanJob) => (await import("./run/planning.ts")).planned(job).setup,
+
+  run: async (job: RunJob, context: JobContext<RunEvents>) => (await import("./run/execute.ts")).execute(job, context),
+
+  time: async (job: TimeJob, context: JobContext) => (await import("./run/timing.ts")).time(job, context),
 };
 
 export type Jobs = typeof jobs;

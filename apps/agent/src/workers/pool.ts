@@ -4,6 +4,7 @@ import { limits } from "@clplay/protocol/limits";
 import type { Driver } from "../drivers/discover.ts";
 import { unlessAborted, withResolvers } from "../promises.ts";
 import type { JobName, JobParams, JobResult } from "../worker/messages.ts";
+import { whileCompiling } from "./compilers.ts";
 import { type JobOptions, WorkerProcess } from "./process.ts";
 
 /** At least 4, so that on a small machine two hung builds do not hold up every other. */
@@ -30,6 +31,8 @@ export interface PoolJobOptions<Name extends JobName> extends JobOptions<Name> {
   role?: Role;
   /** The key of the program that the job needs; a worker that holds it is preferred. */
   program?: string;
+  /** Whether to end the worker after this job. A job that failed has no result. */
+  isLast?(result?: JobResult<Name>): boolean;
 }
 
 interface Waiter {
@@ -53,12 +56,15 @@ export class WorkerPool {
     options: PoolJobOptions<Name>,
   ): Promise<JobResult<Name>> {
     const member = await this.acquire(options);
+    let result: JobResult<Name> | undefined;
     try {
       options.signal?.throwIfAborted();
-      const result = await member.process.run(name, params, options);
+      const job = member.process.run(name, params, options);
+      result = await (member.role === "build" ? whileCompiling(job) : job);
       member.isWarm ||= options.program !== undefined;
-      return result;
+      return result as JobResult<Name>;
     } finally {
+      if (options.isLast?.(result)) member.process.kill();
       this.release(member);
     }
   }
@@ -79,8 +85,9 @@ export class WorkerPool {
     if (this.isClosed) return;
     const member = this.idle("build").find(({ isWarm }) => !isWarm) ?? this.start();
     member.state = "warming";
-    this.warming = member.process
-      .run("warmUp", device, { doing: "warming up", timeoutSeconds: limits.buildSeconds })
+    this.warming = whileCompiling(
+      member.process.run("warmUp", device, { doing: "warming up", timeoutSeconds: limits.buildSeconds }),
+    )
       // A real build will meet the same fault, and report it.
       .catch(() => member.process.kill())
       .then(() => {

@@ -25,7 +25,8 @@ const CONST_BIT = 1;
 function describeParameter(kernel: Handle, index: number): Parameter {
   const ask = (name: number) => query("clGetKernelArgInfo", kernel, index, name);
   return {
-    name: asText(ask(ARG.NAME)) || `arg${index}`,
+    // PoCL renames built-ins with macros, which also catch a parameter called `step` or `length`.
+    name: asText(ask(ARG.NAME)).replace(/^_cl_/, "") || `arg${index}`,
     type: asText(ask(ARG.TYPE_NAME)).replace(/\s+\*/g, "*"),
     space: SPACES[asNumber(ask(ARG.ADDRESS_QUALIFIER))] ?? "private",
     access: ACCESSES[asNumber(ask(ARG.ACCESS_QUALIFIER))] ?? "none",

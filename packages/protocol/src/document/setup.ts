@@ -59,6 +59,8 @@ const argumentSchema = z
     expr: z.string().optional(),
     localBytes: size.optional(),
     sampler: samplerSchema.optional(),
+    /** A value's type, for a binary whose driver does not tell it. */
+    type: z.string().optional(),
   })
   .refine(
     (argument) => argumentKinds.filter((kind) => argument[kind] !== undefined).length === 1,

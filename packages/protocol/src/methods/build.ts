@@ -66,6 +66,8 @@ export const buildMethods = {
     buildResultSchema.extend({ buildId: z.string() }),
     { log: textEvent },
   ),
+  /** The OpenCL C for a main file in C#; missing where that has errors. */
+  translate: method(programParams.pick({ document: true }), z.object({ code: z.string().optional() })),
   binary: method(
     z.object({ buildId: z.string() }),
     z.object({ name: z.string(), record: binaryRecordSchema, bytes: bytesSchema }),

@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { buildMethods } from "./build.ts";
 import { deviceMethods } from "./devices.ts";
+import { languageMethods } from "./language.ts";
 import { method, nothing } from "./method.ts";
+import { runMethods } from "./run.ts";
+import { tuneMethods } from "./tune.ts";
 import { workspaceMethods } from "./workspace.ts";
 
 export const PROTOCOL_VERSION = 1;
@@ -11,6 +14,9 @@ export const methods = {
   hello: method(nothing, z.object({ protocol: z.int(), version: z.string() })),
   ...deviceMethods,
   ...buildMethods,
+  ...languageMethods,
+  ...runMethods,
+  ...tuneMethods,
   ...workspaceMethods,
 };
 

@@ -1,0 +1,33 @@
+import type { DeviceCatalog } from "../../drivers/catalog.ts";
+import { version } from "../../installation.ts";
+import { optionalTools } from "../../tools.ts";
+import type { JsonFlags } from "../flags.ts";
+import { EXIT, print, printJson, styled } from "../terminal.ts";
+
+/** Fails only where there is no device at all: a broken driver beside a working one is reported, and no more. */
+export async function doctor(catalog: DeviceCatalog, flags: JsonFlags): Promise<number> {
+  const { devices, problems } = await catalog.list();
+  const tools = optionalTools();
+  const status = devices.length > 0 ? EXIT.done : EXIT.failed;
+  if (flags.json) {
+    printJson({ version, devices, problems, tools });
+    return status;
+  }
+  print(`clplay ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`);
+  print("\n", styled("bold", "Devices"));
+  for (const { name, platform, type, driver, driverVersion } of devices)
+    print("  ", styled("green", "ok"), `  ${name} (${type}; ${platform} ${driverVersion}; ${driver})`);
+  if (devices.length === 0) print("  ", styled("red", "none"));
+  if (problems.length > 0) print("\n", styled("bold", "Drivers"));
+  for (const { driver, message, fix, mended } of problems)
+    print("  ", styled(mended ? "green" : "yellow", driver), `: ${message}\n      ${fix}`);
+  print("\n", styled("bold", "Optional tools"));
+  for (const { name, purpose, path, fix } of tools) {
+    print(
+      "  ",
+      path ? styled("green", "ok") : styled("yellow", "missing"),
+      `  ${name}, for ${purpose}${path ? ` (${path})` : `\n      ${fix}`}`,
+    );
+  }
+  return status;
+}

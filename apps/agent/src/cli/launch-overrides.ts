@@ -1,0 +1,120 @@
+import { parseValue } from "@clplay/cl-core/data";
+import { baseName } from "@clplay/cl-core/paths";
+import { elementType, kindOf, matchArguments, withLaunch, withoutUnusedBuffers } from "@clplay/cl-core/plan";
+import {
+  type Argument,
+  badInput,
+  type ClDocument,
+  type Init,
+  type Kernel,
+  type Parameter,
+  type Size,
+  type Value,
+} from "@clplay/protocol";
+import { absolutePath, statOf } from "../project/disk.ts";
+import { setupOf } from "../run/plan-job.ts";
+import type { LaunchFlags } from "./flags.ts";
+
+export function splitAssignment(text: string, flag: string): [name: string, value: string] {
+  const at = text.indexOf("=");
+  if (at < 1 || at === text.length - 1) throw badInput(`${flag} takes NAME=VALUE, not "${text}".`);
+  return [text.slice(0, at), text.slice(at + 1)];
+}
+
+const sizeFrom = (text: string): Size => (/^\s*\d+\s*$/.test(text) ? Number(text) : text);
+
+/** `64,64` or `64x64`; a comma within an expression's brackets belongs to it. */
+function sizesFrom(text: string, flag: string): Size[] {
+  const parts = /^\d+(x\d+)+$/.test(text) ? text.split("x") : text.split(/,(?![^(]*\))/);
+  if (parts.length > 3 || parts.some((part) => part.trim() === ""))
+    throw badInput(`${flag} takes one to three sizes, such as 64,64.`);
+  return parts.map(sizeFrom);
+}
+
+function valuesFrom(text: string): Value[] | undefined {
+  const values = text
+    .replace(/^\[|\]$/g, "")
+    .split(",")
+    .map(parseValue);
+  return values.every((value) => value !== undefined) ? values : undefined;
+}
+
+function initFrom(text: string, document: ClDocument): Init {
+  if (text === "zero" || text === "ramp" || text === "random") return { kind: text };
+  const values = valuesFrom(text);
+  if (values)
+    return values.length === 1 && !text.startsWith("[")
+      ? { kind: "constant", value: values[0] ?? 0 }
+      : { kind: "values", values };
+  const path = absolutePath(text.replace(/^@/, ""));
+  if (!statOf(path)) throw badInput(`"${text}" is not numbers, zero, ramp, random or a file that exists.`);
+  const file = `${Object.keys(document.files).length}-${baseName(path)}`;
+  document.files[file] = { path };
+  return { kind: "file", file };
+}
+
+function argumentFrom(
+  text: string,
+  parameter: Parameter,
+  old: Argument | undefined,
+  document: ClDocument & { buffers: NonNullable<ClDocument["buffers"]> },
+): Argument {
+  const { name } = parameter;
+  const kind = kindOf(parameter);
+  if (kind === "local") return { name, localBytes: sizeFrom(text) };
+  if (kind === "sampler") throw badInput(`${name} is a sampler, which only a document can set.`);
+  if (kind === "value") {
+    const values = valuesFrom(text);
+    return values ? { name, value: values.length === 1 ? values[0] : values } : { name, expr: text };
+  }
+  const buffer = old?.buffer ?? name;
+  const init = initFrom(text, document);
+  const fresh =
+    kind === "image" ? { image: { order: "RGBA", channelType: "FLOAT" } as const } : { type: elementType(parameter) };
+  document.buffers[buffer] = { ...(document.buffers[buffer] ?? fresh), init };
+  return { name, buffer };
+}
+
+/** Applies `--kernel`, `--global`, `--local` and `--arg`, which need the kernels' signatures. */
+export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], flags: LaunchFlags): ClDocument {
+  const { kernel, global, local, arg = [] } = flags;
+  let setup = setupOf(original);
+  if (kernel !== undefined) {
+    if (!kernels.some(({ name }) => name === kernel))
+      throw badInput(`There is no kernel "${kernel}". The kernels are: ${kernels.map(({ name }) => name).join(", ")}.`);
+    const own = setup.launches.filter((launch) => launch.kernel === kernel);
+    setup =
+      own.length > 0 ? withoutUnusedBuffers({ ...setup, launches: own }) : { buffers: {}, launches: [{ kernel }] };
+  }
+  if (setup.launches.length === 0 && kernels.length > 1) {
+    throw badInput(
+      `${original.main} has several kernels. Choose one with --kernel:${kernels.map(({ name }) => `\n  ${name}`).join("")}`,
+    );
+  }
+  const { launches } = withLaunch(setup, kernels);
+  if ((global ?? local) !== undefined && launches.length > 1)
+    throw badInput("The document has several launches. Choose the one for --global and --local with --kernel.");
+  const document = { ...original, files: { ...original.files }, buffers: { ...setup.buffers } };
+  const given = new Map(arg.map((text) => splitAssignment(text, "--arg")));
+  const unused = new Set(given.keys());
+  const overridden = launches.map((launch) => {
+    const parameters = kernels.find(({ name }) => name === launch.kernel)?.parameters ?? [];
+    const sized = {
+      ...launch,
+      ...(global !== undefined && { global: sizesFrom(global, "--global") }),
+      ...(local !== undefined && { local: sizesFrom(local, "--local") }),
+    };
+    if (!parameters.some(({ name }) => given.has(name))) return sized;
+    const old = matchArguments(parameters, launch.args);
+    const args = parameters.flatMap((parameter, at): Argument[] => {
+      const text = given.get(parameter.name);
+      unused.delete(parameter.name);
+      if (text !== undefined) return [argumentFrom(text, parameter, old[at], document)];
+      return old[at] ? [{ ...old[at], name: parameter.name }] : [];
+    });
+    return { ...sized, args };
+  });
+  const [stray] = unused;
+  if (stray) throw badInput(`--arg ${stray}: no launched kernel has a parameter of that name.`);
+  return { ...document, launches: overridden };
+}

@@ -1,0 +1,48 @@
+import { formatDuration, formatScalar, slotAt } from "@clplay/cl-core/data";
+import { type BufferResult, formatBytes, type LaunchResult, type RunResult, type Value } from "@clplay/protocol";
+import { print, styled } from "./terminal.ts";
+
+const SHOWN_VALUES = 16;
+
+function printLaunch({ kernel, global, local, medianMs, spreadMs, count, gigabytesPerSecond, bytes }: LaunchResult) {
+  const sizes = `global ${global.join("×")}${local ? `, local ${local.join("×")}` : ""}`;
+  const time =
+    count > 1
+      ? `${formatDuration(medianMs)} median of ${count}, spread ${formatDuration(spreadMs)}`
+      : `${formatDuration(medianMs)}, one run`;
+  print(
+    styled("bold", kernel),
+    ` (${sizes}): ${time}; ${Number(gigabytesPerSecond.toPrecision(3))} GB/s, counting its ${formatBytes(bytes)} of buffers once`,
+  );
+}
+
+function printBuffer(name: string, { layout, count, values, stats, check }: BufferResult) {
+  const shown = (value: Value, at = 0) => formatScalar(value, slotAt(layout, at).scalar);
+  const mean = typeof stats.mean === "number" ? Number(stats.mean.toPrecision(6)) : stats.mean;
+  const verdict =
+    check && styled(check.ok ? "green" : "red", `, ${check.ok ? "matches" : "differs from"} ${check.against}`);
+  print(
+    styled("bold", name),
+    ` ${layout.type}[${count}]: min ${shown(stats.min)}, max ${shown(stats.max)}, mean ${mean}${stats.nans ? `, ${stats.nans} NaN` : ""}`,
+    verdict ?? "",
+  );
+  print(`  ${values.slice(0, SHOWN_VALUES).map(shown).join(" ")}${values.length > SHOWN_VALUES ? " …" : ""}`);
+}
+
+export function printRun({ launches, transfers, buffers, setup }: RunResult): void {
+  for (const [at, launch] of launches.entries()) {
+    printLaunch(launch);
+    const scalars = setup?.launches[at]?.args?.flatMap(({ name, value, expr }) =>
+      (value ?? expr) === undefined ? [] : [`${name} = ${expr ?? JSON.stringify(value)}`],
+    );
+    if (scalars?.length) print(styled("dim", `  ${scalars.join(", ")}`));
+  }
+  if (transfers)
+    print(
+      styled(
+        "dim",
+        `transfers: ${formatDuration(transfers.uploadMs)} to the device, ${formatDuration(transfers.downloadMs)} back`,
+      ),
+    );
+  for (const [name, buffer] of Object.entries(buffers)) printBuffer(name, buffer);
+}

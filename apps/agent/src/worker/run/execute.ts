@@ -1,0 +1,116 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { StatsCollector, summarize, toValue } from "@clplay/cl-core/data";
+import type { Session } from "@clplay/cl-core/native/run";
+import { buffersOf, bytesOf, infoOf, type PlannedBuffer, totalBytes } from "@clplay/cl-core/plan";
+import type { BufferResult, EventsOf, LaunchResult, Value } from "@clplay/protocol";
+import type { JobContext } from "../messages.ts";
+import { checkerFor, runReferences, type StoredExpectation } from "./expected.ts";
+import type { PlanJob } from "./planning.ts";
+import { inSession, type Repeats, repeatTimed } from "./timing.ts";
+
+export interface RunJob extends PlanJob {
+  /** Where the buffers are left, so that they outlive the worker. */
+  folder: string;
+  keepsBuffers: boolean;
+  against: Record<string, StoredExpectation>;
+  repeats?: number;
+  values: number;
+  frames?: boolean;
+}
+
+export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
+
+const MOST_FRAMES = 150;
+const FRAMES_BYTES = 64 * 2 ** 20;
+const PROGRESS_MS = 100;
+
+/** The run whose output, results and faults count. Returns the times of its last step. */
+function runSteps(session: Session, wantsFrames: boolean, { emit, showOutput }: JobContext<RunEvents>): number[] {
+  const { launches, steps, buffers } = session.plan;
+  const drawn = wantsFrames && steps > 1 ? buffers.find(({ view }) => view) : undefined;
+  const frameEvery = drawn ? Math.ceil(steps / Math.min(MOST_FRAMES, Math.floor(FRAMES_BYTES / bytesOf(drawn)))) : 0;
+  let [times, reportedAt] = [[] as number[], -Infinity];
+  showOutput(true);
+  for (let step = 0; step < steps; step++) {
+    if (performance.now() - reportedAt > PROGRESS_MS) {
+      emit("progress", { phase: "Running", done: step, total: steps });
+      reportedAt = performance.now();
+    }
+    times = session.step(launches, step);
+    if (!drawn || !Number.isFinite(frameEvery) || step % frameEvery !== 0) continue;
+    const bytes = new Uint8Array(bytesOf(drawn));
+    session.memoryOf(drawn).download((elements, first) => bytes.set(elements.bytes, first * drawn.layout.size));
+    emit("frame", { step, buffer: drawn.name, info: infoOf(drawn), bytes });
+  }
+  showOutput(false);
+  return times;
+}
+
+function collect(session: Session, buffer: PlannedBuffer, job: RunJob, stored?: StoredExpectation) {
+  const path = join(job.folder, `buffer-${session.plan.buffers.indexOf(buffer)}`);
+  const stats = new StatsCollector();
+  const checker = checkerFor(buffer, stored);
+  const values: Value[] = [];
+  const isWanted = job.keepsBuffers || checker !== undefined;
+  const downloadMs = !isWanted
+    ? 0
+    : session.memoryOf(buffer).download((elements, first) => {
+        if (job.keepsBuffers) appendFileSync(path, elements.bytes);
+        stats.add(elements);
+        checker?.add(elements, first);
+        for (let at = 0; at < elements.length && values.length < job.values; at++)
+          values.push(toValue(elements.get(at)));
+      });
+  const truncated = values.length < buffer.count * buffer.layout.slots.length || undefined;
+  const result: BufferResult = {
+    ...infoOf(buffer),
+    values,
+    truncated,
+    stats: stats.stats,
+    check: checker?.comparer.comparison,
+  };
+  return { name: buffer.name, path, result, downloadMs, strayWrite: session.memoryOf(buffer).strayWrite() };
+}
+
+/** A long kernel is repeated less, so that timing never makes a run many times as long. */
+function repeatsFor(asked: number | undefined, firstMs: number): Repeats {
+  if (asked !== undefined) return { least: asked, most: asked, budgetMs: 0 };
+  const least = firstMs > 5000 ? 0 : firstMs > 500 ? 1 : 3;
+  return { least, most: least < 3 ? least : 10, budgetMs: 300 };
+}
+
+export const execute = (job: RunJob, context: JobContext<RunEvents>) =>
+  inSession(job, context, (session, setup) => {
+    const { plan } = session;
+    const expectations = runReferences(session, job.folder, job.against);
+    const uploadMs = session.upload();
+    if (job.repeats !== 0) session.prepareRepeats();
+    const firstTimes = runSteps(session, job.frames === true, context);
+    const buffers = plan.buffers.map((buffer) => collect(session, buffer, job, expectations[buffer.name]));
+    // A kernel that writes outside its buffers may have damaged the process, so it is not run again.
+    const isSound = buffers.every(({ strayWrite }) => strayWrite === undefined);
+    const repeats = repeatsFor(
+      isSound ? job.repeats : 0,
+      firstTimes.reduce((sum, milliseconds) => sum + milliseconds),
+    );
+    if (repeats.least > 0) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
+    const samples = repeatTimed(session, repeats);
+    const launches = plan.launches.map((launch, at): LaunchResult => {
+      const timing = summarize((samples.length > 0 ? samples : [firstTimes]).map((times) => times[at] ?? 0));
+      const bytes = totalBytes(buffersOf(launch));
+      const { kernel, global, local } = launch;
+      return {
+        kernel,
+        global,
+        local,
+        ...timing,
+        bytes,
+        gigabytesPerSecond: timing.medianMs > 0 ? bytes / timing.medianMs / 1e6 : 0,
+      };
+    });
+    const transfers = { uploadMs, downloadMs: buffers.reduce((sum, { downloadMs }) => sum + downloadMs, 0) };
+    return { setup, launches, transfers, buffers, expectations, warnings: plan.warnings };
+  });
+
+export type Execution = ReturnType<typeof execute>;

@@ -1,0 +1,4 @@
+export { toCsv } from "./csv.ts";
+export * from "./picture.ts";
+export * from "./read.ts";
+export * from "./write.ts";

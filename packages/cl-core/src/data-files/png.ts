@@ -1,0 +1,58 @@
+import type { BufferInfo, Layout } from "@clplay/protocol";
+import { badInput, messageOf } from "@clplay/protocol/errors";
+import { convertIndexedToRgb, decode } from "fast-png";
+import { type Content, isFloat, listed, slotAt } from "../data/index.ts";
+
+/** A small file can claim any size. */
+const MOST_PIXELS = 2 ** 27;
+
+/** Where each stored channel lies within R, G, B, A. */
+export function channelsOf({ layout, order }: Pick<BufferInfo, "layout" | "order">): number[] {
+  if (order && order.length <= 4) return [...order].map((letter) => "RGBA".indexOf(letter));
+  return [0, 1, 2, 3].slice(0, layout.slots.length);
+}
+
+function decodePng(bytes: Uint8Array) {
+  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  try {
+    if (bytes.length > 24 && bytes[1] === 0x50 && header.getUint32(16) * header.getUint32(20) > MOST_PIXELS)
+      throw new Error(`it is over the limit of ${MOST_PIXELS} pixels`);
+    const png = decode(bytes, { checkCrc: true });
+    const { width, height, depth, palette } = png;
+    if (palette && png.channels === 1)
+      return { width, height, data: convertIndexedToRgb(png), channels: palette[0]?.length ?? 3, top: 255 };
+    if (depth >= 8) return { width, height, data: png.data, channels: png.channels, top: 2 ** depth - 1 };
+    // Small grey samples come packed, and each row starts on a new byte.
+    const rowBytes = Math.ceil((width * depth) / 8);
+    const data = new Uint8Array(width * height).map((_, pixel) => {
+      const bit = (pixel % width) * depth;
+      const packed = png.data[Math.floor(pixel / width) * rowBytes + (bit >> 3)] ?? 0;
+      return (((packed >> (8 - depth - (bit % 8))) & (2 ** depth - 1)) * 255) / (2 ** depth - 1);
+    });
+    return { width, height, data, channels: 1, top: 255 };
+  } catch (error) {
+    throw badInput(`it is not a PNG that can be read: ${messageOf(error)}`);
+  }
+}
+
+/** One element for each pixel. Floats run from 0 to 1, integers keep the file's samples, and a scalar takes the luma. */
+export function readPng(bytes: Uint8Array, target: { layout: Layout; order?: BufferInfo["order"] }): Content {
+  const { layout } = target;
+  const { width, height, data, channels, top } = decodePng(bytes);
+  const wanted = channelsOf(target);
+  if (layout.slots.length > 4)
+    throw badInput(`a pixel has at most 4 channels, and ${layout.type} has ${layout.slots.length}`);
+  const sample = (pixel: number, channel: number) => {
+    if (channel === 3 && channels % 2 === 1) return top;
+    return data[pixel * channels + (channel === 3 ? channels - 1 : channels < 3 ? 0 : channel)] ?? 0;
+  };
+  const luma = (pixel: number) => (299 * sample(pixel, 0) + 587 * sample(pixel, 1) + 114 * sample(pixel, 2)) / 1000;
+  const content = listed(layout, width * height * wanted.length, (index) => {
+    const pixel = Math.floor(index / wanted.length);
+    const value =
+      wanted.length === 1 && wanted[0] === 0 ? luma(pixel) : sample(pixel, wanted[index % wanted.length] ?? 0);
+    const { scalar } = slotAt(layout, index);
+    return isFloat(scalar) ? value / top : Math.round(scalar === "uchar" ? (value * 255) / top : value);
+  });
+  return { ...content, shape: [width, height] };
+}

@@ -1,0 +1,22 @@
+import type { Timing } from "@clplay/protocol";
+
+export function summarize(samplesMs: number[]): Timing {
+  const sorted = samplesMs.toSorted((a, b) => a - b);
+  const quantile = (part: number) => {
+    const at = (sorted.length - 1) * part;
+    const [below = 0, above = 0] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
+    return below + (above - below) * (at % 1);
+  };
+  return {
+    medianMs: quantile(0.5),
+    minMs: quantile(0),
+    maxMs: quantile(1),
+    spreadMs: quantile(0.75) - quantile(0.25),
+    count: sorted.length,
+  };
+}
+
+export function formatDuration(ms: number): string {
+  const [value, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
+  return `${Number(value.toPrecision(3))} ${unit}`;
+}

@@ -1,0 +1,95 @@
+import type { BufferInfo, BufferSpec, DataFormat, ImageFormat, Size } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
+import { formatBytes } from "@clplay/protocol/limits";
+import { type Content, type Fill, generatedContent, pixelType, product, valuesContent } from "../data/index.ts";
+import { formatByName, readDataFile } from "../data-files/index.ts";
+import { evaluate, type Scope } from "../expression/index.ts";
+import { about, layoutIn, type PlanContext } from "./context.ts";
+
+export interface PlannedBuffer extends BufferInfo {
+  name: string;
+  spec: BufferSpec;
+  image?: ImageFormat;
+  fill: Fill;
+  /** Where `expect` gives values or a file. */
+  fillExpected?: Fill;
+}
+
+export function sizeOf(size: Size, scope: Scope, least = 1): number {
+  const value = typeof size === "number" ? size : Number(evaluate(size, scope));
+  if (value < least || !Number.isSafeInteger(value))
+    throw badInput(
+      `the size ${typeof size === "number" ? size : `"${size}", which is ${value},`} must be from ${least} to 2^53`,
+    );
+  return value;
+}
+
+export const lacksSize = ({ count, shape, init, expect }: BufferSpec) =>
+  count === undefined && !shape && init?.kind !== "values" && init?.kind !== "file" && !expect?.values && !expect?.file;
+
+/** Whether it is written is left for the launches to say. */
+export function planBuffer(name: string, spec: BufferSpec, context: PlanContext): PlannedBuffer {
+  return about(`Buffer ${name}`, () => {
+    const { image, init = { kind: "zero" }, expect, view } = spec;
+    const type = image ? pixelType(image) : spec.type;
+    if (!type) throw badInput("it needs a type");
+    const target = { layout: layoutIn(context, type), order: image?.order };
+    const fromFile = (file: string, format: DataFormat = formatByName(file)): Content =>
+      about(file, () => readDataFile(context.readFile(file), format, target));
+    const content = init.kind === "file" ? fromFile(init.file, init.format) : generatedContent(init, target.layout);
+    const expected = expect?.values
+      ? valuesContent(expect.values, target.layout)
+      : expect?.file
+        ? fromFile(expect.file, expect.format)
+        : undefined;
+    const shape = spec.shape?.map((size) => sizeOf(size, context.scope)) ?? content.shape;
+    const count =
+      spec.count === undefined
+        ? shape
+          ? product(shape)
+          : (content.count ?? expected?.count)
+        : sizeOf(spec.count, context.scope);
+    if (!count) throw badInput("it needs a count above 0");
+    if (image && (shape?.length ?? 0) < 2)
+      throw badInput("an image needs a shape: its width, height and, in 3D, depth");
+    if (shape && product(shape) !== count)
+      throw badInput(`its shape ${shape.join("×")} does not have its count of ${count} elements`);
+    if ((content.count ?? count) !== count)
+      throw badInput(`it has ${count} elements, but its input has ${content.count}`);
+    if ((expected?.count ?? count) !== count)
+      throw badInput(`it has ${count} elements, but expect has ${expected?.count}`);
+    const [bytes, most] = [count * target.layout.size, context.device.maxAllocationBytes];
+    if (bytes > most)
+      throw badInput(
+        `its ${formatBytes(bytes)} are over the device's limit of ${formatBytes(most)} for one buffer (CL_DEVICE_MAX_MEM_ALLOC_SIZE)`,
+      );
+    // Listed values are checked against their type only as they are written.
+    const named =
+      (fill: Fill): Fill =>
+      (...args) =>
+        about(`Buffer ${name}`, () => fill(...args));
+    return {
+      name,
+      spec,
+      ...target,
+      count,
+      shape,
+      image,
+      view,
+      writable: false,
+      fill: named(content.fill),
+      fillExpected: expected && named(expected.fill),
+    };
+  });
+}
+
+export const bytesOf = ({ layout, count }: BufferInfo) => layout.size * count;
+
+export const infoOf = ({ layout, count, shape, order, view, writable }: BufferInfo): BufferInfo => ({
+  layout,
+  count,
+  shape,
+  order,
+  view,
+  writable,
+});

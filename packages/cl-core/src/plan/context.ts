@@ -1,0 +1,43 @@
+import type { Device, Kernel, Layout } from "@clplay/protocol";
+import { badInput, ClplayError } from "@clplay/protocol/errors";
+import { builtinLayout } from "../data/index.ts";
+import type { Scope } from "../expression/index.ts";
+
+/** All that turning a document into a run depends on. */
+export interface PlanContext {
+  device: Device;
+  kernels: Kernel[];
+  /** The program's text with its headers; empty for a binary. */
+  source: string;
+  /** The option string that the driver got. */
+  options: string;
+  scope: Scope;
+  /** The layouts that the compiler gave. */
+  probed: Layout[];
+  readFile(name: string): Uint8Array;
+}
+
+export function layoutIn({ probed }: PlanContext, type: string): Layout {
+  const layout = builtinLayout(type) ?? probed.find((candidate) => candidate.type === type);
+  if (!layout) throw badInput(`the layout of the type "${type}" is not known`);
+  return layout;
+}
+
+export function kernelIn({ kernels }: PlanContext, name: string): Kernel {
+  const kernel = kernels.find((candidate) => candidate.name === name);
+  if (!kernel)
+    throw badInput(
+      `The program has no kernel "${name}". It has: ${kernels.map((other) => other.name).join(", ") || "none"}.`,
+    );
+  return kernel;
+}
+
+/** Puts the subject in front of an error that is a clause, such as "300 is out of range for uchar". */
+export function about<Result>(subject: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof ClplayError)) throw error;
+    throw new ClplayError(error.kind, `${subject}: ${error.message.replace(/\.?$/, ".")}`);
+  }
+}

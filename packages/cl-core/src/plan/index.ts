@@ -1,0 +1,6 @@
+export * from "./buffers.ts";
+export * from "./complete.ts";
+export * from "./context.ts";
+export * from "./launches.ts";
+export * from "./parameters.ts";
+export * from "./plan.ts";

@@ -1,0 +1,166 @@
+import type { Argument, Kernel, Launch, Parameter, Sampler } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
+import { formatBytes } from "@clplay/protocol/limits";
+import { encodeElement, product } from "../data/index.ts";
+import { evaluate, type Scope } from "../expression/index.ts";
+import { bytesOf, type PlannedBuffer, sizeOf } from "./buffers.ts";
+import { about, kernelIn, layoutIn, type PlanContext } from "./context.ts";
+import { describeParameter, elementType, kindOf, type ParameterKind } from "./parameters.ts";
+
+export type PlannedArgument = { parameter: Parameter; argument: Argument } & (
+  | { kind: "memory"; buffer: PlannedBuffer }
+  | { kind: "value"; bytesAt(step: number): Uint8Array }
+  | { kind: "local"; size: number }
+  | { kind: "sampler"; sampler: Required<Pick<Sampler, "normalized" | "addressing" | "filter">> }
+);
+
+export interface PlannedLaunch {
+  kernel: string;
+  global: number[];
+  local?: number[];
+  offset?: number[];
+  args: PlannedArgument[];
+}
+
+const KIND_NAMES: Record<ParameterKind, string> = {
+  buffer: "a buffer",
+  image: "an image",
+  local: "localBytes",
+  sampler: "a sampler",
+  value: "a value",
+};
+
+/** Makes `local0` to `local2` known, so that a global size can be rounded up to the local one. */
+export const withLocalSize =
+  (scope: Scope, local: number[] = []): Scope =>
+  (name) =>
+    /^local[012]$/.test(name) ? String(local[Number(name.at(-1))] ?? 1) : scope(name);
+
+function planArgument(
+  parameter: Parameter,
+  argument: Argument,
+  buffers: PlannedBuffer[],
+  scope: Scope,
+  context: PlanContext,
+): PlannedArgument {
+  const { device } = context;
+  const common = { parameter, argument };
+  const buffer = buffers.find(({ name }) => name === argument.buffer);
+  if (argument.buffer !== undefined && !buffer) throw badInput(`there is no buffer "${argument.buffer}"`);
+  const kind = buffer
+    ? buffer.image
+      ? "image"
+      : "buffer"
+    : argument.sampler
+      ? "sampler"
+      : argument.localBytes === undefined
+        ? "value"
+        : "local";
+  if (kind !== kindOf(parameter))
+    throw badInput(
+      `it is ${describeParameter(parameter)}, so it takes ${KIND_NAMES[kindOf(parameter)]}, not ${KIND_NAMES[kind]}`,
+    );
+  if (buffer) {
+    if (buffer.image && !device.images) throw badInput(`${device.name} has no image support`);
+    if (buffer.image && parameter.type !== `image${buffer.shape?.length}d_t`)
+      throw badInput(`it is ${parameter.type}, and ${buffer.name} is a plain ${buffer.shape?.length}D image`);
+    if (parameter.space === "constant" && bytesOf(buffer) > device.maxConstantBytes) {
+      throw badInput(
+        `${buffer.name} has ${formatBytes(bytesOf(buffer))}, over the device's limit of ${formatBytes(device.maxConstantBytes)} for constant memory`,
+      );
+    }
+    return { ...common, kind: "memory", buffer };
+  }
+  if (argument.localBytes !== undefined) return { ...common, kind: "local", size: sizeOf(argument.localBytes, scope) };
+  if (argument.sampler) {
+    const { normalized = false, addressing = "clamp_to_edge", filter = "nearest" } = argument.sampler;
+    if (!normalized && addressing.endsWith("repeat"))
+      throw badInput(`the addressing ${addressing} needs normalized coordinates`);
+    return { ...common, kind: "sampler", sampler: { normalized, addressing, filter } };
+  }
+  const layout = layoutIn(context, elementType(parameter));
+  const { expr, value = 0 } = argument;
+  const encodeAt = (step: number) =>
+    encodeElement(
+      expr === undefined ? value : evaluate(expr, (name) => (name === "step" ? String(step) : scope(name))),
+      layout,
+    );
+  const first = encodeAt(0);
+  return {
+    ...common,
+    kind: "value",
+    bytesAt: (step) =>
+      step === 0 || expr === undefined
+        ? first
+        : about(`Argument ${parameter.name} at step ${step}`, () => encodeAt(step)),
+  };
+}
+
+function checkSizes(
+  { global, local, offset, args }: PlannedLaunch,
+  kernel: Kernel,
+  { device, options }: PlanContext,
+): void {
+  const { requiredWorkGroupSize: required, workGroupSize } = kernel;
+  const shown = (sizes: number[]) => sizes.join("×");
+  const localBytes = args.reduce(
+    (sum, argument) => sum + (argument.kind === "local" ? argument.size : 0),
+    kernel.localMemoryBytes,
+  );
+  if (localBytes > device.localMemoryBytes)
+    throw badInput(
+      `it needs ${formatBytes(localBytes)} of local memory, over the device's ${formatBytes(device.localMemoryBytes)}`,
+    );
+  if (offset && offset.length !== global.length)
+    throw badInput(`the offset ${shown(offset)} and the global size ${shown(global)} differ in dimensions`);
+  if (!local) return;
+  if (local.length !== global.length)
+    throw badInput(`the local size ${shown(local)} and the global size ${shown(global)} differ in dimensions`);
+  if (required?.some((size, at) => size !== (local[at] ?? 1)))
+    throw badInput(`the local size ${shown(local)} is not its reqd_work_group_size, ${shown(required)}`);
+  if (!required && product(local) > workGroupSize)
+    throw badInput(
+      `the local size ${shown(local)} is too large: a work-group of this kernel has at most ${workGroupSize} work-items on this device`,
+    );
+  if (local.some((size, at) => size > (device.maxWorkItemSizes[at] ?? 1)))
+    throw badInput(
+      `the local size ${shown(local)} is too large: the device's limits are ${shown(device.maxWorkItemSizes)}`,
+    );
+  const mayBeUneven =
+    device.nonUniformGroups && /-cl-std=CL[23]/i.test(options) && !options.includes("-cl-uniform-work-group-size");
+  if (!mayBeUneven && global.some((size, at) => size % (local[at] ?? 1) !== 0))
+    throw badInput(`the local size ${shown(local)} does not divide the global size ${shown(global)}`);
+}
+
+/** Takes a completed launch. Names the first rule that it breaks, since drivers give only a status. */
+export function planLaunch(
+  launch: Launch,
+  parameters: Parameter[],
+  buffers: PlannedBuffer[],
+  context: PlanContext,
+): PlannedLaunch {
+  const kernel = kernelIn(context, launch.kernel);
+  return about(`Kernel ${kernel.name}`, () => {
+    const local =
+      launch.local?.map((size) => sizeOf(size, context.scope)) ??
+      kernel.requiredWorkGroupSize?.slice(0, launch.global?.length);
+    const scope = withLocalSize(context.scope, local);
+    const planned = {
+      kernel: kernel.name,
+      global: launch.global?.map((size) => sizeOf(size, scope)) ?? [],
+      local,
+      offset: launch.offset?.map((size) => sizeOf(size, scope, 0)),
+      args: parameters.map((parameter, at) =>
+        about(`argument ${parameter.name}`, () =>
+          planArgument(parameter, launch.args?.[at] ?? {}, buffers, scope, context),
+        ),
+      ),
+    };
+    checkSizes(planned, kernel, context);
+    return planned;
+  });
+}
+
+export const buffersOf = ({ args }: PlannedLaunch) => [
+  ...new Set(args.flatMap((argument) => (argument.kind === "memory" ? [argument.buffer] : []))),
+];

@@ -1,0 +1,76 @@
+import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
+import { builtinLayout } from "../data/index.ts";
+
+export type ParameterKind = "buffer" | "image" | "local" | "sampler" | "value";
+
+export function kindOf({ type, space }: Parameter): ParameterKind {
+  if (/^image\dd\w*_t$/.test(type)) return "image";
+  if (type === "sampler_t") return "sampler";
+  return space === "private" ? "value" : space === "local" ? "local" : "buffer";
+}
+
+/** The type of a value, or of what a pointer points to. */
+export const elementType = ({ type }: Parameter) => type.replace(/\*$/, "").trim();
+
+export const isWritable = (parameter: Parameter) =>
+  kindOf(parameter) === "image" ? parameter.access !== "read_only" : parameter.space === "global" && !parameter.const;
+
+export const describeParameter = (parameter: Parameter) => {
+  const qualifier = {
+    buffer: `${parameter.space} ${parameter.const ? "const " : ""}`,
+    local: "local ",
+    image: `${parameter.access} `,
+    sampler: "",
+    value: "",
+  };
+  return `${qualifier[kindOf(parameter)]}${parameter.type}`;
+};
+
+export function kindOfArgument(argument: Argument, buffers: Setup["buffers"]): ParameterKind {
+  if (argument.buffer !== undefined) return buffers[argument.buffer]?.image ? "image" : "buffer";
+  return argument.localBytes !== undefined ? "local" : argument.sampler ? "sampler" : "value";
+}
+
+/** Where a driver keeps no signatures, as some do for binaries, the document's arguments stand in for them. */
+export function parametersOf(kernel: Kernel, { args = [] }: Launch, buffers: Setup["buffers"]): Parameter[] {
+  if (kernel.parameters) return kernel.parameters;
+  if (args.length !== kernel.parameterCount) {
+    throw badInput(
+      `The driver does not tell the parameters of ${kernel.name}. Give all ${kernel.parameterCount} arguments in a document.`,
+    );
+  }
+  return args.map((argument, at) => {
+    const kind = kindOfArgument(argument, buffers);
+    const buffer = buffers[argument.buffer ?? ""];
+    const name = argument.name ?? `arg${at}`;
+    const type = {
+      buffer: `${buffer?.type ?? "void"}*`,
+      image: `image${buffer?.shape?.length ?? 2}d_t`,
+      local: "void*",
+      sampler: "sampler_t",
+      value: argument.type,
+    }[kind];
+    if (!type)
+      throw badInput(`The driver does not tell the type of ${kernel.name}'s ${name}. Add "type" to that argument.`);
+    const space = kind === "local" ? "local" : buffer ? "global" : "private";
+    return { name, type, space, access: kind === "image" ? "read_write" : "none", const: false };
+  });
+}
+
+/** The launches that run, and those that give a buffer its expected values. */
+export const allLaunches = ({ launches, buffers }: Setup) => [
+  ...launches,
+  ...Object.values(buffers).flatMap(({ expect }) => expect?.reference ?? []),
+];
+
+/** The types of a run whose layout only the compiler knows. */
+export function typesToProbe(setup: Setup, kernels: Kernel[]): string[] {
+  const used = new Set(allLaunches(setup).map(({ kernel }) => kernel));
+  const parameters = kernels.filter(({ name }) => used.has(name)).flatMap((kernel) => kernel.parameters ?? []);
+  const types = [
+    ...parameters.filter((parameter) => !["image", "sampler"].includes(kindOf(parameter))).map(elementType),
+    ...Object.values(setup.buffers).flatMap(({ type }) => type ?? []),
+  ];
+  return [...new Set(types)].filter((type) => !builtinLayout(type) && /^[\w ()]+$/.test(type));
+}

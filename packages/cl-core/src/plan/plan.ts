@@ -1,0 +1,58 @@
+import type { Diagnostic, Launch, Setup, Size } from "@clplay/protocol";
+import { badInput, ClplayError } from "@clplay/protocol/errors";
+import { formatBytes, limits } from "@clplay/protocol/limits";
+import { bytesOf, type PlannedBuffer, planBuffer, sizeOf } from "./buffers.ts";
+import { holdsSameScalars } from "./complete.ts";
+import { about, kernelIn, type PlanContext } from "./context.ts";
+import { type PlannedLaunch, planLaunch } from "./launches.ts";
+import { isWritable, parametersOf } from "./parameters.ts";
+
+/** A run with every size worked out and every rule checked. */
+export interface Plan {
+  buffers: PlannedBuffer[];
+  launches: PlannedLaunch[];
+  steps: number;
+  /** For each buffer that is checked against reference kernels: their launches. */
+  references: Map<PlannedBuffer, PlannedLaunch[]>;
+  warnings: Diagnostic[];
+}
+
+export const totalBytes = (buffers: PlannedBuffer[]) => buffers.reduce((sum, buffer) => sum + bytesOf(buffer), 0);
+
+/** Takes a completed setup. */
+export function planRun(setup: Setup, steps: Size, context: PlanContext): Plan {
+  const buffers = Object.entries(setup.buffers).map(([name, spec]) => planBuffer(name, spec, context));
+  const bytes = totalBytes(buffers);
+  const { globalMemoryBytes } = context.device;
+  if (bytes > globalMemoryBytes)
+    throw badInput(
+      `The buffers take ${formatBytes(bytes)}, over the device's ${formatBytes(globalMemoryBytes)} of memory.`,
+    );
+  if (bytes > limits.runBytes)
+    throw new ClplayError(
+      "limit",
+      `The buffers take ${formatBytes(bytes)}, over the limit of ${formatBytes(limits.runBytes)} for one run.`,
+    );
+  const plan = (launch: Launch) =>
+    planLaunch(launch, parametersOf(kernelIn(context, launch.kernel), launch, setup.buffers), buffers, context);
+  const launches = setup.launches.map(plan);
+  const references = new Map(
+    buffers.flatMap((buffer) =>
+      buffer.spec.expect?.reference ? [[buffer, buffer.spec.expect.reference.map(plan)] as const] : [],
+    ),
+  );
+  const warnings: Diagnostic[] = [];
+  for (const { kernel, args } of launches) {
+    for (const argument of args) {
+      if (argument.kind !== "memory") continue;
+      const { buffer, parameter } = argument;
+      buffer.writable ||= isWritable(parameter);
+      if (holdsSameScalars(buffer.layout.type, parameter)) continue;
+      warnings.push({
+        severity: "warning",
+        message: `Kernel ${kernel} reads the bytes of ${buffer.name}, a buffer of ${buffer.layout.type}, as ${parameter.type}.`,
+      });
+    }
+  }
+  return { buffers, launches, steps: about("Steps", () => sizeOf(steps, context.scope)), references, warnings };
+}

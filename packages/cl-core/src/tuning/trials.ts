@@ -1,0 +1,50 @@
+import type { ClDocument, Configuration, Setup, Trial, TuneResult } from "@clplay/protocol";
+import { toCsv } from "../data-files/index.ts";
+
+export type TimedTrial = Trial & { medianMs: number };
+
+/** The right ones that have a time: the finalists, whose times are surer, and then the rest, each from the fastest. */
+export const ranked = (trials: Trial[]) =>
+  trials
+    .filter((trial): trial is TimedTrial => trial.ok && trial.medianMs !== undefined)
+    .sort((a, b) => Number(b.finalist ?? 0) - Number(a.finalist ?? 0) || a.medianMs - b.medianMs);
+
+/** The winner so far, and those that the spread of the measurements does not tell from it. */
+export function leadersOf(trials: Trial[]): Pick<TuneResult, "best" | "ties"> {
+  const [best, ...others] = ranked(trials);
+  if (!best) return { best: null, ties: [] };
+  const { index, defines, local, medianMs, spreadMs = 0 } = best;
+  const isTie = (other: TimedTrial) => other.medianMs - medianMs <= (spreadMs + (other.spreadMs ?? 0)) / 2;
+  return { best: { index, defines, local, medianMs }, ties: others.filter(isTie).map((other) => other.index) };
+}
+
+export const describeConfiguration = ({ defines, local }: Configuration) =>
+  [
+    ...Object.entries(defines).map(([name, value]) => `${name}=${value}`),
+    ...(local ? [`local ${local.join("×")}`] : []),
+  ].join(" ") || "as it stands";
+
+/** The document with a configuration's defines, and its local size in one launch. */
+export function withConfiguration(
+  document: ClDocument,
+  setup: Setup,
+  launch: number,
+  { defines, local }: Configuration,
+): ClDocument & Setup {
+  const launches = setup.launches.map((other, at) => (at === launch && local ? { ...other, local } : other));
+  return { ...document, defines: { ...document.defines, ...defines }, buffers: setup.buffers, launches };
+}
+
+export function trialsAsCsv(trials: Trial[]): string {
+  const names = Object.keys(trials[0]?.defines ?? {});
+  const rows = trials.map(({ defines, local, outcome, medianMs = "", spreadMs = "", count = "", message = "" }) => [
+    ...names.map((name) => defines[name] ?? ""),
+    local?.join("x") ?? "",
+    outcome,
+    medianMs,
+    spreadMs,
+    count,
+    message,
+  ]);
+  return toCsv([[...names, "local", "outcome", "medianMs", "spreadMs", "count", "message"], ...rows]);
+}

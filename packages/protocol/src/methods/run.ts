@@ -1,0 +1,157 @@
+import * as z from "zod";
+import { diagnosticSchema } from "../diagnostic.ts";
+import { channelOrders, setupSchema, toleranceSchema, valueSchema, views } from "../document/setup.ts";
+import { limits } from "../limits.ts";
+import { buildResultSchema } from "./build.ts";
+import { bytesSchema, method, programParams, textEvent } from "./method.ts";
+
+export const scalarNames = [
+  "char",
+  "uchar",
+  "short",
+  "ushort",
+  "int",
+  "uint",
+  "long",
+  "ulong",
+  "half",
+  "float",
+  "double",
+] as const;
+export type ScalarName = (typeof scalarNames)[number];
+
+const layoutSchema = z.object({
+  type: z.string(),
+  size: z.int(),
+  /** An element's scalars in order. What lies between them is padding. */
+  slots: z.array(z.object({ path: z.string(), scalar: z.enum(scalarNames), offset: z.int() })),
+});
+export type Layout = z.infer<typeof layoutSchema>;
+
+const bufferInfoSchema = z.object({
+  layout: layoutSchema,
+  count: z.int(),
+  shape: z.array(z.int()).optional(),
+  /** Set for an image. */
+  order: z.enum(channelOrders).optional(),
+  view: z.enum(views).optional(),
+  /** Whether a kernel's signature lets it write the buffer. */
+  writable: z.boolean(),
+});
+export type BufferInfo = z.infer<typeof bufferInfoSchema>;
+
+const comparisonSchema = z.object({
+  ok: z.boolean(),
+  against: z.string(),
+  mismatches: z.int(),
+  /** Indices are those of the flat values. */
+  first: z.array(z.object({ index: z.int(), actual: valueSchema, expected: valueSchema })),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;
+
+const statsSchema = z.object({ min: valueSchema, max: valueSchema, mean: valueSchema, nans: z.int() });
+export type Stats = z.infer<typeof statsSchema>;
+
+const bufferResultSchema = bufferInfoSchema.extend({
+  values: z.array(valueSchema),
+  truncated: z.literal(true).optional(),
+  stats: statsSchema,
+  check: comparisonSchema.optional(),
+});
+export type BufferResult = z.infer<typeof bufferResultSchema>;
+
+export const timingSchema = z.object({
+  medianMs: z.number(),
+  minMs: z.number(),
+  maxMs: z.number(),
+  /** The distance between the quartiles. */
+  spreadMs: z.number(),
+  count: z.int(),
+});
+export type Timing = z.infer<typeof timingSchema>;
+
+const launchResultSchema = timingSchema.extend({
+  kernel: z.string(),
+  global: z.array(z.number()),
+  local: z.array(z.number()).optional(),
+  /** The sizes of its buffer arguments, each counted once. */
+  bytes: z.number(),
+  gigabytesPerSecond: z.number(),
+});
+export type LaunchResult = z.infer<typeof launchResultSchema>;
+
+const runResultSchema = z.object({
+  device: z.string(),
+  ok: z.boolean(),
+  /** Missing where the kernels did not finish. */
+  runId: z.string().optional(),
+  output: z.string(),
+  /** The build's, then the run's own. */
+  diagnostics: z.array(diagnosticSchema),
+  launches: z.array(launchResultSchema),
+  transfers: z.object({ uploadMs: z.number(), downloadMs: z.number() }).optional(),
+  buffers: z.record(z.string(), bufferResultSchema),
+  /** The buffers and launches that ran, with all that was proposed filled in. */
+  setup: setupSchema.optional(),
+  build: buildResultSchema.extend({ buildId: z.string() }),
+});
+export type RunResult = z.infer<typeof runResultSchema>;
+
+export const planParams = programParams.extend({
+  /** Proposes anew whatever no longer fits the kernels, in place of refusing it. */
+  adapt: z.boolean().optional(),
+});
+
+const progressSchema = z.object({ phase: z.string(), done: z.number(), total: z.number() });
+export type Progress = z.infer<typeof progressSchema>;
+
+const place = { runId: z.string(), buffer: z.string() };
+const index = z.int().nonnegative();
+
+export const runMethods = {
+  plan: method(planParams, setupSchema),
+  /** A C program that does the same run. */
+  export: method(planParams, z.object({ name: z.string(), text: z.string() })),
+  run: method(
+    planParams.extend({
+      /** Runs on Oclgrind, whatever `device` says. */
+      check: z.boolean().optional(),
+      /** Timed repeats; the default depends on how long one takes. */
+      repeats: index.max(10_000).optional(),
+      values: index.max(limits.previewValues).optional(),
+      frames: z.boolean().optional(),
+    }),
+    runResultSchema,
+    {
+      log: textEvent,
+      output: textEvent,
+      progress: progressSchema,
+      /** What Oclgrind has found so far. */
+      findings: z.object({ diagnostics: z.array(diagnosticSchema) }),
+      /** The first buffer that has a `view`, between steps. */
+      frame: z.object({ step: z.int(), buffer: z.string(), info: bufferInfoSchema, bytes: bytesSchema }),
+    },
+  ),
+  /** Elements as the device lays them out: `rows` runs that start `rowStep` apart, each of `count` that lie `step` apart. */
+  read: method(
+    z.object({
+      ...place,
+      first: index,
+      count: index,
+      step: index.min(1).optional(),
+      rows: index.min(1).max(8192).optional(),
+      rowStep: index.optional(),
+    }),
+    z.object({ bytes: bytesSchema }),
+  ),
+  /** For each bucket of elements and each slot, the least and the greatest value, as doubles. */
+  envelope: method(
+    z.object({ ...place, first: index, count: index.min(1), buckets: index.min(1).max(8192) }),
+    z.object({ bytes: bytesSchema }),
+  ),
+  /** Compares the buffers that two runs wrote. With no tolerance given, floats may differ as devices do. */
+  compare: method(
+    z.object({ runId: z.string(), against: z.string(), tolerance: toleranceSchema.optional() }),
+    z.object({ ok: z.boolean(), buffers: z.record(z.string(), comparisonSchema) }),
+  ),
+};

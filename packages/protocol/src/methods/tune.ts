@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { method } from "./method.ts";
+import { planParams, timingSchema } from "./run.ts";
+
+const configurationSchema = z.object({
+  defines: z.record(z.string(), z.string()),
+  local: z.array(z.number()).nullable(),
+});
+export type Configuration = z.infer<typeof configurationSchema>;
+
+const trialSchema = configurationSchema.extend({
+  index: z.int(),
+  ok: z.boolean(),
+  /** `checked` is right but not yet timed; `invalid` breaks a launch rule. */
+  outcome: z.enum(["timed", "checked", "wrong", "invalid", "buildFailed", "crashed", "timedOut"]),
+  message: z.string().optional(),
+  finalist: z.boolean().optional(),
+  ...timingSchema.partial().shape,
+});
+export type Trial = z.infer<typeof trialSchema>;
+
+const tuneResultSchema = z.object({
+  device: z.string(),
+  best: configurationSchema.extend({ index: z.int(), medianMs: z.number() }).nullable(),
+  /** The trials that cannot be told from the best within the measured noise. */
+  ties: z.array(z.int()),
+  trials: z.array(trialSchema),
+  /** The launch whose local size was swept. */
+  launch: z.int(),
+  /** Configurations that the constraints allow. Where that is more than the trials, those are a sample. */
+  spaceSize: z.number(),
+  /** The document's own configuration. */
+  startMs: z.number().optional(),
+});
+export type TuneResult = z.infer<typeof tuneResultSchema>;
+
+export const tuneMethods = {
+  tune: method(planParams, tuneResultSchema, {
+    started: z.object({ total: z.int(), launch: z.int(), spaceSize: z.number() }),
+    /** Sent again for one index each time more is known. */
+    trial: trialSchema,
+  }),
+};
