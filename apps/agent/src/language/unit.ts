@@ -1,0 +1,68 @@
+import { VIRTUAL_ROOT } from "@clplay/cl-core/includes";
+import { optionsOf } from "@clplay/cl-core/options";
+import { resolve } from "@clplay/cl-core/paths";
+import { isCSharpFile } from "@clplay/cl-core/source-text";
+import { type ClDocument, type Device, textFilesOf } from "@clplay/protocol";
+import { sha256 } from "../build/program.ts";
+import { isInside, nameWithin, statOf } from "../project/disk.ts";
+import { includesOf, type Project } from "../project/includes.ts";
+import { clangFlags } from "./flags.ts";
+
+/** A source with its headers, set up for one device. Paths are absolute, and the user's own. */
+export interface Unit {
+  device: Device;
+  main: string;
+  /** The main file and its headers. */
+  files: Map<string, string>;
+  flags: string[];
+  /** The user's flags, as the driver gets them. */
+  options: string;
+  /** Searched among the copies of `files`. */
+  folders: string[];
+  /** Searched on disk, for includes that a macro names. */
+  realFolders: string[];
+  /** Whether `files` holds all that the compiler can read. Only then does one key mean one result. */
+  isComplete: boolean;
+  key: string;
+  /** Changes with everything but the main file's text. */
+  setupKey: string;
+  pathOf(name: string): string;
+  nameOf(path: string): string;
+}
+
+export const isOpenClText = (document: ClDocument, name: string) =>
+  typeof document.files[name] === "string" && !isCSharpFile(name);
+
+export function unitOf(project: Project, device: Device): Unit {
+  const { document, root = VIRTUAL_ROOT } = project;
+  const options = optionsOf(document, device);
+  const graph = includesOf(project, options);
+  const pathOf = (name: string) => resolve(root, name);
+  const main = pathOf(document.main);
+  const isComputed = graph.computed.size > 0;
+  const own = Object.entries(isComputed ? textFilesOf(document) : {}).map(
+    ([name, text]) => [pathOf(name), text] as const,
+  );
+  const files = new Map([...graph.files, ...own]);
+  const flags = clangFlags(options, device);
+  const realFolders = graph.folders.filter((folder) => isComputed && !isInside(VIRTUAL_ROOT, folder) && statOf(folder));
+  const headers = [...files].filter(([path]) => path !== main).flat();
+  const setupKey = sha256(
+    JSON.stringify([device.id, main, flags, options.flags, graph.folders, headers.map((text) => sha256(text))]),
+  );
+  return {
+    device,
+    main,
+    files,
+    flags,
+    options: options.flags.join(" "),
+    folders: graph.folders,
+    realFolders,
+    isComplete: realFolders.length === 0 && !(isComputed && graph.absolute.size > 0),
+    key: sha256(setupKey + files.get(main)),
+    setupKey,
+    pathOf,
+    nameOf: (path) =>
+      graph.absolute.has(path) || (!project.root && !isInside(root, path)) ? path : nameWithin(root, path),
+  };
+}
