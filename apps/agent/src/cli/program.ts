@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { DeviceCatalog } from "../drivers/catalog.ts";
 import { isOclgrind } from "../drivers/discover.ts";
 import { version } from "../installation.ts";
@@ -81,6 +81,13 @@ export function createProgram(exit: (status: number) => void): Command {
     .option("--budget <count>", "try at most this many configurations (default: 100)", count)
     .option("-o, --output <file>", "save all trials as .csv or .json")
     .action(withDrivers(async () => (await import("./commands/tune.ts")).tune));
+
+  withLaunch(withProgram(program.command("export")))
+    .description("write a host program that does the same run")
+    .argument("<input>")
+    .addOption(new Option("--to <language>", "the program's language").choices(["c"]).default("c"))
+    .option("-o, --output <file>", "where to write it (default: standard output)")
+    .action(withDrivers(async () => (await import("./commands/export.ts")).exportCommand));
 
   withJson(program.command("import"))
     .description("turn C# kernels into .cl files")

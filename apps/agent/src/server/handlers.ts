@@ -79,6 +79,11 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
     plan: async (params, { signal }) =>
       runs.plan(projectOf(params), await catalog.target(params.device), { ...params, signal }),
 
+    async export(params, { signal }) {
+      const { exportProgram } = await import("../export/export.ts");
+      return exportProgram(agent, projectOf(params), await catalog.target(params.device), { ...params, signal });
+    },
+
     async run(params, call) {
       const target = await (params.check ? runs.simulator() : catalog.target(params.device));
       return runs.run(projectOf(params), target, { ...params, ...call });

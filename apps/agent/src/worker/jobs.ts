@@ -1,5 +1,6 @@
 import { binaryOf, buildProgram, type DeviceAddress, listPlatforms, releaseProgram } from "@clplay/cl-core";
 import { limits } from "@clplay/protocol/limits";
+import type { ExportJob } from "../export/job.ts";
 import { deviceAt, loadDriver } from "./driver.ts";
 import type { JobContext } from "./messages.ts";
 import { builtProgram, type ProgramJob, programFor } from "./programs.ts";
@@ -35,6 +36,9 @@ export const jobs = {
   },
 
   plan: async (job: PlanJob) => (await import("./run/planning.ts")).planned(job).setup,
+
+  export: async (job: ExportJob, context: JobContext) =>
+    (await import("../export/job.ts")).writeHostProgram(job, context),
 
   run: async (job: RunJob, context: JobContext<RunEvents>) => (await import("./run/execute.ts")).execute(job, context),
 

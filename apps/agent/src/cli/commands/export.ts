@@ -1,0 +1,45 @@
+import { basename } from "node:path";
+import { badInput, placeOf } from "@clplay/protocol";
+import type { DeviceCatalog } from "../../drivers/catalog.ts";
+import { exportProgram } from "../../export/export.ts";
+import { createServices } from "../../services.ts";
+import type { LaunchFlags } from "../flags.ts";
+import { readInput } from "../input.ts";
+import { launchable } from "../launchable.ts";
+import { withUserNames } from "../print-diagnostics.ts";
+import { selectDevices } from "../select-devices.ts";
+import { complain, EXIT, print, printJson } from "../terminal.ts";
+import { writeOutput } from "../write-file.ts";
+
+export async function exportCommand(
+  catalog: DeviceCatalog,
+  argument: string,
+  flags: LaunchFlags & { output?: string },
+): Promise<number> {
+  const { output, json, timeout: timeoutSeconds } = flags;
+  const services = createServices(catalog);
+  const { project: given, label, userName } = await readInput(argument, flags);
+  const [target, ...others] = await selectDevices(catalog, flags.device, given.document.device);
+  if (others.length > 0) throw badInput("export needs one device.");
+  const { result } = await services.builds.build(given, target, { timeoutSeconds });
+  if (!result.ok) {
+    const diagnostics = withUserNames(result.diagnostics, userName);
+    const message = `${label} does not build on ${target.device.name}`;
+    // Standard output may be going to a C file, so the errors stay off it.
+    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    if (json) printJson({ error: { message: `${message}.` }, diagnostics });
+    else
+      complain([`${message}:`, ...errors.map((error) => `  ${placeOf(error) || label}: ${error.message}`)].join("\n"));
+    return EXIT.failed;
+  }
+  const project = await launchable(services, given, target, flags);
+  const { name, text } = await exportProgram(services, project, target, {
+    name: output && basename(output),
+    timeoutSeconds,
+  });
+  if (output !== undefined) writeOutput(output, text);
+  if (json) printJson(output === undefined ? { name, text } : { name, file: output });
+  else if (output === undefined) process.stdout.write(text);
+  else print(`Wrote ${output}. Its first lines say how to compile it.`);
+  return EXIT.done;
+}

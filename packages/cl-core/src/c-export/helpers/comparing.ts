@@ -1,0 +1,78 @@
+const compareReal = (type: string, bits: string, digits: number, value: (name: string) => string) =>
+  String.raw`static void compare_${type}(struct check *check, cl_${type} actual, cl_${type} expected, struct place place) {
+  ${bits} a, b;
+  memcpy(&a, &actual, sizeof a);
+  memcpy(&b, &expected, sizeof b);
+  if (is_close(check, ${value("actual")}, ${value("expected")}, ulps_between(a, b, sizeof a))) return;
+  if (note_mismatch(check, place)) printf("%.${digits}g, expected %.${digits}g\n", ${value("actual")}, ${value("expected")});
+}`;
+
+const compareInteger = (family: string, type: string, format: string, magnitude: string) =>
+  String.raw`static void compare_${family}(struct check *check, ${type} actual, ${type} expected, struct place place) {
+  cl_ulong a = actual, b = expected;
+  double error = (double)(actual > expected ? a - b : b - a);
+  if (is_allowed(check, error, ${magnitude}, error)) return;
+  if (note_mismatch(check, place)) printf("${format}, expected ${format}\n", actual, expected);
+}`;
+
+/** These pass and fail the very values that data/compare.ts does. */
+export const comparing = {
+  "struct check": `struct check {
+  const char *name, *against;
+  double abs, rel, ulp;
+  size_t mismatches;
+};`,
+
+  "note_mismatch(": `struct place {
+  size_t element;
+  const char *field;
+  int component; // of a vector or an array, else -1
+};
+
+// Counts a mismatch. For the first ten, starts a line about it and returns 1.
+static int note_mismatch(struct check *check, struct place place) {
+  if (++check->mismatches > 10) return 0;
+  printf("  %s[%zu]%s", check->name, place.element, place.field);
+  if (place.component >= 0) printf("[%d]", place.component);
+  printf(": ");
+  return 1;
+}`,
+
+  "is_allowed(": `// A value passes if any of the tolerances allows it.
+static int is_allowed(const struct check *check, double error, double magnitude, double ulps) {
+  return error <= check->abs || error <= check->rel * magnitude || (check->ulp > 0 && ulps <= check->ulp);
+}`,
+
+  "is_close(": `static int is_close(const struct check *check, double actual, double expected, double ulps) {
+  double error = fabs(actual - expected);
+  if (actual == expected) return 1;
+  if (!isfinite(error)) return isnan(actual) && isnan(expected);
+  return is_allowed(check, error, fabs(expected), ulps);
+}`,
+
+  "ulps_between(": `// How many steps lie between two floats of some size in bytes, given by their bits.
+static double ulps_between(cl_ulong a, cl_ulong b, size_t size) {
+  cl_ulong sign = (cl_ulong)1 << (8 * size - 1);
+  if ((a ^ b) & sign) return (double)((a & ~sign) + (b & ~sign));
+  return (double)(a > b ? a - b : b - a);
+}`,
+
+  "compare_half(": compareReal("half", "cl_ushort", 5, (name) => `from_half(${name})`),
+  "compare_float(": compareReal("float", "cl_uint", 9, (name) => name),
+  "compare_double(": compareReal("double", "cl_ulong", 17, (name) => name),
+  "compare_signed(": compareInteger("signed", "long long", "%lld", "fabs((double)expected)"),
+  "compare_unsigned(": compareInteger("unsigned", "unsigned long long", "%llu", "(double)expected"),
+
+  "verdict(": String.raw`static int verdict(const struct check *check) {
+  size_t count = check->mismatches;
+  if (count == 0) printf("  %s matches %s.\n", check->name, check->against);
+  else printf("  %s differs from %s in %zu value%s.\n", check->name, check->against, count, count > 1 ? "s" : "");
+  return count == 0;
+}`,
+
+  "unchecked(": String.raw`// A check that cannot be made has failed.
+static int unchecked(const struct check *check) {
+  printf("  %s is checked against %s, which is not on this machine.\n", check->name, check->against);
+  return 0;
+}`,
+};

@@ -1,0 +1,22 @@
+import { basics } from "./basics.ts";
+import { building } from "./building.ts";
+import { comparing } from "./comparing.ts";
+import { devices } from "./devices.ts";
+import { generating } from "./generating.ts";
+import { running } from "./running.ts";
+
+/** Pieces of C, by the text that shows a use of them. Each comes after all that it uses. */
+const HELPERS = Object.entries({ ...basics, ...devices, ...building, ...running, ...generating, ...comparing });
+
+const STRING_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*/g;
+const USE = /\bstruct \w+|\b\w+\(/g;
+
+/** The user's text lies in strings and comments, where it is no use of anything. */
+const usesIn = (code: string) => code.replace(STRING_OR_COMMENT, "").match(USE) ?? [];
+
+/** The helpers that some code needs, and no others: compilers warn of unused ones. */
+export function helpersFor(lines: string[]): Map<string, string> {
+  const used = new Set(lines.flatMap(usesIn));
+  for (const [name, code] of HELPERS.toReversed()) if (used.has(name)) for (const use of usesIn(code)) used.add(use);
+  return new Map(HELPERS.filter(([name]) => used.has(name)));
+}

@@ -1,0 +1,134 @@
+export const running = {
+  "struct buffer": `struct buffer {
+  const char *name;
+  cl_mem memory;
+  size_t size;      // in bytes
+  size_t region[3]; // of an image, in pixels
+  void *input;      // what every run starts from; zeros until it is filled
+  void *expected;
+};`,
+
+  "create_buffer(": `static void create_buffer(struct buffer *buffer, const char *name, size_t size) {
+  cl_int status;
+  buffer->name = name;
+  buffer->size = size;
+  buffer->input = allocate(size);
+  buffer->memory = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &status);
+  require(status, "clCreateBuffer", name);
+}`,
+
+  "upload_buffer(": `static void upload_buffer(const struct buffer *buffer) {
+  require(clEnqueueWriteBuffer(queue, buffer->memory, CL_TRUE, 0, buffer->size, buffer->input, 0, NULL, NULL),
+          "clEnqueueWriteBuffer", buffer->name);
+}`,
+
+  "download_buffer(": `// The caller frees the result.
+static void *download_buffer(const struct buffer *buffer) {
+  void *values = allocate(buffer->size);
+  require(clEnqueueReadBuffer(queue, buffer->memory, CL_TRUE, 0, buffer->size, values, 0, NULL, NULL),
+          "clEnqueueReadBuffer", buffer->name);
+  return values;
+}`,
+
+  "create_image(": `// A depth of 0 makes a 2D image.
+static void create_image(struct buffer *image, const char *name, cl_channel_order order, cl_channel_type type,
+                         size_t width, size_t height, size_t depth, size_t pixel_size) {
+  cl_image_format format = {order, type};
+  cl_image_desc shape = {.image_type = depth ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
+                         .image_width = width, .image_height = height, .image_depth = depth};
+  cl_int status;
+  image->name = name;
+  image->region[0] = width;
+  image->region[1] = height;
+  image->region[2] = depth ? depth : 1;
+  image->size = width * height * image->region[2] * pixel_size;
+  image->input = allocate(image->size);
+  image->memory = clCreateImage(context, CL_MEM_READ_WRITE, &format, &shape, NULL, &status);
+  require(status, "clCreateImage", name);
+}`,
+
+  "upload_image(": `static void upload_image(const struct buffer *image) {
+  const size_t origin[3] = {0, 0, 0};
+  require(clEnqueueWriteImage(queue, image->memory, CL_TRUE, origin, image->region, 0, 0, image->input, 0, NULL, NULL),
+          "clEnqueueWriteImage", image->name);
+}`,
+
+  "download_image(": `// The caller frees the result.
+static void *download_image(const struct buffer *image) {
+  const size_t origin[3] = {0, 0, 0};
+  void *values = allocate(image->size);
+  require(clEnqueueReadImage(queue, image->memory, CL_TRUE, origin, image->region, 0, 0, values, 0, NULL, NULL),
+          "clEnqueueReadImage", image->name);
+  return values;
+}`,
+
+  "release_buffer(": `static void release_buffer(struct buffer *buffer) {
+  clReleaseMemObject(buffer->memory);
+  free(buffer->input);
+}`,
+
+  "struct launch": `struct launch {
+  const char *name;
+  cl_uint dimensions;
+  size_t global[3], local[3], offset[3]; // with no local size, the driver chooses
+  cl_kernel kernel;
+  cl_sampler *samplers;
+  size_t sampler_count;
+  cl_ulong runs, nanoseconds;
+};`,
+
+  "create_kernel(": `static void create_kernel(struct launch *launch) {
+  cl_int status;
+  launch->kernel = clCreateKernel(program, launch->name, &status);
+  require(status, "clCreateKernel", launch->name);
+}`,
+
+  "set_argument(": `// With no value, it gives a local argument its size.
+static void set_argument(struct launch *launch, cl_uint index, size_t size, const void *value) {
+  cl_int status = clSetKernelArg(launch->kernel, index, size, value);
+  if (status != CL_SUCCESS)
+    fail("clSetKernelArg failed for argument %u of %s: %s (%d)", index, launch->name, status_name(status), status);
+}`,
+
+  "set_buffer(": `static void set_buffer(struct launch *launch, cl_uint index, const struct buffer *buffer) {
+  set_argument(launch, index, sizeof(cl_mem), &buffer->memory);
+}`,
+
+  "set_sampler(": `static void set_sampler(struct launch *launch, cl_uint index, cl_bool normalized, cl_addressing_mode addressing,
+                        cl_filter_mode filter) {
+  cl_int status;
+  cl_sampler sampler = clCreateSampler(context, normalized, addressing, filter, &status);
+  require(status, "clCreateSampler", launch->name);
+  set_argument(launch, index, sizeof sampler, &sampler);
+  launch->samplers = realloc(launch->samplers, (launch->sampler_count + 1) * sizeof sampler);
+  if (!launch->samplers) fail("out of memory");
+  launch->samplers[launch->sampler_count++] = sampler;
+}`,
+
+  "run_kernel(": `// Runs the kernel once, waits for it and adds up the device's time.
+static void run_kernel(struct launch *launch) {
+  cl_event event;
+  cl_ulong start, end;
+  require(clEnqueueNDRangeKernel(queue, launch->kernel, launch->dimensions, launch->offset, launch->global,
+                                 launch->local[0] ? launch->local : NULL, 0, NULL, &event),
+          "clEnqueueNDRangeKernel", launch->name);
+  require(clWaitForEvents(1, &event), "clWaitForEvents", launch->name);
+  require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL),
+          "clGetEventProfilingInfo", launch->name);
+  require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL),
+          "clGetEventProfilingInfo", launch->name);
+  clReleaseEvent(event);
+  launch->nanoseconds += end - start;
+  launch->runs++;
+}`,
+
+  "finish_kernel(": `// Prints the kernel's time and releases it.
+static void finish_kernel(struct launch *launch) {
+  printf("  %s: %.4f ms", launch->name, launch->nanoseconds / 1e6 / launch->runs);
+  if (launch->runs > 1) printf(", the mean of %llu steps", (unsigned long long)launch->runs);
+  puts("");
+  clReleaseKernel(launch->kernel);
+  for (size_t i = 0; i < launch->sampler_count; i++) clReleaseSampler(launch->samplers[i]);
+  free(launch->samplers);
+}`,
+};
