@@ -1,4 +1,5 @@
 import type { Device } from "@clplay/protocol";
+import { scanIncludes } from "../includes/index.ts";
 import { definesForDriver, flagsForDriver, isForPlatform } from "../options/index.ts";
 import { baseName } from "../paths/index.ts";
 import type { Declarations } from "./declarations.ts";
@@ -66,9 +67,10 @@ function fromSource(tree: SourceTree, options: Options): { sources: string[]; st
         )
       : optionWords([` -D${name}=${value}`]),
   );
-  if (tree.files.size === 1 && !asLines)
+  const main = tree.files.get(tree.main) ?? "";
+  if (!asLines && scanIncludes(main).length === 0)
     return {
-      sources: linesArray("source", tree.main, tree.files.get(tree.main) ?? ""),
+      sources: linesArray("source", tree.main, main),
       statements: [...defines, "build_source(source, options);"],
     };
   const links = linksOf(tree);

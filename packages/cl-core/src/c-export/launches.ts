@@ -93,7 +93,8 @@ export function launchesCode(name: string, launches: PlannedLaunch[], launchCont
       const { call, isStepped } = settingOf(argument, `${address}, ${index}`, scope, launchContext);
       const { expr, localBytes } = argument.argument;
       const formula = expr ?? (typeof localBytes === "string" ? localBytes : undefined);
-      const note = comment(formula ? `${argument.parameter.name} = ${formula}` : argument.parameter.name);
+      const { name } = argument.parameter;
+      const note = comment(formula && formula !== name ? `${name} = ${formula}` : name);
       return { line: `${call} ${note}`, isStepped };
     });
     const linesWhere = (wanted: boolean) =>

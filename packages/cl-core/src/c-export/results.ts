@@ -1,5 +1,4 @@
-import type { ScalarName } from "@clplay/protocol";
-import { describeHint } from "@clplay/protocol";
+import { describeHint, type ScalarName } from "@clplay/protocol";
 import { isFloat } from "../data/index.ts";
 import { baseName } from "../paths/index.ts";
 import type { Plan, PlannedBuffer } from "../plan/index.ts";
@@ -15,13 +14,10 @@ const familyOf = (scalar: ScalarName) => (isFloat(scalar) ? scalar : scalar.star
 
 function printing(place: ValuePlace): string {
   const value = place.in("values");
-  return {
-    half: `printf(" %g", from_half(${value}));`,
-    float: `printf(" %g", ${value});`,
-    double: `printf(" %g", ${value});`,
-    signed: `printf(" %lld", (long long)${value});`,
-    unsigned: `printf(" %llu", (unsigned long long)${value});`,
-  }[familyOf(place.scalar) as "half" | "float" | "double" | "signed" | "unsigned"];
+  const family = familyOf(place.scalar);
+  if (family === "signed") return `printf(" %lld", (long long)${value});`;
+  if (family === "unsigned") return `printf(" %llu", (unsigned long long)${value});`;
+  return `printf(" %g", ${family === "half" ? `from_half(${value})` : value});`;
 }
 
 function comparing(place: ValuePlace): string {
@@ -31,7 +27,7 @@ function comparing(place: ValuePlace): string {
 }
 
 /** What a buffer is held against, in the words of `clplay run`. */
-export function describeExpected(buffer: PlannedBuffer, { references }: Plan): string {
+function describeExpected(buffer: PlannedBuffer, { references }: Plan): string {
   const { file, device } = buffer.spec.expect ?? {};
   const kernel = references.get(buffer)?.at(-1)?.kernel;
   if (device) return describeHint(device);

@@ -21,7 +21,7 @@ const shortened = (text: string) => LABEL.exec(text)?.[0] ?? "";
 export const label = (text: string) => literal(shortened(text).replace(/[\p{Cc}\p{Cf}]/gu, " "));
 
 /** A backslash or a trigraph at its end would join the next line to the comment. */
-export const comment = (text: string) => `// ${shortened(text).replace(/[^ -~]|[\\?]/gu, "_")}`;
+export const comment = (text: string) => `// ${shortened(text).replace(/[^ -~\p{L}\p{N}]|[\\?]/gu, "_")}`;
 
 export const indented = (lines: string[]) => lines.map((line) => line && `  ${line.replaceAll("\n", "\n  ")}`);
 
