@@ -94,7 +94,11 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], fla
   const { launches } = withLaunch(setup, kernels);
   if ((global ?? local) !== undefined && launches.length > 1)
     throw badInput("The document has several launches. Choose the one for --global and --local with --kernel.");
-  const document = { ...original, files: { ...original.files }, buffers: { ...setup.buffers } };
+  const isOwn = setupOf(original).launches.some((launch) => launch.kernel === launches[0]?.kernel);
+  const steps = isOwn || !original.launches?.length ? original.steps : undefined;
+  // `tune.launch` counts the launches, which `--kernel` has just thinned out.
+  const tune = original.tune && kernel !== undefined ? { ...original.tune, launch: 0 } : original.tune;
+  const document = { ...original, steps, tune, files: { ...original.files }, buffers: { ...setup.buffers } };
   const given = new Map(arg.map((text) => splitAssignment(text, "--arg")));
   const unused = new Set(given.keys());
   const overridden = launches.map((launch) => {

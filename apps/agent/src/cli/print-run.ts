@@ -1,4 +1,4 @@
-import { formatDuration, formatScalar, slotAt } from "@clplay/cl-core/data";
+import { formatDuration, formatMean, formatScalar, slotAt, uniformScalar } from "@clplay/cl-core/data";
 import { type BufferResult, formatBytes, type LaunchResult, type RunResult, type Value } from "@clplay/protocol";
 import { print, styled } from "./terminal.ts";
 
@@ -17,13 +17,13 @@ function printLaunch({ kernel, global, local, medianMs, spreadMs, count, gigabyt
 }
 
 function printBuffer(name: string, { layout, count, values, stats, check }: BufferResult) {
-  const shown = (value: Value, at = 0) => formatScalar(value, slotAt(layout, at).scalar);
-  const mean = typeof stats.mean === "number" ? Number(stats.mean.toPrecision(6)) : stats.mean;
+  const shown = (value: Value, at: number) => formatScalar(value, slotAt(layout, at).scalar);
+  const ofAll = (value: Value) => formatScalar(value, uniformScalar(layout) ?? "double");
   const verdict =
     check && styled(check.ok ? "green" : "red", `, ${check.ok ? "matches" : "differs from"} ${check.against}`);
   print(
     styled("bold", name),
-    ` ${layout.type}[${count}]: min ${shown(stats.min)}, max ${shown(stats.max)}, mean ${mean}${stats.nans ? `, ${stats.nans} NaN` : ""}`,
+    ` ${layout.type}[${count}]: min ${ofAll(stats.min)}, max ${ofAll(stats.max)}, mean ${formatMean(stats.mean)}${stats.nans ? `, ${stats.nans} NaN` : ""}`,
     verdict ?? "",
   );
   print(`  ${values.slice(0, SHOWN_VALUES).map(shown).join(" ")}${values.length > SHOWN_VALUES ? " …" : ""}`);

@@ -1,7 +1,8 @@
 import { optionsOf } from "@clplay/cl-core/options";
-import { adaptSetup, withLaunch } from "@clplay/cl-core/plan";
+import { adaptDocument, adaptSetup, dataFilesOf, withLaunch } from "@clplay/cl-core/plan";
 import type { ClDocument, Kernel, Setup } from "@clplay/protocol";
 import type { Program } from "../build/program.ts";
+import type { Build } from "../build/service.ts";
 import type { PlanJob } from "../worker/run/planning.ts";
 
 export const setupOf = ({ buffers = {}, launches = [] }: ClDocument): Setup => ({ buffers, launches });
@@ -11,9 +12,7 @@ export const adaptedSetup = (document: ClDocument, kernels: Kernel[]) =>
 
 /** Gathers what a worker needs to plan a run. */
 export function planJob(document: ClDocument, program: Program, setup: Setup, kernels?: Kernel[]): PlanJob {
-  const named = new Set(
-    Object.values(setup.buffers).flatMap(({ init, expect }) => [init?.kind === "file" && init.file, expect?.file]),
-  );
+  const named = new Set(dataFilesOf(setup.buffers));
   return {
     program: program.job,
     device: program.device,
@@ -23,5 +22,25 @@ export function planJob(document: ClDocument, program: Program, setup: Setup, ke
     setup,
     steps: document.steps ?? 1,
     files: Object.fromEntries(Object.entries(document.files).filter(([name]) => named.has(name))),
+  };
+}
+
+/** The job for a built program. A binary's `source` stands in for the signatures and layouts that it may lack. */
+export function jobFor(
+  given: ClDocument,
+  { result, program }: Required<Build>,
+  adapt = false,
+  source?: Build,
+): PlanJob {
+  const signatureOf = (name: string) => source?.result.kernels.find((kernel) => kernel.name === name)?.parameters;
+  const kernels = result.kernels.map((kernel) => ({
+    ...kernel,
+    parameters: kernel.parameters ?? signatureOf(kernel.name),
+  }));
+  const document = adapt ? adaptDocument(given, kernels) : given;
+  return {
+    ...planJob(document, source?.program ?? program, withLaunch(setupOf(document), kernels, adapt), kernels),
+    program: program.job,
+    sourceProgram: source?.program?.job,
   };
 }

@@ -4,6 +4,10 @@ import type { Execution } from "../worker/run/execute.ts";
 
 export const CHECK_HINT = "Check (clplay run --check) finds the line of a bad access.";
 
+/** After a write outside a buffer, the worker's process cannot be trusted. */
+export const hasStrayWrite = (execution?: Execution) =>
+  execution?.buffers.some(({ strayWrite }) => strayWrite !== undefined) === true;
+
 /** What is wrong with a run whose kernels have finished. */
 export function faultsOf({ buffers }: Execution): Diagnostic[] {
   const faults: Diagnostic[] = [];

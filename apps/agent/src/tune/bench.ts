@@ -1,68 +1,83 @@
-import { agreement } from "@clplay/cl-core/data";
-import { diagnose } from "@clplay/cl-core/diagnostics";
 import { withConfiguration } from "@clplay/cl-core/tuning";
 import {
   ClplayError,
   type Configuration,
+  type Device,
   firstError,
   isErrorOf,
-  limits,
+  type Kernel,
   type Setup,
   type Trial,
 } from "@clplay/protocol";
 import { prepareProgram } from "../build/prepare.ts";
 import type { Program } from "../build/program.ts";
-import type { Target } from "../drivers/catalog.ts";
+import { resultOfDriver } from "../build/results.ts";
 import type { Project } from "../project/includes.ts";
-import { planJob } from "../run/plan-job.ts";
-import { faultsOf } from "../run/verdict.ts";
+import { planJob, setupOf } from "../run/plan-job.ts";
+import { faultsOf, hasStrayWrite } from "../run/verdict.ts";
 import { removeFolder, scratchFolder } from "../scratch.ts";
-import { BUILD_FAILED } from "../worker/messages.ts";
 import type { Execution } from "../worker/run/execute.ts";
 import type { StoredExpectation } from "../worker/run/expected.ts";
 import type { Repeats } from "../worker/run/timing.ts";
 import { withoutCompilers } from "../workers/compilers.ts";
+import type { WorkerPool } from "../workers/pool.ts";
 import { WorkerLost } from "../workers/process.ts";
 
 export type Failure = Pick<Trial, "outcome" | "message">;
 
-export interface BenchSetup {
+/** What all benches of a sweep share. The starting configuration settles `against` and `runSeconds`. */
+export interface Subject {
   project: Project;
   setup: Setup;
   launch: number;
-  target: Target;
-  signal?: AbortSignal;
+  device: Device;
+  signal: AbortSignal;
+  against: Record<string, StoredExpectation>;
+  buildSeconds: number;
+  runSeconds: number;
 }
 
-/** What every configuration's output must match: each buffer's `expect` or, where none has one, the starting run. */
-export function expectationsFrom(start: Execution): Record<string, StoredExpectation> {
-  if (start.buffers.some(({ result }) => result.check)) return start.expectations;
-  const written = start.buffers.filter(({ result }) => result.writable);
-  return Object.fromEntries(
-    written.map(({ name, path, result: { layout, count, stats } }) => [
-      name,
-      { path, bytes: layout.size * count, label: "the starting configuration", allowance: agreement(stats) },
-    ]),
-  );
+/** A fault of one configuration, which the sweep outlives. Anything else is thrown again. */
+export function failureOf(error: unknown, otherwise: Failure["outcome"] = "invalid"): Failure {
+  if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
+  const outcome = error instanceof WorkerLost ? (error.how === "timedOut" ? "timedOut" : "crashed") : otherwise;
+  return { outcome, message: error.message };
 }
 
-/** Checks and times single configurations of one document on one device. */
+const NOTHING_TO_CHECK =
+  "No output has the size that it has in the starting configuration, so nothing can be checked. Add an expect.";
+
+/** Builds, checks and times configurations in one worker, one at a time, so that what it has built is used again. */
 export class Bench {
-  against: Record<string, StoredExpectation> = {};
-  timeoutSeconds: number = limits.runSeconds;
-  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly built = new Map<string, { program: Program; kernels: Kernel[] }>();
 
-  constructor(private readonly of: BenchSetup) {}
+  constructor(
+    private readonly subject: Subject,
+    private readonly pool: WorkerPool,
+  ) {}
 
-  /** Builds if need be, runs once and leaves the buffers in `folder` if asked to. */
-  async execute(configuration: Configuration, folder: string, keepsBuffers: boolean): Promise<Execution> {
-    const { job, options } = await this.jobFor(configuration);
-    const isLast = (execution?: Execution) =>
-      execution?.buffers.some(({ strayWrite }) => strayWrite !== undefined) === true;
-    return this.of.target.pool.run(
+  /** Comes first, once for all configurations with the same defines. */
+  async build(configuration: Configuration): Promise<Failure | undefined> {
+    const { project, device, buildSeconds } = this.subject;
+    try {
+      const program = await prepareProgram({ ...project, document: this.documentFor(configuration) }, device);
+      const build = await this.pool.run("build", program.job, this.optionsFor(program, buildSeconds));
+      if (build.status !== 0)
+        return { outcome: "buildFailed", message: firstError(resultOfDriver(program, build, build.log).diagnostics) };
+      this.built.set(JSON.stringify(configuration.defines), { program, kernels: build.kernels });
+      return undefined;
+    } catch (error) {
+      return failureOf(error, "buildFailed");
+    }
+  }
+
+  /** Runs once, and leaves the buffers in `folder` if asked to. */
+  execute(configuration: Configuration, folder: string, keepsBuffers: boolean): Promise<Execution> {
+    const { job, options } = this.jobFor(configuration);
+    return this.pool.run(
       "run",
-      { ...job, folder, keepsBuffers, against: this.against, repeats: 0, values: 0 },
-      { ...options, isLast },
+      { ...job, folder, keepsBuffers, against: this.subject.against, repeats: 0, values: 0 },
+      { ...options, isLast: hasStrayWrite },
     );
   }
 
@@ -73,66 +88,38 @@ export class Bench {
       const [fault] = faultsOf(execution);
       if (fault) return { outcome: "wrong", message: fault.message };
       if (execution.buffers.some(({ result }) => result.check)) return undefined;
-      return {
-        outcome: "invalid",
-        message:
-          "No output has the size that it has in the starting configuration, so nothing can be checked. Add an expect.",
-      };
+      return { outcome: "invalid", message: NOTHING_TO_CHECK };
     } catch (error) {
-      return await this.failureOf(error, configuration);
+      return failureOf(error);
     } finally {
       removeFolder(folder);
     }
   }
 
-  async time(configuration: Configuration, repeats: Repeats): Promise<number[] | Failure> {
-    const { pool, device } = this.of.target;
-    const { job, options } = await this.jobFor(configuration);
-    const measure = () => pool.run("time", { ...job, repeats }, options);
-    return (device.type === "gpu" ? measure() : withoutCompilers(measure)).catch((error) =>
-      this.failureOf(error, configuration),
-    );
-  }
-
-  async failureOf(error: unknown, configuration: Configuration): Promise<Failure> {
-    if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
-    const { message } = error;
-    if (error instanceof WorkerLost) return { outcome: error.how === "timedOut" ? "timedOut" : "crashed", message };
-    if (!message.startsWith(BUILD_FAILED)) return { outcome: "invalid", message };
-    const { sources, job, device } = await this.programFor(configuration);
-    const diagnostics = diagnose(
-      { log: message.slice(BUILD_FAILED.length + 2), status: -11, call: "clBuildProgram", options: job.options },
-      sources,
-      device,
-    );
-    return { outcome: "buildFailed", message: firstError(diagnostics) };
+  time(configuration: Configuration, repeats: Repeats): Promise<number[] | Failure> {
+    const { job, options } = this.jobFor(configuration);
+    const measure = () => this.pool.run("time", { ...job, repeats }, options);
+    // The editor's compilers take a CPU device's cores too.
+    return (this.subject.device.type === "gpu" ? measure() : withoutCompilers(measure)).catch(failureOf);
   }
 
   private documentFor(configuration: Configuration) {
-    const { project, setup, launch } = this.of;
+    const { project, setup, launch } = this.subject;
     return withConfiguration(project.document, setup, launch, configuration);
   }
 
-  /** One program, and so one key, for all local sizes: the worker that has built it gets the others too. */
-  private programFor(configuration: Configuration): Promise<Program> {
-    const key = JSON.stringify(configuration.defines);
-    const program =
-      this.programs.get(key) ??
-      prepareProgram({ ...this.of.project, document: this.documentFor(configuration) }, this.of.target.device);
-    this.programs.set(key, program);
-    return program;
+  private optionsFor({ file, job }: Program, timeoutSeconds: number) {
+    const { signal } = this.subject;
+    return { doing: `tuning ${file}`, role: "run", program: job.key, timeoutSeconds, signal } as const;
   }
 
-  private async jobFor(configuration: Configuration) {
+  private jobFor(configuration: Configuration) {
+    const built = this.built.get(JSON.stringify(configuration.defines));
+    if (!built) throw new Error("A configuration is run before it is built.");
     const document = this.documentFor(configuration);
-    const program = await this.programFor(configuration);
-    const options = {
-      doing: `tuning ${program.file}`,
-      role: "run",
-      program: program.job.key,
-      timeoutSeconds: this.timeoutSeconds,
-      signal: this.of.signal,
-    } as const;
-    return { job: planJob(document, program, { buffers: document.buffers, launches: document.launches }), options };
+    return {
+      job: planJob(document, built.program, setupOf(document), built.kernels),
+      options: this.optionsFor(built.program, this.subject.runSeconds),
+    };
   }
 }

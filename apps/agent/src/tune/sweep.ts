@@ -1,12 +1,17 @@
 import { summarize } from "@clplay/cl-core/data";
 import { ranked } from "@clplay/cl-core/tuning";
 import type { Configuration, Trial } from "@clplay/protocol";
-import pLimit from "p-limit";
+import { withResolvers } from "../promises.ts";
 import type { Repeats } from "../worker/run/timing.ts";
-import type { Bench, Failure } from "./bench.ts";
+import type { Bench as RealBench } from "./bench.ts";
+import { Gate } from "./gate.ts";
+
+type Bench = Pick<RealBench, "build" | "check" | "time">;
 
 /** Fewer than a worker keeps, so that each program is still built when it is timed. */
-const PROGRAMS_PER_WORKER = 6;
+const MOST_UNTIMED_PROGRAMS = 6;
+/** On a CPU, each spell of timing makes the other workers wait, so they are rare. */
+const MOST_UNTIMED_MS = 5000;
 /** A long kernel gets one sample at first, and a short one several. */
 const FIRST_LOOK: Repeats = { least: 1, most: 7, budgetMs: 8 };
 const FINAL_ROUND: Repeats = { least: 1, most: 15, budgetMs: 10 };
@@ -19,64 +24,105 @@ const ROUNDS = [
   ...Array.from({ length: 4 }, () => ({ most: 4, within: 1.15 })),
 ];
 
-/** Checks configurations side by side, and times them one at a time with no compiler running. */
+export interface Crew {
+  first: Bench;
+  /** What the first bench does before any check. The others build meanwhile. */
+  start(): Promise<unknown>;
+  /** Whether a configuration has the program that `start` builds. */
+  sharesStart(configuration: Configuration): boolean;
+  helpers: { bench: Bench; ready: Promise<boolean> }[];
+}
+
+/** Builds and checks side by side, and times one at a time: with no other kernel running, nor on a CPU any compiler. */
 export class Sweep {
   readonly trials = new Map<number, Trial>();
   private readonly samples = new Map<number, number[]>();
+  private readonly benches = new Map<number, Bench>();
+  private readonly gate = new Gate();
 
   constructor(
-    private readonly bench: Bench,
-    private readonly workers: number,
+    private readonly isGpu: boolean,
     private readonly onTrial?: (trial: Trial) => void,
   ) {}
 
-  async run(configurations: Configuration[]): Promise<void> {
+  /** Gives each configuration its verdict and, if it is right, a first time. */
+  async survey(configurations: Configuration[], { first, start, sharesStart, helpers }: Crew): Promise<void> {
     const programs = new Map<string, Trial[]>();
     for (const [index, configuration] of configurations.entries()) {
       const key = JSON.stringify(configuration.defines);
       programs.set(key, [...(programs.get(key) ?? []), { index, ...configuration, ok: true, outcome: "checked" }]);
     }
     const groups = [...programs.values()];
-    while (groups.length > 0) {
-      const batch = groups.splice(0, this.workers * PROGRAMS_PER_WORKER);
-      const limit = pLimit(this.workers);
-      await Promise.all(batch.map((group) => limit(() => this.check(group))));
-      for (const { index } of batch.flat()) await this.time(index, FIRST_LOOK);
-    }
-    await this.finals();
-  }
-
-  private async check(group: Trial[]): Promise<void> {
-    let failure: Failure | undefined;
-    for (const trial of group) {
-      if (failure?.outcome !== "buildFailed") failure = await this.bench.check(trial);
-      this.record({ ...trial, ...failure, ok: !failure });
-    }
-  }
-
-  private async time(index: number, repeats: Repeats): Promise<void> {
-    const trial = this.trials.get(index);
-    if (!trial?.ok) return;
-    const times = await this.bench.time(trial, repeats);
-    if (!Array.isArray(times)) return this.record({ ...trial, ...times, ok: false });
-    const samples = [...(this.samples.get(index) ?? []), ...times];
-    this.samples.set(index, samples);
-    this.record({ ...trial, outcome: "timed", ...summarize(samples) });
+    const own = groups.filter((group) => group.some(sharesStart));
+    const waiting = groups.filter((group) => !own.includes(group));
+    const started = this.gate.shared(start);
+    const allTaken = withResolvers<boolean>();
+    const take = () => {
+      if (waiting.length <= 1) allTaken.resolve(false);
+      return waiting.shift();
+    };
+    await Promise.all([
+      started.then(() => this.work(first, () => own.pop() ?? take(), started)),
+      // A helper takes work only once it is ready, so one that is slow to start holds nothing up.
+      ...helpers.map(async ({ bench, ready }) => {
+        if (await Promise.race([this.compiling(() => ready), allTaken.promise])) await this.work(bench, take, started);
+      }),
+    ]);
   }
 
   /** The finalists take turns, so that a slow moment of the machine falls on all alike. */
-  private async finals(): Promise<void> {
+  async finals(): Promise<void> {
     let leaders: Trial[] = [];
     for (const { most, within } of ROUNDS) {
       // Disturbances only ever add time, so the least time is the fairer test of who may go on.
       const byLeast = ranked([...this.trials.values()]).sort((a, b) => (a.minMs ?? 0) - (b.minMs ?? 0));
       leaders = byLeast.filter(({ minMs = 0 }) => minMs <= (byLeast[0]?.minMs ?? 0) * within).slice(0, most);
-      for (const { index } of leaders) await this.time(index, FINAL_ROUND);
+      await this.time(leaders, FINAL_ROUND);
     }
     for (const { index } of leaders) {
       const trial = this.trials.get(index);
       if (trial?.ok) this.record({ ...trial, finalist: true });
     }
+  }
+
+  private compiling<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.isGpu ? work() : this.gate.shared(work);
+  }
+
+  private async work(bench: Bench, take: () => Trial[] | undefined, started: Promise<unknown>): Promise<void> {
+    const untimed: Trial[][] = [];
+    let timedAt = performance.now();
+    for (let group = take(); group; group = take()) {
+      const [sample] = group;
+      const unbuilt = sample && (await this.compiling(() => bench.build(sample)));
+      await started;
+      for (const trial of group) {
+        const failure = unbuilt ?? (await this.gate.shared(() => bench.check(trial)));
+        this.benches.set(trial.index, bench);
+        this.record({ ...trial, ...failure, ok: !failure });
+      }
+      const isDue = untimed.push(group) === MOST_UNTIMED_PROGRAMS || performance.now() - timedAt > MOST_UNTIMED_MS;
+      if (!this.isGpu && !isDue) continue;
+      await this.time(untimed.splice(0).flat(), FIRST_LOOK);
+      timedAt = performance.now();
+    }
+    await this.time(untimed.flat(), FIRST_LOOK);
+  }
+
+  private async time(trials: Trial[], repeats: Repeats): Promise<void> {
+    const right = trials.flatMap(({ index }) => this.trials.get(index) ?? []).filter(({ ok }) => ok);
+    if (right.length === 0) return;
+    await this.gate.exclusive(async () => {
+      for (const trial of right) {
+        const times = (await this.benches.get(trial.index)?.time(trial, repeats)) ?? [];
+        if (!Array.isArray(times)) this.record({ ...trial, ...times, ok: false });
+        else {
+          const samples = [...(this.samples.get(trial.index) ?? []), ...times];
+          this.samples.set(trial.index, samples);
+          this.record({ ...trial, outcome: "timed", ...summarize(samples) });
+        }
+      }
+    });
   }
 
   private record(trial: Trial): void {

@@ -1,9 +1,5 @@
-import { availableParallelism } from "node:os";
-import { summarize } from "@clplay/cl-core/data";
-import { scopeOf } from "@clplay/cl-core/expression";
-import { optionsOf } from "@clplay/cl-core/options";
-import { sizeOf, withLocalSize } from "@clplay/cl-core/plan";
-import { configurationsOf, leadersOf, proposeLocalSizes } from "@clplay/cl-core/tuning";
+import { product, summarize } from "@clplay/cl-core/data";
+import { leadersOf } from "@clplay/cl-core/tuning";
 import {
   badInput,
   type CallOptions,
@@ -15,10 +11,13 @@ import {
 } from "@clplay/protocol";
 import type { Target } from "../drivers/catalog.ts";
 import type { Project } from "../project/includes.ts";
-import { faultsOf } from "../run/verdict.ts";
+import { resultsOfOtherDevices } from "../run/other-devices.ts";
 import { removeFolder, scratchFolder } from "../scratch.ts";
 import type { Services } from "../services.ts";
-import { Bench, expectationsFrom } from "./bench.ts";
+import { Bench, type Subject } from "./bench.ts";
+import { startHelpers } from "./crew.ts";
+import { prepareSweep, withStartingDefines } from "./prepare.ts";
+import { AS_IT_STANDS, runStart } from "./start.ts";
 import { Sweep } from "./sweep.ts";
 
 export interface TuneOptions extends CallOptions<EventsOf<"tune">> {
@@ -26,98 +25,57 @@ export interface TuneOptions extends CallOptions<EventsOf<"tune">> {
   timeoutSeconds?: number;
 }
 
-/** Each has a context of its own, and beyond these they mostly wait for each other inside the driver. */
-const MOST_WORKERS = 6;
-const AS_IT_STANDS = { defines: {}, local: null };
-
-/** A swept define that the document does not set starts at its first value, so that the document builds. */
-export function withStartingDefines(project: Project, { device }: Target): Project {
-  const { document } = project;
-  const set = optionsOf(document, device).defines;
-  const firsts = Object.entries(document.tune?.defines ?? {}).flatMap(([name, [first = ""]]) =>
-    set.has(name) ? [] : [[name, first]],
-  );
-  return { ...project, document: { ...document, defines: { ...Object.fromEntries(firsts), ...document.defines } } };
-}
-
-/** Runs the document as it stands, which gives what the others must match and how long they may take. */
-async function startFrom(
-  bench: Bench,
-  folder: string,
-  hasExpect: boolean,
-  timeoutSeconds?: number,
-): Promise<number | undefined> {
-  const startedAt = performance.now();
-  try {
-    const start = await bench.execute(AS_IT_STANDS, folder, !hasExpect);
-    bench.timeoutSeconds =
-      timeoutSeconds ?? Math.min(limits.runSeconds, Math.ceil(10 + (performance.now() - startedAt) / 100));
-    bench.against = expectationsFrom(start);
-    const [fault] = faultsOf(start);
-    if (fault) throw badInput(fault.message);
-    const times = await bench.time(AS_IT_STANDS, { least: 1, most: 7, budgetMs: 50 });
-    return Array.isArray(times) ? summarize(times).medianMs : undefined;
-  } catch (error) {
-    const { message } = await bench.failureOf(error, AS_IT_STANDS);
-    if (hasExpect) return undefined;
-    throw new ClplayError(
-      "failed",
-      `With no expect, the starting configuration is the one to match, and it failed: ${message}`,
-    );
-  }
-}
-
 /** Finds the fastest right configuration. When cancelled, it returns what it has measured. */
 export async function tune(
-  { builds, runs }: Services,
+  services: Services,
   given: Project,
   target: Target,
-  options: TuneOptions,
+  { signal: cancel, on, adapt, timeoutSeconds }: TuneOptions,
 ): Promise<TuneResult> {
-  const { signal, on, adapt, timeoutSeconds } = options;
   const { device } = target;
   if (device.type === "simulator")
     throw badInput(`${device.name} is a simulator, whose times say nothing about a real device.`);
-  const project = withStartingDefines(given, target);
-  const { document } = project;
-  const spec = document.tune ?? {};
-  const setup = await runs.plan(project, target, { signal, adapt });
-  const launch = spec.launch ?? 0;
-  const swept = setup.launches[launch];
-  const kernel = (await builds.build(project, target, { signal })).result.kernels.find(
-    ({ name }) => name === swept?.kernel,
-  );
-  if (!swept || !kernel)
-    throw badInput(`tune.launch is ${launch}, but the launches count from 0 to ${setup.launches.length - 1}.`);
-  const scope = scopeOf(optionsOf(document, device).defines);
-  // A size that is rounded up to the local one divides by any.
-  const global = swept.global?.map((size) => sizeOf(size, withLocalSize(scope, [4096, 4096, 4096]))) ?? [];
-  const locals =
-    spec.local ?? (Object.keys(spec.defines ?? {}).length > 0 ? [null] : proposeLocalSizes(global, kernel, device));
-  const { configurations, spaceSize } = configurationsOf({ spec, locals, scope });
-  on?.started?.({ total: configurations.length, launch, spaceSize });
-
-  const bench = new Bench({ project, setup, launch, target, signal });
-  const sweep = new Sweep(bench, Math.min(availableParallelism(), MOST_WORKERS), on?.trial);
+  const starting = withStartingDefines(given, target);
+  const end = new AbortController();
+  const signal = AbortSignal.any([end.signal, ...(cancel ? [cancel] : [])]);
+  const options = { signal, adapt, timeoutSeconds };
+  const sweep = new Sweep(device.type === "gpu", on?.trial);
+  const facts: Pick<TuneResult, "launch" | "spaceSize" | "startMs"> = { launch: 0, spaceSize: 0 };
   const folder = scratchFolder("tune");
-  let startMs: number | undefined;
-  try {
-    bench.against = await runs.otherDevices(project, setup, { signal, timeoutSeconds });
-    bench.timeoutSeconds = timeoutSeconds ?? limits.runSeconds;
-    const hasExpect = Object.values(setup.buffers).some(({ expect }) => expect);
-    await runs.inTurn(
-      target,
-      async () => {
-        startMs = await startFrom(bench, folder, hasExpect, timeoutSeconds);
-        await sweep.run(configurations);
+
+  async function measure(against: Subject["against"]) {
+    // The helpers take as long to start as the first build does, so they start before it.
+    const programs = product(Object.values(starting.document.tune?.defines ?? {}).map(({ length }) => length));
+    const helpers = startHelpers(target, programs, signal);
+    const { configurations, sharesStart, spaceSize, ...run } = await prepareSweep(services, starting, target, options);
+    Object.assign(facts, { launch: run.launch, spaceSize });
+    on?.started?.({ total: configurations.length, launch: run.launch, spaceSize });
+    const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];
+    const subject = { ...run, device, signal, against, buildSeconds, runSeconds };
+    const first = new Bench(subject, target.pool);
+    let isStartRight = false;
+    await sweep.survey(configurations, {
+      first,
+      async start() {
+        isStartRight = await runStart(first, subject, folder, timeoutSeconds !== undefined);
       },
-      signal,
-    );
+      sharesStart,
+      helpers: helpers.map(({ pool, ready }) => ({ bench: new Bench(subject, pool), ready })),
+    });
+    const times = isStartRight && (await first.time(AS_IT_STANDS, { least: 1, most: 7, budgetMs: 50 }));
+    if (Array.isArray(times)) facts.startMs = summarize(times).medianMs;
+    await sweep.finals();
+  }
+
+  try {
+    const against = await resultsOfOtherDevices(services, starting, target, options);
+    await services.runs.inTurn(target, () => measure(against), signal);
   } catch (error) {
     if (!isErrorOf(error, "cancelled")) throw error;
   } finally {
+    end.abort(new ClplayError("cancelled", "The sweep has ended."));
     removeFolder(folder);
   }
   const trials = [...sweep.trials.values()].sort((a, b) => a.index - b.index);
-  return { device: device.id, ...leadersOf(trials), trials, launch, spaceSize, startMs };
+  return { device: device.id, ...leadersOf(trials), trials, ...facts };
 }

@@ -1,4 +1,4 @@
-export { toCsv } from "./csv.ts";
 export * from "./picture.ts";
 export * from "./read.ts";
 export * from "./write.ts";
+export { toCsv } from "./write-csv.ts";

@@ -1,6 +1,6 @@
 import type { BufferInfo, Layout, ScalarName } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { type Content, isDense, listed, product, scalars, slotAt, toValue, uniformScalar } from "../data/index.ts";
+import { type Content, checkRowLength, isDense, listed, product, scalars, uniformScalar } from "../data/index.ts";
 
 const MAGIC = "\x93NUMPY";
 const CODES: Record<ScalarName, string> = {
@@ -17,22 +17,38 @@ const CODES: Record<ScalarName, string> = {
   double: "f8",
 };
 
+/** The one type of a plain array, or the fields of a structured one. */
+function fieldsOf(descr: string) {
+  const types = descr.startsWith("[")
+    ? descr.split(/\)\s*,/).map((field) => /,\s*('[^']*')\s*(\)\s*\])?$/.exec(field)?.[1])
+    : [descr];
+  let end = 0;
+  return types.map((type = "") => {
+    const [, order, code] = /^'([<>|=])(\w+)'$/.exec(type) ?? [];
+    const scalar = code === "b1" ? "uchar" : (Object.keys(CODES) as ScalarName[]).find((name) => CODES[name] === code);
+    if (!scalar) throw badInput("its type is not a plain integer or float type, or a record of those");
+    const { size, get } = scalars[scalar];
+    end += size;
+    return { scalar, size, get, offset: end - size, isBigEndian: order === ">" };
+  });
+}
+
 function parseHeader(bytes: Uint8Array) {
   if (bytes.length < 12 || String.fromCharCode(...bytes.subarray(0, 6)) !== MAGIC)
     throw badInput("it is not a NumPy .npy file");
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const [start, length] = bytes[6] === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
   const header = new TextDecoder().decode(bytes.subarray(start, start + Math.min(length, 65_536)));
-  const [, order, code = ""] = /'descr':\s*'([<>|=])(\w+)'/.exec(header) ?? [];
-  const scalar = code === "b1" ? "uchar" : (Object.keys(CODES) as ScalarName[]).find((name) => CODES[name] === code);
+  const fields = fieldsOf(/'descr':\s*(\[.*\]|'[^']*')/.exec(header)?.[1] ?? "");
   const sizes = /'shape':\s*\(([\d, L]*)\)/.exec(header)?.[1];
-  if (!scalar || sizes === undefined) throw badInput("its type is not a plain integer or float type");
+  if (sizes === undefined) throw badInput("its header has no shape");
   const shape = sizes.match(/\d+/g)?.map(Number) ?? [];
   const data = bytes.subarray(start + length);
-  const needed = product(shape) * scalars[scalar].size;
+  const itemSize = fields.reduce((sum, { scalar }) => sum + scalars[scalar].size, 0);
+  const needed = product(shape) * itemSize;
   if (!(data.length >= needed))
     throw badInput(`it is cut off: its shape needs ${needed} bytes, and it has ${data.length}`);
-  return { scalar, shape, data, isBigEndian: order === ">", isColumnMajor: /'fortran_order':\s*True/.test(header) };
+  return { fields, itemSize, shape, data, isColumnMajor: /'fortran_order':\s*True/.test(header) };
 }
 
 function columnMajorIndex(shape: number[], rowMajorIndex: number): number {
@@ -43,18 +59,23 @@ function columnMajorIndex(shape: number[], rowMajorIndex: number): number {
 }
 
 export function readNpy(bytes: Uint8Array, layout: Layout): Content {
-  const { scalar, shape, data, isBigEndian, isColumnMajor } = parseHeader(bytes);
-  const { size, get } = scalars[scalar];
-  const view = new DataView(data.buffer, data.byteOffset, data.length);
-  const swapped = (at: number) => new DataView(Uint8Array.from(data.subarray(at, at + size)).reverse().buffer);
-  const content = listed(layout, product(shape), (index) => {
-    const at = (isColumnMajor ? columnMajorIndex(shape, index) : index) * size;
-    const value = isBigEndian ? get(swapped(at), 0) : get(view, at);
-    return typeof value === "bigint" ? value : toValue(value);
-  });
+  const { fields, itemSize, shape, data, isColumnMajor } = parseHeader(bytes);
   const width = layout.slots.length;
-  const grid = (width > 1 && shape.at(-1) === width ? shape.slice(0, -1) : shape).toReversed();
-  const isAsOnDevice = !isBigEndian && !isColumnMajor && isDense(layout) && slotAt(layout, 0).scalar === scalar;
+  checkRowLength(fields.length > 1 ? fields.length : shape.length > 1 ? (shape.at(-1) ?? 1) : 1, layout);
+  const view = new DataView(data.buffer, data.byteOffset, data.length);
+  const swapped = new DataView(new ArrayBuffer(8));
+  const content = listed(layout, product(shape) * fields.length, (index) => {
+    const { size, get, offset, isBigEndian } = fields[index % fields.length] as (typeof fields)[number];
+    const item = Math.floor(index / fields.length);
+    const at = (isColumnMajor ? columnMajorIndex(shape, item) : item) * itemSize + offset;
+    for (let byte = 0; isBigEndian && byte < size; byte++) swapped.setUint8(byte, view.getUint8(at + size - 1 - byte));
+    return isBigEndian ? get(swapped, 0) : get(view, at);
+  });
+  const grid = (width > fields.length && shape.at(-1) === width ? shape.slice(0, -1) : shape).toReversed();
+  const isAsOnDevice =
+    !isColumnMajor &&
+    isDense(layout) &&
+    fields.every(({ scalar, isBigEndian }) => !isBigEndian && scalar === uniformScalar(layout));
   return {
     count: content.count,
     shape: grid.length > 1 && grid.length <= 3 && product(grid) === content.count ? grid : undefined,

@@ -29,15 +29,17 @@ export function toPixels(
   [low, high]: [number, number],
   pixels: Uint8ClampedArray,
 ): void {
-  const numbers = elements.numbers();
   const channels = channelsOf(info);
   const width = info.layout.slots.length;
-  for (let pixel = 0; pixel * width < numbers.length; pixel++) {
-    pixels[pixel * 4 + 3] = 255;
-    for (let slot = 0; slot < channels.length; slot++) {
-      const level = (((numbers[pixel * width + slot] as number) - low) / (high - low)) * 255;
-      if (width === 1) pixels[pixel * 4] = pixels[pixel * 4 + 1] = pixels[pixel * 4 + 2] = level;
-      else pixels[pixel * 4 + (channels[slot] as number)] = level;
+  for (const [first, numbers] of elements.blocks()) {
+    elements.read(first, numbers);
+    for (let at = 0, out = (first / width) * 4; at < numbers.length; at += width, out += 4) {
+      pixels[out + 3] = 255;
+      for (let slot = 0; slot < channels.length; slot++) {
+        const level = (((numbers[at + slot] as number) - low) / (high - low)) * 255;
+        if (width === 1) pixels[out] = pixels[out + 1] = pixels[out + 2] = level;
+        else pixels[out + (channels[slot] as number)] = level;
+      }
     }
   }
 }

@@ -1,7 +1,7 @@
-import type { BufferInfo, Layout } from "@clplay/protocol";
+import type { BufferInfo, ImageFormat, ScalarName } from "@clplay/protocol";
 import { badInput, messageOf } from "@clplay/protocol/errors";
 import { convertIndexedToRgb, decode } from "fast-png";
-import { type Content, isFloat, listed, slotAt } from "../data/index.ts";
+import { type Content, isFloat, listed, scalars } from "../data/index.ts";
 
 /** A small file can claim any size. */
 const MOST_PIXELS = 2 ** 27;
@@ -35,8 +35,15 @@ function decodePng(bytes: Uint8Array) {
   }
 }
 
-/** One element for each pixel. Floats run from 0 to 1, integers keep the file's samples, and a scalar takes the luma. */
-export function readPng(bytes: Uint8Array, target: { layout: Layout; order?: BufferInfo["order"] }): Content {
+export type PixelTarget = Pick<BufferInfo, "layout" | "order"> & { image?: ImageFormat };
+
+/** An integer's value for white. Bytes and normalised channels have one; other integers keep the file's samples. */
+function whiteOf(scalar: ScalarName, image: ImageFormat | undefined, top: number): number {
+  return scalar === "uchar" || image?.channelType.includes("NORM") ? Number(scalars[scalar].range?.[1]) : top;
+}
+
+/** One element for each pixel. A scalar takes the luma. */
+export function readPng(bytes: Uint8Array, target: PixelTarget): Content {
   const { layout } = target;
   const { width, height, data, channels, top } = decodePng(bytes);
   const wanted = channelsOf(target);
@@ -47,12 +54,15 @@ export function readPng(bytes: Uint8Array, target: { layout: Layout; order?: Buf
     return data[pixel * channels + (channel === 3 ? channels - 1 : channels < 3 ? 0 : channel)] ?? 0;
   };
   const luma = (pixel: number) => (299 * sample(pixel, 0) + 587 * sample(pixel, 1) + 114 * sample(pixel, 2)) / 1000;
+  const levels = layout.slots.map(({ scalar }) => {
+    const white = whiteOf(scalar, target.image, top);
+    return isFloat(scalar) ? (value: number) => value / top : (value: number) => Math.round((value * white) / top);
+  });
   const content = listed(layout, width * height * wanted.length, (index) => {
     const pixel = Math.floor(index / wanted.length);
     const value =
       wanted.length === 1 && wanted[0] === 0 ? luma(pixel) : sample(pixel, wanted[index % wanted.length] ?? 0);
-    const { scalar } = slotAt(layout, index);
-    return isFloat(scalar) ? value / top : Math.round(scalar === "uchar" ? (value * 255) / top : value);
+    return levels[index % wanted.length]?.(value) ?? 0;
   });
   return { ...content, shape: [width, height] };
 }

@@ -1,10 +1,10 @@
-import type { BufferInfo, DataFormat } from "@clplay/protocol";
+import type { DataFormat } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import type { Content } from "../data/index.ts";
 import { extensionOf } from "../paths/index.ts";
 import { readCsv } from "./csv.ts";
 import { readNpy } from "./npy.ts";
-import { readPng } from "./png.ts";
+import { type PixelTarget, readPng } from "./png.ts";
 
 const FORMATS = new Map<string, DataFormat>([
   ["npy", "npy"],
@@ -17,11 +17,7 @@ const FORMATS = new Map<string, DataFormat>([
 export const formatByName = (name: string): DataFormat => FORMATS.get(extensionOf(name)) ?? "raw";
 
 /** A data file as the content of a buffer. Errors are clauses about "it", the file. */
-export function readDataFile(
-  bytes: Uint8Array,
-  format: DataFormat,
-  target: Pick<BufferInfo, "layout" | "order">,
-): Content {
+export function readDataFile(bytes: Uint8Array, format: DataFormat, target: PixelTarget): Content {
   const { layout } = target;
   if (format === "npy") return readNpy(bytes, layout);
   if (format === "csv") return readCsv(bytes, layout);

@@ -1,9 +1,9 @@
 import type { BufferInfo, DataFormat, Layout, Stats } from "@clplay/protocol";
 import { encode } from "fast-png";
 import { chunksOf, Elements, isDense, scalars } from "../data/index.ts";
-import { csvHeader, csvRows } from "./csv.ts";
 import { npyHeader } from "./npy.ts";
 import { colourRange, gridOf, toPixels } from "./picture.ts";
+import { csvHeader, csvRows } from "./write-csv.ts";
 
 function withoutPadding(layout: Layout, bytes: Uint8Array): Uint8Array {
   if (isDense(layout)) return bytes;
@@ -11,9 +11,9 @@ function withoutPadding(layout: Layout, bytes: Uint8Array): Uint8Array {
     Array.from({ length: scalars[scalar].size }, (_, byte) => offset + byte),
   );
   const packed = new Uint8Array((bytes.length / layout.size) * kept.length);
-  return packed.map(
-    (_, at) => bytes[Math.floor(at / kept.length) * layout.size + (kept[at % kept.length] as number)] as number,
-  );
+  for (let start = 0, out = 0; start < bytes.length; start += layout.size)
+    for (let at = 0; at < kept.length; at++) packed[out++] = bytes[start + (kept[at] as number)] as number;
+  return packed;
 }
 
 /** A buffer as a file, a piece at a time. */

@@ -1,6 +1,8 @@
-import type { Comparison, Stats, Tolerance } from "@clplay/protocol";
-import { describeIndex, type Elements, slotAt } from "./layout.ts";
-import { formatScalar, isFloat, type Scalar, scalars, toValue } from "./scalars.ts";
+import type { Comparison, ScalarName, Stats, Tolerance } from "@clplay/protocol";
+import type { Elements } from "./elements.ts";
+import { describeIndex, slotAt } from "./layout.ts";
+import { isFloat, isWide, type Scalar, scalars, toValue } from "./scalars.ts";
+import { formatScalar } from "./text.ts";
 
 const SHOWN_MISMATCHES = 10;
 
@@ -12,17 +14,32 @@ export function agreement({ min, max }: Stats): Allowance {
   return { rel: 1e-5, abs: 1e-6 * largest, ulp: 4, floatsOnly: true };
 }
 
-/** A float's place among all floats of its type, so that a difference counts units in the last place. */
-function ordinal(elements: Elements, index: number): bigint {
-  const { size } = scalars[slotAt(elements.layout, index).scalar];
-  const start = elements.offsetOf(index);
-  let bits = 0n;
-  for (let byte = size - 1; byte >= 0; byte--) bits = (bits << 8n) | BigInt(elements.bytes[start + byte] ?? 0);
-  const sign = 1n << BigInt(size * 8 - 1);
-  return bits & sign ? sign - bits : bits;
+const words = new DataView(new ArrayBuffer(8));
+
+/** How many floats of their type lie from one to the other. Floats of one sign are in the order of their bits. */
+function unitsApart(a: number, b: number, scalar: ScalarName): number {
+  const place = (value: number): Scalar => {
+    scalars[scalar].set(words, 0, Math.abs(value));
+    if (scalar === "double") return words.getBigInt64(0, true) * (value < 0 ? -1n : 1n);
+    return (scalar === "half" ? words.getUint16(0, true) : words.getUint32(0, true)) * Math.sign(value);
+  };
+  return distance(place(a), place(b));
 }
 
 const distance = (a: Scalar, b: Scalar) => Math.abs(typeof a === "bigint" ? Number(a - BigInt(b)) : a - Number(b));
+
+/** The next place from `start` at which two blocks may differ by too much; their length if there is none. */
+function nextSuspect(a: Float64Array, b: Float64Array, start: number, abs: number, rel: number, exactUpTo: number) {
+  let at = start;
+  for (; at < a.length; at++) {
+    const value = a[at] as number;
+    const wanted = b[at] as number;
+    const size = Math.abs(wanted);
+    const error = Math.abs(value - wanted);
+    if (!(size <= exactUpTo && (error <= abs || error <= rel * size))) break;
+  }
+  return at;
+}
 
 /** Compares two buffers of one layout, a chunk at a time. A value passes if any of the tolerances allows it. */
 export class Comparer {
@@ -35,28 +52,35 @@ export class Comparer {
   ) {}
 
   add(actual: Elements, expected: Elements, firstElement: number): void {
-    const [denseActual, denseExpected] = [actual.dense, expected.dense];
-    for (let at = 0; at < actual.length; at++) {
-      const value = denseActual ? (denseActual[at] as number) : actual.get(at);
-      const wanted = denseExpected ? (denseExpected[at] as number) : expected.get(at);
-      if (value === wanted || this.isClose(value, wanted, actual, expected, at)) continue;
-      if (++this.mismatches > SHOWN_MISMATCHES) continue;
-      this.first.push({
-        index: firstElement * actual.layout.slots.length + at,
-        actual: toValue(value),
-        expected: toValue(wanted),
-      });
+    const { slots } = actual.layout;
+    const isExact = this.allowance.floatsOnly && !slots.every(({ scalar }) => isFloat(scalar));
+    const { abs = 0, rel = 0 } = isExact ? {} : this.allowance;
+    const hasWide = slots.some(({ scalar }) => isWide(scalar));
+    const exactUpTo = hasWide ? 2 ** 52 : Number.MAX_VALUE;
+    let room: Float64Array | undefined;
+    for (const [first, block] of actual.blocks()) {
+      room ??= new Float64Array(block.length);
+      const [values, others] = [actual.read(first, block), expected.read(first, room.subarray(0, block.length))];
+      const next = (start: number) => nextSuspect(values, others, start, abs, rel, exactUpTo);
+      for (let at = next(0); at < block.length; at = next(at + 1)) {
+        const value = hasWide ? actual.get(first + at) : (values[at] as number);
+        const wanted = hasWide ? expected.get(first + at) : (others[at] as number);
+        if (value === wanted || this.isClose(value, wanted, slotAt(actual.layout, at).scalar)) continue;
+        if (++this.mismatches > SHOWN_MISMATCHES) continue;
+        const index = firstElement * slots.length + first + at;
+        this.first.push({ index, actual: toValue(value), expected: toValue(wanted) });
+      }
     }
   }
 
-  private isClose(value: Scalar, wanted: Scalar, actual: Elements, expected: Elements, at: number): boolean {
+  private isClose(value: Scalar, wanted: Scalar, scalar: ScalarName): boolean {
     const { abs = 0, rel = 0, ulp = 0, floatsOnly } = this.allowance;
-    const floats = isFloat(slotAt(actual.layout, at).scalar);
+    const floats = isFloat(scalar);
     const error = distance(value, wanted);
     if (!Number.isFinite(error)) return Number.isNaN(value) && Number.isNaN(wanted);
     if (floatsOnly && !floats) return false;
     if (error <= abs || error <= rel * Math.abs(Number(wanted))) return true;
-    return ulp > 0 && (floats ? distance(ordinal(actual, at), ordinal(expected, at)) : error) <= ulp;
+    return ulp > 0 && (floats ? unitsApart(Number(value), Number(wanted), scalar) : error) <= ulp;
   }
 
   get comparison(): Comparison {

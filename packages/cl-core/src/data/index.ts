@@ -1,6 +1,11 @@
 export * from "./compare.ts";
+export * from "./elements.ts";
+export type { Content, Fill } from "./fill.ts";
 export * from "./generate.ts";
 export * from "./layout.ts";
+export * from "./random.ts";
 export * from "./scalars.ts";
 export * from "./stats.ts";
+export * from "./text.ts";
 export * from "./timing.ts";
+export * from "./values.ts";

@@ -1,5 +1,5 @@
 import type { ImageFormat, Layout, ScalarName } from "@clplay/protocol";
-import { type Scalar, scalars } from "./scalars.ts";
+import { scalars } from "./scalars.ts";
 
 const ALIASES: Record<string, string> = { void: "uchar", bool: "uchar", "signed char": "char", unsigned: "uint" };
 
@@ -47,47 +47,6 @@ export function uniformScalar(layout: Layout): ScalarName | undefined {
 export function isDense(layout: Layout): boolean {
   const scalar = uniformScalar(layout);
   return scalar !== undefined && layout.size === layout.slots.length * scalars[scalar].size;
-}
-
-/** Whole elements in memory, read and written by the index of their flat values. */
-export class Elements {
-  readonly length: number;
-  /** The same memory as a typed array, where there is one for the layout. It is many times faster. */
-  readonly dense;
-  private readonly view: DataView;
-
-  constructor(
-    readonly layout: Layout,
-    readonly bytes: Uint8Array,
-  ) {
-    const { array, size } = scalars[slotAt(layout, 0).scalar];
-    this.length = Math.floor(bytes.length / layout.size) * layout.slots.length;
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.dense =
-      array && isDense(layout) && bytes.byteOffset % size === 0
-        ? new array(bytes.buffer as ArrayBuffer, bytes.byteOffset, this.length)
-        : undefined;
-  }
-
-  offsetOf(index: number): number {
-    return Math.floor(index / this.layout.slots.length) * this.layout.size + slotAt(this.layout, index).offset;
-  }
-
-  get(index: number): Scalar {
-    return scalars[slotAt(this.layout, index).scalar].get(this.view, this.offsetOf(index));
-  }
-
-  set(index: number, value: Scalar): void {
-    scalars[slotAt(this.layout, index).scalar].set(this.view, this.offsetOf(index), value);
-  }
-
-  /** For drawing, where 64-bit integers need not be exact. */
-  numbers(): ArrayLike<number> {
-    if (this.dense) return this.dense;
-    const numbers = new Float64Array(this.length);
-    for (let at = 0; at < this.length; at++) numbers[at] = Number(this.get(at));
-    return numbers;
-  }
 }
 
 /** Such as `y[3].x`. */

@@ -1,6 +1,7 @@
 import type { ScalarName, Value } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { f16round, getFloat16, setFloat16 } from "@petamoriken/float16";
+import { f16round, setFloat16 } from "@petamoriken/float16";
+import { halfOf } from "./half.ts";
 
 /** 64-bit integers are bigints, so that they stay exact. */
 export type Scalar = number | bigint;
@@ -83,7 +84,7 @@ export const scalars: Record<ScalarName, ScalarType> = {
   },
   half: {
     size: 2,
-    get: (view, at) => getFloat16(view, at, true),
+    get: (view, at) => halfOf(view.getUint16(at, true)),
     set: (view, at, value) => setFloat16(view, at, Number(value), true),
   },
   float: {
@@ -103,7 +104,7 @@ export const scalars: Record<ScalarName, ScalarType> = {
 export const isFloat = (name: ScalarName) => scalars[name].range === undefined;
 export const isWide = (name: ScalarName) => name === "long" || name === "ulong";
 
-const roundedTo = (name: ScalarName, value: number) =>
+export const roundedTo = (name: ScalarName, value: number) =>
   name === "half" ? f16round(value) : name === "float" ? Math.fround(value) : value;
 
 const SPECIAL: Record<string, number> = { nan: Number.NaN, inf: Infinity, "-inf": -Infinity };
@@ -113,7 +114,7 @@ export function toScalar(value: Value | bigint, name: ScalarName): Scalar {
   const given = typeof value === "string" ? (SPECIAL[value] ?? BigInt(value)) : value;
   const { range } = scalars[name];
   if (!range) {
-    if (Number.isFinite(Number(given)) && !Number.isFinite(roundedTo(name, Number(given))))
+    if ((typeof given === "bigint" || Number.isFinite(given)) && !Number.isFinite(roundedTo(name, Number(given))))
       throw badInput(`${value} is out of range for ${name}`);
     return Number(given);
   }
@@ -130,32 +131,4 @@ export function toScalar(value: Value | bigint, name: ScalarName): Scalar {
 export function toValue(scalar: Scalar): Value {
   if (typeof scalar === "bigint") return String(scalar);
   return Number.isFinite(scalar) ? scalar : Number.isNaN(scalar) ? "nan" : scalar > 0 ? "inf" : "-inf";
-}
-
-/** The fewest digits that read back as the same value of the type: 0.1, not 0.10000000149011612. */
-export function formatScalar(scalar: Scalar | Value, name: ScalarName): string {
-  if (Object.is(scalar, -0)) return "-0";
-  if (typeof scalar !== "number" || Number.isSafeInteger(scalar) || name === "double")
-    return String(typeof scalar === "string" ? scalar : toValue(scalar));
-  if (!Number.isFinite(scalar)) return String(toValue(scalar));
-  for (let digits = name === "half" ? 3 : 6; digits < 9; digits++) {
-    const short = Number(scalar.toPrecision(digits));
-    if (roundedTo(name, short) === scalar) return String(short);
-  }
-  return String(Number(scalar.toPrecision(9)));
-}
-
-/** Reads a value as people type it; undefined if it is none. */
-export function parseValue(text: string): Value | undefined {
-  const word = text
-    .trim()
-    .toLowerCase()
-    .replace(/^\u2212/, "-")
-    .replace(/^\+/, "");
-  if (/^-?nan$/.test(word)) return "nan";
-  if (/^-?inf(inity)?$/.test(word)) return word.replace("inity", "");
-  if (/^(-?\d+|0x[\da-f]+)$/.test(word))
-    return Number.isSafeInteger(Number(word)) ? Number(word) : String(BigInt(word));
-  const number = /^-?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?f?$/.test(word) ? Number.parseFloat(word) : Number.NaN;
-  return Number.isFinite(number) ? number : undefined;
 }

@@ -1,6 +1,21 @@
 import type { Stats } from "@clplay/protocol";
-import type { Elements } from "./layout.ts";
-import { type Scalar, toValue } from "./scalars.ts";
+import type { Elements } from "./elements.ts";
+import { isWide, type Scalar, toValue } from "./scalars.ts";
+
+function summaryOf(numbers: Float64Array) {
+  let min = Infinity;
+  let max = -Infinity;
+  let sum = 0;
+  let nans = 0;
+  for (let at = 0; at < numbers.length; at++) {
+    const value = numbers[at] as number;
+    if (Number.isNaN(value)) nans++;
+    else sum += value;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return { min, max, sum, nans };
+}
 
 /** Over all flat values. NaNs are counted and otherwise left out. */
 export class StatsCollector {
@@ -12,31 +27,26 @@ export class StatsCollector {
 
   add(elements: Elements): void {
     this.count += elements.length;
-    if (elements.dense) {
-      this.addNumbers(elements.dense);
-      return;
-    }
-    for (let at = 0; at < elements.length; at++) {
-      const value = elements.get(at);
-      if (Number.isNaN(value)) this.nans++;
-      else this.sum += Number(value);
-      if (value < this.min) this.min = value;
-      if (value > this.max) this.max = value;
+    const hasWide = elements.layout.slots.some(({ scalar }) => isWide(scalar));
+    for (const [first, numbers] of elements.blocks()) {
+      const { min, max, sum, nans } = summaryOf(elements.read(first, numbers));
+      this.sum += sum;
+      this.nans += nans;
+      for (const extreme of nans < numbers.length ? [min, max] : []) {
+        if (!hasWide) this.include(extreme);
+        else if (Number.isSafeInteger(extreme)) this.include(elements.get(first + numbers.indexOf(extreme)));
+        else {
+          // Several 64-bit integers can round to one double.
+          for (let at = numbers.indexOf(extreme); at >= 0; at = numbers.indexOf(extreme, at + 1))
+            this.include(elements.get(first + at));
+        }
+      }
     }
   }
 
-  private addNumbers(numbers: ArrayLike<number>): void {
-    let min = Number(this.min);
-    let max = Number(this.max);
-    let sum = 0;
-    for (let at = 0; at < numbers.length; at++) {
-      const value = numbers[at] as number;
-      if (Number.isNaN(value)) this.nans++;
-      else sum += value;
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
-    Object.assign(this, { min, max, sum: this.sum + sum });
+  private include(value: Scalar): void {
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
   }
 
   get stats(): Stats {
@@ -60,8 +70,12 @@ export class Envelope {
   }
 
   add(elements: Elements, firstElement: number): void {
+    for (const [first, numbers] of elements.blocks())
+      this.addNumbers(elements.read(first, numbers), firstElement + first / this.width);
+  }
+
+  private addNumbers(numbers: Float64Array, firstElement: number): void {
     const { width, count, buckets, values } = this;
-    const numbers = elements.numbers();
     for (let element = 0; element * width < numbers.length; element++) {
       let out = Math.floor(((firstElement + element) * buckets) / count) * width * 2;
       for (let at = element * width; at < (element + 1) * width; at++, out += 2) {

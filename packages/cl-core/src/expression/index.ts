@@ -24,6 +24,7 @@ const LEVELS: Record<string, (a: Term, b: Term) => bigint>[] = [
   { "||": (a, b) => truth(a() !== 0n || b() !== 0n) },
   { "&&": (a, b) => truth(a() !== 0n && b() !== 0n) },
   { "|": (a, b) => a() | b() },
+  { "^": (a, b) => a() ^ b() },
   { "&": (a, b) => a() & b() },
   { "==": (a, b) => truth(a() === b()), "!=": (a, b) => truth(a() !== b()) },
   {
@@ -36,6 +37,13 @@ const LEVELS: Record<string, (a: Term, b: Term) => bigint>[] = [
   { "+": (a, b) => a() + b(), "-": (a, b) => a() - b() },
   { "*": (a, b) => a() * b(), "/": (a, b) => a() / divisor(b()), "%": (a, b) => a() % divisor(b()) },
 ];
+
+const PREFIXES = new Map<string, (a: bigint) => bigint>([
+  ["+", (a) => a],
+  ["-", (a) => -a],
+  ["~", (a) => ~a],
+  ["!", (a) => truth(a === 0n)],
+]);
 
 const FUNCTIONS = new Map<string, (a: bigint, b: bigint) => bigint>([
   ["roundUp", (a, b) => ((a + b - 1n) / divisor(b)) * b],
@@ -67,8 +75,16 @@ function parse(text: string, scope: Scope, budget: { tokens: number }, outerDept
     return term;
   }
 
+  function conditional(depth: number): Term {
+    const condition = binary(0, depth);
+    if (tokens[at] !== "?") return condition;
+    at++;
+    const [ifSo, ifNot] = [closedBy(":", depth), conditional(depth + 1)];
+    return () => (condition() !== 0n ? ifSo() : ifNot());
+  }
+
   function closedBy(token: string, depth: number): Term {
-    const term = binary(0, depth + 1);
+    const term = conditional(depth + 1);
     expect(token);
     return term;
   }
@@ -77,13 +93,14 @@ function parse(text: string, scope: Scope, budget: { tokens: number }, outerDept
     if (depth > MOST_DEPTH) throw badInput("it is nested too deeply, or a define refers to itself");
     const token = tokens[at] ?? "";
     const digits = /^(0x[\da-f]{1,16}|\d{1,20})[ul]*$/i.exec(token)?.[1];
-    if (!digits && !/^([-+!(]|[A-Za-z_]\w*)$/.test(token)) throw unexpected();
+    if (!digits && !/^([-+!~(]|[A-Za-z_]\w*)$/.test(token)) throw unexpected();
     at++;
     if (digits) return () => BigInt(digits.replace(/^0(?=[0-7]+$)/, "0o"));
     if (token === "(") return closedBy(")", depth);
-    if ("-+!".includes(token)) {
+    const prefix = PREFIXES.get(token);
+    if (prefix) {
       const operand = unary(depth + 1);
-      return () => (token === "!" ? truth(operand() === 0n) : token === "-" ? -operand() : operand());
+      return () => prefix(operand());
     }
     const call = tokens[at] === "(" && FUNCTIONS.get(token);
     if (call) {
@@ -96,7 +113,7 @@ function parse(text: string, scope: Scope, budget: { tokens: number }, outerDept
     return parse(definition, scope, budget, depth + 1);
   }
 
-  const term = binary(0, outerDepth);
+  const term = conditional(outerDepth);
   if (at < tokens.length) throw unexpected();
   return term;
 }

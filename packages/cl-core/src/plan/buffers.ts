@@ -1,4 +1,4 @@
-import type { BufferInfo, BufferSpec, DataFormat, ImageFormat, Size } from "@clplay/protocol";
+import type { BufferInfo, BufferSpec, DataFormat, ImageFormat, Setup, Size } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { formatBytes } from "@clplay/protocol/limits";
 import { type Content, type Fill, generatedContent, pixelType, product, valuesContent } from "../data/index.ts";
@@ -35,7 +35,7 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
     if (!type) throw badInput("it needs a type");
     const target = { layout: layoutIn(context, type), order: image?.order };
     const fromFile = (file: string, format: DataFormat = formatByName(file)): Content =>
-      about(file, () => readDataFile(context.readFile(file), format, target));
+      about(file, () => readDataFile(context.readFile(file), format, { ...target, image }));
     const content = init.kind === "file" ? fromFile(init.file, init.format) : generatedContent(init, target.layout);
     const expected = expect?.values
       ? valuesContent(expect.values, target.layout)
@@ -52,10 +52,17 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
     if (!count) throw badInput("it needs a count above 0");
     if (image && (shape?.length ?? 0) < 2)
       throw badInput("an image needs a shape: its width, height and, in 3D, depth");
-    if (shape && product(shape) !== count)
-      throw badInput(`its shape ${shape.join("×")} does not have its count of ${count} elements`);
     if ((content.count ?? count) !== count)
       throw badInput(`it has ${count} elements, but its input has ${content.count}`);
+    if (shape && product(shape) !== count)
+      throw badInput(`its shape ${shape.join("×")} does not have its count of ${count} elements`);
+    if (
+      init.kind === "file" &&
+      (init.format ?? formatByName(init.file)) === "png" &&
+      shape?.length === 2 &&
+      shape[0] !== content.shape?.[0]
+    )
+      throw badInput(`its shape is ${shape.join("×")}, but ${init.file} is ${content.shape?.join("×")}`);
     if ((expected?.count ?? count) !== count)
       throw badInput(`it has ${count} elements, but expect has ${expected?.count}`);
     const [bytes, most] = [count * target.layout.size, context.device.maxAllocationBytes];
@@ -93,3 +100,13 @@ export const infoOf = ({ layout, count, shape, order, view, writable }: BufferIn
   view,
   writable,
 });
+
+export const dataFilesOf = (buffers: Setup["buffers"]) =>
+  Object.values(buffers).flatMap(({ init, expect }) => [
+    ...(init?.kind === "file" ? [init.file] : []),
+    ...(expect?.file === undefined ? [] : [expect.file]),
+  ]);
+
+/** A clause about "it", the file. */
+export const describeMissingFile = (name: string) =>
+  `it is not among the document's files. In a document on disk, add ${JSON.stringify(name)}: { "path": ${JSON.stringify(name)} } to "files"`;

@@ -1,9 +1,8 @@
 import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { builtinLayout, uniformScalar } from "../data/index.ts";
 import { lacksSize } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
-import { allLaunches, elementType, kindOf, kindOfArgument, parametersOf } from "./parameters.ts";
+import { elementType, kindOf, parametersOf, suits } from "./parameters.ts";
 import { Proposal } from "./propose.ts";
 
 /** Each parameter's argument. A name wins over a position. */
@@ -19,42 +18,6 @@ export function matchArguments(parameters: Parameter[], args: Argument[] = []): 
   if (unnamed.length > 0 && args.length !== parameters.length)
     throw badInput(`it takes ${parameters.length} arguments, and ${args.length} are given`);
   return parameters.map((parameter) => args.find(({ name }) => name === parameter.name) ?? unnamed.shift());
-}
-
-/** Whether a buffer holds the scalars that a pointer points to. Nothing can be said of structs without the compiler. */
-export function holdsSameScalars(type: string | undefined, parameter: Parameter): boolean {
-  const [held, wanted] = [type ?? "", elementType(parameter)].map((name) => builtinLayout(name));
-  if (kindOf(parameter) !== "buffer" || elementType(parameter) === "void") return true;
-  return held && wanted ? uniformScalar(held) === uniformScalar(wanted) : !held || !wanted;
-}
-
-export function withoutUnusedBuffers(setup: Setup): Setup {
-  const namesIn = (launches: Launch[]) =>
-    new Set(launches.flatMap(({ args = [] }) => args.map(({ buffer }) => buffer)));
-  const only = (names: Set<unknown>) =>
-    Object.fromEntries(Object.entries(setup.buffers).filter(([name]) => names.has(name)));
-  return { ...setup, buffers: only(namesIn(allLaunches({ ...setup, buffers: only(namesIn(setup.launches)) }))) };
-}
-
-/** Leaves out what an edit of the source has made meaningless, so that it is proposed anew. The rest stays. */
-export function adaptSetup({ launches, buffers }: Setup, kernels: Kernel[]): Setup {
-  const kept = launches.flatMap((launch) => {
-    const kernel = kernels.find(({ name }) => name === launch.kernel);
-    const { parameters } = kernel ?? {};
-    if (!parameters) return kernel ? [launch] : [];
-    const args = launch.args?.flatMap((argument, at) => {
-      const parameter =
-        argument.name === undefined ? parameters[at] : parameters.find(({ name }) => name === argument.name);
-      if (!parameter || kindOf(parameter) !== kindOfArgument(argument, buffers)) return [];
-      const { type } = buffers[argument.buffer ?? ""] ?? {};
-      const fits = type === undefined || type === elementType(parameter) || holdsSameScalars(type, parameter);
-      return fits ? [{ ...argument, name: parameter.name }] : [];
-    });
-    return [{ ...launch, args }];
-  });
-  const isWhole =
-    kept.length === launches.length && kept.every(({ args }, at) => args?.length === launches[at]?.args?.length);
-  return isWhole ? { buffers, launches: kept } : withoutUnusedBuffers({ buffers, launches: kept });
 }
 
 /** With no launches, a program's only kernel is meant or, where `anyKernel` allows it, its first. */
@@ -83,20 +46,27 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
         const name = given[at] ? given[at].buffer : parameter.name;
         const spec = name !== undefined && Object.hasOwn(buffers, name) ? buffers[name] : undefined;
         if (!name || !spec || kindOf(parameter) !== (spec.image ? "image" : "buffer")) return [];
+        if (!given[at] && !suits(spec, parameter)) return [];
         buffers[name] = spec.image ? spec : { ...spec, type: spec.type ?? elementType(parameter) };
         return [{ name, parameter, spec: buffers[name] }];
       });
       const unsized = passed.filter(({ spec }) => lacksSize(spec));
-      const sized = { ...launch, global: launch.global ?? like?.global };
+      const sized =
+        launch.global || !like
+          ? launch
+          : { ...(like.offset && { offset: like.offset }), ...launch, global: like.global };
       const isWhole = sized.global && !given.includes(undefined) && unsized.length === 0;
-      const proposal = isWhole ? undefined : new Proposal(kernel, parameters, given, sized, buffers, context);
+      const proposal = isWhole
+        ? undefined
+        : new Proposal({ kernel, parameters, given, launch: sized, buffers, context });
       for (const { name, spec, parameter } of unsized) buffers[name] = proposal?.sized(spec, parameter) ?? spec;
       const args = parameters.map((parameter, at) => ({
         name: parameter.name,
         ...(given[at] ?? proposal?.argumentFor(parameter)),
       }));
-      const local = proposal?.local ?? launch.local;
-      return { ...launch, global: proposal?.global ?? sized.global, ...(local && { local }), args };
+      // A required size is not written down, so that the launch follows the source and its defines.
+      const local = launch.local ?? (kernel.requiredWorkGroupSize ? undefined : proposal?.extent.group);
+      return { ...sized, global: sized.global ?? proposal?.extent.global, ...(local && { local }), args };
     });
   }
 

@@ -41,6 +41,51 @@ export class Habits {
     return /get_(local|group)_id|\bbarrier\b|\b(__)?local\b/.test(this.body);
   }
 
+  /** Whether it adds to the local size, as a kernel does that keeps its neighbours' values in local memory. */
+  get widensGroup(): boolean {
+    const names = [...this.body.matchAll(/\b(\w+)\s*=\s*get_local_size\b/g)].map(([, name]) => name);
+    const size = ["get_local_size\\s*\\(\\s*\\d\\s*\\)", ...names].join("|");
+    return new RegExp(`(?<!\\*\\s{0,3})\\b(${size})\\s*\\+[^+=]`).test(this.body);
+  }
+
+  /** The variable that holds a work-item's id in one dimension. */
+  idOf(dimension: number): string | undefined {
+    return new RegExp(`\\b(\\w+)\\s*=\\s*(\\([\\w ]+\\)\\s*)?get_global_id\\s*\\(\\s*${dimension}\\s*\\)\\s*[;,]`).exec(
+      this.body,
+    )?.[1];
+  }
+
+  /** The name that a variable is first held against, as in `i < n`, or else the pitch of the rows that it walks along. */
+  limitOf(variable?: string): string | undefined {
+    if (!variable) return undefined;
+    const compared = new RegExp(`\\b${variable}\\s*(?:<|>=)\\s*(\\w+)\\s*[;)|&?]`).exec(this.body);
+    const added = new RegExp(`\\*\\s*(\\w+)\\s*\\+\\s*${variable}\\s*\\]`).exec(this.body);
+    return (compared ?? added)?.[1];
+  }
+
+  /** What it reads or writes an image as: `f`, `i`, `ui` or `h`. */
+  imageSuffix(name: string): string | undefined {
+    const call = new RegExp(`_image(ui|i|f|h)\\s*\\(\\s*${name}\\b`);
+    return (call.exec(this.body) ?? call.exec(this.source))?.[1];
+  }
+
+  /** Whether it never indexes a pointer, or moves it on. */
+  readsOnlyFirst(name: string): boolean {
+    return !new RegExp(`\\b${name}\\s*(\\[(?!0\\])|\\+)`).test(this.source);
+  }
+
+  /** The pairs of names in indices such as `a[row * n + k]`, each in both orders. */
+  indexProducts(name: string): [string, string][] {
+    const index = new RegExp(
+      `\\b${name}\\s*\\[\\s*(?:\\w+\\s*\\+\\s*)?(\\w+)\\s*\\*\\s*(\\w+)\\s*(?:\\+\\s*\\w+\\s*)?\\]`,
+      "g",
+    );
+    return [...this.body.matchAll(index)].flatMap(([, a = "", b = ""]): [string, string][] => [
+      [a, b],
+      [b, a],
+    ]);
+  }
+
   /** The lengths of its first local array, the fastest-varying first. */
   get tile(): number[] | undefined {
     const lengths = /\b(?:__)?local\s+[\w ]+?\s\w+\s*((?:\[[^\]]+\]\s*)+)/

@@ -1,3 +1,4 @@
+export * from "./adapt.ts";
 export * from "./buffers.ts";
 export * from "./complete.ts";
 export * from "./context.ts";

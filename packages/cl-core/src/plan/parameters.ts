@@ -1,6 +1,6 @@
-import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import type { Argument, BufferSpec, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { builtinLayout } from "../data/index.ts";
+import { builtinLayout, product, uniformScalar } from "../data/index.ts";
 
 export type ParameterKind = "buffer" | "image" | "local" | "sampler" | "value";
 
@@ -10,8 +10,22 @@ export function kindOf({ type, space }: Parameter): ParameterKind {
   return space === "private" ? "value" : space === "local" ? "local" : "buffer";
 }
 
-/** The type of a value, or of what a pointer points to. */
-export const elementType = ({ type }: Parameter) => type.replace(/\*$/, "").trim();
+/** The type of a value, or of what a pointer points to. A pointer to arrays points to their items. */
+export const elementType = ({ type }: Parameter) =>
+  type.replace(/\*$|\[\d+\]|\b(const|volatile|__global|__constant|__local)\b/g, "").trim();
+
+/** For a pointer to arrays, the items of one. */
+export const itemsPerElement = ({ type }: Parameter) => product(type.match(/(?<=\[)\d+/g)?.map(Number) ?? []);
+
+/** Whether a buffer holds the scalars that a pointer points to. Nothing can be said of structs without the compiler. */
+export function holdsSameScalars(type: string | undefined, parameter: Parameter): boolean {
+  const [held, wanted] = [type ?? "", elementType(parameter)].map((name) => builtinLayout(name));
+  if (kindOf(parameter) !== "buffer" || elementType(parameter) === "void") return true;
+  return held && wanted ? uniformScalar(held) === uniformScalar(wanted) : true;
+}
+
+export const suits = ({ image, type }: BufferSpec, parameter: Parameter) =>
+  kindOf(parameter) === (image ? "image" : "buffer") && holdsSameScalars(type, parameter);
 
 export const isWritable = (parameter: Parameter) =>
   kindOf(parameter) === "image" ? parameter.access !== "read_only" : parameter.space === "global" && !parameter.const;

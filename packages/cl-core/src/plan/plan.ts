@@ -2,10 +2,9 @@ import type { Diagnostic, Launch, Setup, Size } from "@clplay/protocol";
 import { badInput, ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
 import { bytesOf, type PlannedBuffer, planBuffer, sizeOf } from "./buffers.ts";
-import { holdsSameScalars } from "./complete.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
-import { type PlannedLaunch, planLaunch } from "./launches.ts";
-import { isWritable, parametersOf } from "./parameters.ts";
+import { buffersOf, type PlannedLaunch, planLaunch } from "./launches.ts";
+import { holdsSameScalars, isWritable, parametersOf } from "./parameters.ts";
 
 /** A run with every size worked out and every rule checked. */
 export interface Plan {
@@ -41,6 +40,10 @@ export function planRun(setup: Setup, steps: Size, context: PlanContext): Plan {
       buffer.spec.expect?.reference ? [[buffer, buffer.spec.expect.reference.map(plan)] as const] : [],
     ),
   );
+  for (const [buffer, reference] of references) {
+    if (!reference.some((launch) => buffersOf(launch).includes(buffer)))
+      throw badInput(`Buffer ${buffer.name}: no reference launch takes it. Pass it to one in "args".`);
+  }
   const warnings: Diagnostic[] = [];
   for (const { kernel, args } of launches) {
     for (const argument of args) {

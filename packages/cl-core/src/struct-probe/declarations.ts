@@ -61,7 +61,7 @@ export function findDeclarations(source: string): Map<string, Declaration[]> {
     if (tokens[at] !== "{") return { type };
     if (keyword === "enum" || depth > 16) {
       skipGroup();
-      return { type };
+      return { type: keyword === "enum" ? type || keyword : type };
     }
     const body = readBody(keyword === "union", depth);
     if (type) record({ name: type, type: "", dimensions: 0, body });

@@ -1,2 +1,3 @@
+export * from "./local-sizes.ts";
 export * from "./space.ts";
 export * from "./trials.ts";

@@ -1,4 +1,4 @@
-import type { Configuration, Device, Kernel, TuneSpec } from "@clplay/protocol";
+import type { Configuration, Size, TuneSpec } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { product, randomWord } from "../data/index.ts";
 import { evaluate, type Scope } from "../expression/index.ts";
@@ -7,30 +7,17 @@ import { sizeOf, withLocalSize } from "../plan/index.ts";
 export const DEFAULT_BUDGET = 100;
 const MOST_ENUMERATED = 200_000;
 
-/** The driver's own choice, and the powers of two that the kernel and the device allow and that divide the launch. */
-export function proposeLocalSizes(global: number[], kernel: Kernel, device: Device): (number[] | null)[] {
-  if (kernel.requiredWorkGroupSize) return [null];
-  let sizes: number[][] = [[]];
-  for (const [at, length] of global.entries()) {
-    const powers = Array.from({ length: 13 }, (_, exponent) => 2 ** exponent).filter(
-      (size) => length % size === 0 && size <= (device.maxWorkItemSizes[at] ?? 1),
-    );
-    sizes = sizes.flatMap((start) => powers.map((size) => [...start, size]));
-  }
-  const allowed = sizes.filter((size) => product(size) <= Math.min(kernel.workGroupSize, 1024));
-  const full = allowed.filter((size) => product(size) >= kernel.preferredMultiple);
-  return [null, ...(full.length > 0 ? full : allowed)];
-}
-
 interface Space {
   spec: TuneSpec;
   /** Sizes may be expressions of the defines; null leaves the launch as it is. */
-  locals: ((string | number)[] | null)[];
+  locals: (Size[] | null)[];
+  /** The launch's own, which the constraints see where it is left as it is. */
+  ownLocal?: Size[];
   scope: Scope;
 }
 
 /** The configurations to try: all that the constraints allow or, past the budget, the same sample of them each time. */
-export function configurationsOf({ spec, locals, scope }: Space): {
+export function configurationsOf({ spec, locals, ownLocal, scope }: Space): {
   configurations: Configuration[];
   spaceSize: number;
 } {
@@ -48,11 +35,10 @@ export function configurationsOf({ spec, locals, scope }: Space): {
         .reverse(),
     );
     const own: Scope = (name) => (Object.hasOwn(defines, name) ? defines[name] : scope(name));
-    const local = sizes?.map((size) => sizeOf(size, own, 0)) ?? null;
+    const local = (sizes ?? ownLocal)?.map((size) => sizeOf(size, own, 0));
     const isAllowed =
-      !local?.includes(0) &&
-      constraints.every((constraint) => evaluate(constraint, withLocalSize(own, local ?? [])) !== 0n);
-    return isAllowed ? [{ defines, local }] : [];
+      !local?.includes(0) && constraints.every((constraint) => evaluate(constraint, withLocalSize(own, local)) !== 0n);
+    return isAllowed ? [{ defines, local: (sizes && local) ?? null }] : [];
   }
 
   const looked = Math.min(total, MOST_ENUMERATED);

@@ -27,6 +27,11 @@ interface RunFlags extends LaunchFlags, Tolerance {
   save?: string[];
 }
 
+const SOURCE_CHECKED = {
+  severity: "note",
+  message: "Check ran the source, not the binary: Oclgrind needs code of its own, built without optimisation.",
+} as const;
+
 function withBinary(project: Project, argument: string, { device }: Target): Project {
   const [path, ...others] = binariesFor(argument, device);
   if (others.length > 0)
@@ -58,7 +63,8 @@ async function saveBuffer(store: RunStore, runId: string, buffer: string, path: 
 }
 
 async function runOn(services: Services, project: Project, target: Target, flags: RunFlags): Promise<RunResult> {
-  const { binary, check, repeats, timeout } = flags;
+  const { check, repeats, timeout } = flags;
+  const binary = check ? undefined : flags.binary;
   const source = binary === undefined ? undefined : project;
   const ready = await launchable(
     services,
@@ -90,7 +96,7 @@ async function runOn(services: Services, project: Project, target: Target, flags
   });
   clearInterval(ticker);
   showProgress("");
-  return result;
+  return binary === flags.binary ? result : { ...result, diagnostics: [...result.diagnostics, SOURCE_CHECKED] };
 }
 
 /** Each later device is held against the first one that finished. */

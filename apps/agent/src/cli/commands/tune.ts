@@ -4,7 +4,8 @@ import { describeConfiguration, ranked, trialsAsCsv } from "@clplay/cl-core/tuni
 import { badInput, ClplayError, isErrorOf, type TuneResult } from "@clplay/protocol";
 import type { DeviceCatalog } from "../../drivers/catalog.ts";
 import { createServices } from "../../services.ts";
-import { tune as sweep, withStartingDefines } from "../../tune/tune.ts";
+import { withStartingDefines } from "../../tune/prepare.ts";
+import { tune as sweep } from "../../tune/tune.ts";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchable } from "../launchable.ts";
@@ -30,7 +31,11 @@ function printTuning({ trials, best, ties, spaceSize, startMs }: TuneResult) {
   );
   printTable([["CONFIGURATION", "MEDIAN", "SPREAD", "RUNS", ""], ...rows]);
   if (spaceSize > trials.length) print(`${trials.length} of ${spaceSize} configurations were tried.`);
-  if (!best) return print(styled("red", "FAILED"), " No configuration gave the right result.");
+  if (!best)
+    return print(
+      styled("red", "FAILED"),
+      trials.some(({ ok }) => ok) ? " Nothing was timed." : " No configuration gave the right result.",
+    );
   const gain = startMs ? `, ${(startMs / best.medianMs).toFixed(2)} times the speed of the starting configuration` : "";
   print(styled("green", "BEST"), ` ${describeConfiguration(best)}: ${formatDuration(best.medianMs)}${gain}`);
   if (ties.length > 0)

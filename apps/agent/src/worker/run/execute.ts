@@ -17,6 +17,8 @@ export interface RunJob extends PlanJob {
   repeats?: number;
   values: number;
   frames?: boolean;
+  /** When the worker will be stopped. */
+  timeoutSeconds?: number;
 }
 
 export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
@@ -24,27 +26,30 @@ export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
 const MOST_FRAMES = 150;
 const FRAMES_BYTES = 64 * 2 ** 20;
 const PROGRESS_MS = 100;
+const MOST_TIMED_STEPS = 10_000;
 
-/** The run whose output, results and faults count. Returns the times of its last step. */
-function runSteps(session: Session, wantsFrames: boolean, { emit, showOutput }: JobContext<RunEvents>): number[] {
+/** The run whose output, results and faults count. Returns the times of its steps: of several, those after the first. */
+function runSteps(session: Session, wantsFrames: boolean, { emit, showOutput }: JobContext<RunEvents>): number[][] {
   const { launches, steps, buffers } = session.plan;
   const drawn = wantsFrames && steps > 1 ? buffers.find(({ view }) => view) : undefined;
   const frameEvery = drawn ? Math.ceil(steps / Math.min(MOST_FRAMES, Math.floor(FRAMES_BYTES / bytesOf(drawn)))) : 0;
-  let [times, reportedAt] = [[] as number[], -Infinity];
+  const samples = [];
+  let reportedAt = -Infinity;
   showOutput(true);
   for (let step = 0; step < steps; step++) {
     if (performance.now() - reportedAt > PROGRESS_MS) {
       emit("progress", { phase: "Running", done: step, total: steps });
       reportedAt = performance.now();
     }
-    times = session.step(launches, step);
+    const times = session.step(launches, step);
+    if ((step > 0 || steps === 1) && step <= MOST_TIMED_STEPS) samples.push(times);
     if (!drawn || !Number.isFinite(frameEvery) || step % frameEvery !== 0) continue;
     const bytes = new Uint8Array(bytesOf(drawn));
     session.memoryOf(drawn).download((elements, first) => bytes.set(elements.bytes, first * drawn.layout.size));
     emit("frame", { step, buffer: drawn.name, info: infoOf(drawn), bytes });
   }
   showOutput(false);
-  return times;
+  return samples;
 }
 
 function collect(session: Session, buffer: PlannedBuffer, job: RunJob, stored?: StoredExpectation) {
@@ -73,31 +78,32 @@ function collect(session: Session, buffer: PlannedBuffer, job: RunJob, stored?: 
   return { name: buffer.name, path, result, downloadMs, strayWrite: session.memoryOf(buffer).strayWrite() };
 }
 
-/** A long kernel is repeated less, so that timing never makes a run many times as long. */
-function repeatsFor(asked: number | undefined, firstMs: number): Repeats {
+/** A long kernel is repeated less, so that timing never makes a run many times as long, or runs into its time-out. */
+function repeatsFor(asked: number | undefined, firstMs: number, leftMs: number): Repeats {
   if (asked !== undefined) return { least: asked, most: asked, budgetMs: 0 };
-  const least = firstMs > 5000 ? 0 : firstMs > 500 ? 1 : 3;
-  return { least, most: least < 3 ? least : 10, budgetMs: 300 };
+  const least = firstMs > Math.min(5000, leftMs / 2) ? 0 : firstMs > Math.min(500, leftMs / 6) ? 1 : 3;
+  return { least, most: least < 3 ? least : 10, budgetMs: Math.min(300, leftMs / 2) };
 }
 
-export const execute = (job: RunJob, context: JobContext<RunEvents>) =>
-  inSession(job, context, (session, setup) => {
+export function execute(job: RunJob, context: JobContext<RunEvents>) {
+  const deadline = performance.now() + (job.timeoutSeconds ?? Infinity) * 1000;
+  return inSession(job, context, (session, setup) => {
     const { plan } = session;
     const expectations = runReferences(session, job.folder, job.against);
     const uploadMs = session.upload();
-    if (job.repeats !== 0) session.prepareRepeats();
-    const firstTimes = runSteps(session, job.frames === true, context);
+    // Steps are their own repeats.
+    const wantsRepeats = job.repeats !== 0 && plan.steps === 1;
+    if (wantsRepeats) session.prepareRepeats();
+    const stepTimes = runSteps(session, job.frames === true, context);
     const buffers = plan.buffers.map((buffer) => collect(session, buffer, job, expectations[buffer.name]));
     // A kernel that writes outside its buffers may have damaged the process, so it is not run again.
     const isSound = buffers.every(({ strayWrite }) => strayWrite === undefined);
-    const repeats = repeatsFor(
-      isSound ? job.repeats : 0,
-      firstTimes.reduce((sum, milliseconds) => sum + milliseconds),
-    );
+    const firstMs = stepTimes.flat().reduce((sum, milliseconds) => sum + milliseconds);
+    const repeats = repeatsFor(wantsRepeats && isSound ? job.repeats : 0, firstMs, deadline - performance.now());
     if (repeats.least > 0) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
     const samples = repeatTimed(session, repeats);
     const launches = plan.launches.map((launch, at): LaunchResult => {
-      const timing = summarize((samples.length > 0 ? samples : [firstTimes]).map((times) => times[at] ?? 0));
+      const timing = summarize((samples.length > 0 ? samples : stepTimes).map((times) => times[at] ?? 0));
       const bytes = totalBytes(buffersOf(launch));
       const { kernel, global, local } = launch;
       return {
@@ -112,5 +118,6 @@ export const execute = (job: RunJob, context: JobContext<RunEvents>) =>
     const transfers = { uploadMs, downloadMs: buffers.reduce((sum, { downloadMs }) => sum + downloadMs, 0) };
     return { setup, launches, transfers, buffers, expectations, warnings: plan.warnings };
   });
+}
 
 export type Execution = ReturnType<typeof execute>;

@@ -1,12 +1,11 @@
 import { releaseProgram } from "@clplay/cl-core";
 import { scopeOf } from "@clplay/cl-core/expression";
-import { Session } from "@clplay/cl-core/native/run";
-import { completeSetup, type PlanContext, planRun, typesToProbe, withLaunch } from "@clplay/cl-core/plan";
-import { PROBE_KERNEL, probesFor } from "@clplay/cl-core/struct-probe";
+import { completeSetup, describeMissingFile, type PlanContext, typesToProbe, withLaunch } from "@clplay/cl-core/plan";
+import { probesFor } from "@clplay/cl-core/struct-probe";
 import type { ClDocument, Device, Kernel, Layout, Setup, Size } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
+import { LRUCache } from "lru-cache";
 import { bytesOfFile } from "../../project/file-bytes.ts";
-import { deviceAt } from "../driver.ts";
 import { BUILD_FAILED } from "../messages.ts";
 import { buildVariant, type ProgramJob, programFor } from "../programs.ts";
 
@@ -25,36 +24,23 @@ export interface PlanJob {
   files: ClDocument["files"];
 }
 
-let lastProbe: { key: string; layouts: Layout[] } | undefined;
+const probed = new LRUCache<string, Layout[]>({ max: 16 });
 
-/** Runs a kernel of our own, built with the user's source, that writes down sizes and offsets. */
-function probeLayouts(program: ProgramJob, types: string[], context: PlanContext): Layout[] {
+/** Builds the user's source with some questions after it. Nothing runs. */
+function probeLayouts(program: ProgramJob, types: string[], source: string): Layout[] {
   if (program.code.kind !== "source")
     throw badInput(
       `A binary does not tell the layout of ${types.join(", ")}. Run it with its source: clplay run SOURCE --binary FILE.`,
     );
   const { text } = program.code;
-  for (const probe of probesFor(types, context.source)) {
+  for (const probe of probesFor(types, source)) {
     const built = buildVariant(
       { ...program, options: `${program.options} -w` },
       { kind: "source", text: `${text}\n${probe.source}` },
     );
     if (!built.program) continue;
-    try {
-      const launch = { kernel: PROBE_KERNEL, global: [1], args: [{ buffer: "answers" }] };
-      const setup = { buffers: { answers: { type: "uint", count: probe.answerCount } }, launches: [launch] };
-      const plan = planRun(setup, 1, { ...context, kernels: built.build.kernels });
-      const answers: number[] = [];
-      Session.with(deviceAt(program.device), context.device, built.program, plan, (session) => {
-        session.upload();
-        session.step(plan.launches, 0);
-        for (const buffer of plan.buffers)
-          session.memoryOf(buffer).download((elements) => answers.push(...Array.from(elements.numbers())));
-      });
-      return probe.layouts(answers);
-    } finally {
-      releaseProgram(built.program);
-    }
+    releaseProgram(built.program);
+    return probe.layouts(built.build.kernels);
   }
   throw badInput(`The compiler knows no type that a buffer can hold among: ${types.join(", ")}.`);
 }
@@ -70,21 +56,21 @@ function kernelsOf({ kernels, program }: PlanJob): Kernel[] {
 export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
   const { device, source, files, program, sourceProgram = program } = job;
   const kernels = kernelsOf(job);
-  const readFile = (name: string) => bytesOfFile(files, name);
+  const setup = withLaunch(job.setup, kernels);
+  const types = typesToProbe(setup, kernels);
+  const key = [sourceProgram.key, ...types].join();
+  if (types.length > 0 && !probed.has(key)) probed.set(key, probeLayouts(sourceProgram, types, source));
   const context: PlanContext = {
     device,
     kernels,
     source,
     options: program.options,
     scope: scopeOf(job.defines),
-    probed: [],
-    readFile,
+    probed: probed.get(key) ?? [],
+    readFile(name) {
+      if (!Object.hasOwn(files, name)) throw badInput(describeMissingFile(name));
+      return bytesOfFile(files, name);
+    },
   };
-  const setup = withLaunch(job.setup, kernels);
-  const types = typesToProbe(setup, kernels);
-  const key = [sourceProgram.key, ...types].join();
-  if (types.length > 0 && lastProbe?.key !== key)
-    lastProbe = { key, layouts: probeLayouts(sourceProgram, types, context) };
-  context.probed = (types.length > 0 && lastProbe?.layouts) || [];
   return { setup: completeSetup(setup, context), context };
 }

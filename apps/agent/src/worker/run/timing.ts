@@ -2,7 +2,7 @@ import { Session } from "@clplay/cl-core/native/run";
 import { type Plan, planRun, totalBytes } from "@clplay/cl-core/plan";
 import { deviceAt } from "../driver.ts";
 import type { JobContext } from "../messages.ts";
-import { builtProgram } from "../programs.ts";
+import { builtProgram, heldPrograms } from "../programs.ts";
 import { type PlanJob, planned } from "./planning.ts";
 
 export interface Repeats {
@@ -12,12 +12,23 @@ export interface Repeats {
   budgetMs: number;
 }
 
+/** Runs the plan again and again from its inputs. Of several steps the first is left out, as it often only sets up. */
+function* timedSteps(session: Session): Generator<number[], never> {
+  const { launches, steps } = session.plan;
+  for (;;) {
+    session.restore();
+    if (steps > 1) session.step(launches, 0);
+    for (let step = steps > 1 ? 1 : 0; step < steps; step++) yield session.step(launches, step);
+  }
+}
+
 /** Each repeat's times, one for each launch. */
 export function repeatTimed(session: Session, { least, most, budgetMs }: Repeats): number[][] {
   const deadline = performance.now() + budgetMs;
+  const times = timedSteps(session);
   const samples = [];
   while (samples.length < least || (samples.length < most && performance.now() < deadline))
-    samples.push(session.repeat());
+    samples.push(times.next().value);
   return samples;
 }
 
@@ -43,9 +54,12 @@ export interface TimeJob extends PlanJob {
 }
 
 /** The times of all launches together. Nothing is read back. */
-export const time = (job: TimeJob, context: JobContext) =>
-  inSession(job, context, (session) => {
+export function time(job: TimeJob, context: JobContext): number[] {
+  const isWarm = heldPrograms().includes(job.program.key);
+  return inSession(job, context, (session) => {
     session.upload();
     session.prepareRepeats();
+    if (!isWarm) session.step(session.plan.launches, 0);
     return repeatTimed(session, job.repeats).map((times) => times.reduce((sum, milliseconds) => sum + milliseconds));
   });
+}

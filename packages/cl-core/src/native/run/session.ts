@@ -71,10 +71,9 @@ export class Session {
     return events.map((event, at) => about(`Kernel ${launches[at]?.kernel}`, () => millisecondsOf(event)));
   }
 
-  /** Times the first step again. The inputs are put back first, so a kernel that works in place does the same work. */
-  repeat(): number[] {
+  /** Puts the inputs back, so that a kernel that works in place does the same work again. */
+  restore(): void {
     for (const buffer of this.plan.buffers) if (buffer.writable) this.memoryOf(buffer).restore();
-    return this.step(this.plan.launches, 0);
   }
 
   private enqueue(launch: PlannedLaunch, step: number): Handle {
