@@ -1,0 +1,100 @@
+import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint } from "@clplay/protocol";
+import { Button } from "@/ui/button.tsx";
+import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { reporting } from "@/ui/notices.tsx";
+import { useDevices, useSelectedDevice } from "../devices/store.ts";
+import { pickDataFile } from "./edit.ts";
+import type { BufferFieldsProps } from "./input-fields.tsx";
+import { valueFrom, valuesFrom, valuesText } from "./text.ts";
+
+const KINDS = [
+  ["", "nothing"],
+  ["values", "values"],
+  ["file", "a file"],
+  ["reference", "a kernel"],
+  ["device", "a device"],
+] as const;
+
+export function ExpectFields({
+  name,
+  spec: { expect },
+  set,
+  kernels,
+  own,
+}: BufferFieldsProps & { kernels: Kernel[]; own: string }) {
+  const devices = useDevices((list) => list.devices);
+  const selected = useSelectedDevice();
+  const against = (source: Expect) =>
+    set({ expect: { abs: expect?.abs, rel: expect?.rel, ulp: expect?.ulp, ...source } });
+  const choose = reporting(async (kind: (typeof KINDS)[number][0]) => {
+    const file = kind === "file" ? await pickDataFile() : undefined;
+    const kernel = kernels.find((other) => other.name !== own)?.name;
+    const device = devices.find((other) => other !== selected);
+    if (kind === "reference" && !kernel)
+      throw badInput("Write a second kernel to check against, with the same parameter names.");
+    if (kind === "device" && !device) throw badInput("There is no second device to check against.");
+    if (kind === "") set({ expect: undefined });
+    else if (kind === "values") against({ values: [] });
+    else if (kind === "reference" && kernel) against({ reference: [{ kernel }] });
+    else if (kind === "device" && device) against({ device: hintFor(device) });
+    else if (file) against({ file });
+  });
+  const { device: hint, reference, values, file } = expect ?? {};
+  return (
+    <>
+      <Captioned caption="Expect">
+        <Select
+          label={`Expectation for ${name}`}
+          value={expectKinds.find((kind) => expect?.[kind] !== undefined) ?? ""}
+          options={KINDS}
+          onChange={choose}
+        />
+      </Captioned>
+      {values && (
+        <Captioned caption="values" wide>
+          <TextField
+            label={`Expected values of ${name}`}
+            value={valuesText(values)}
+            onCommit={(text) => against({ values: valuesFrom(text) })}
+          />
+        </Captioned>
+      )}
+      {file && (
+        <Captioned caption="file" wide>
+          <Button onClick={() => choose("file")}>{file}</Button>
+        </Captioned>
+      )}
+      {reference && (
+        <Captioned caption="kernel" wide>
+          <Select
+            label={`Reference for ${name}`}
+            value={reference.at(-1)?.kernel ?? ""}
+            options={kernels.map((kernel) => kernel.name)}
+            onChange={(kernel) => against({ reference: [...reference.slice(0, -1), { kernel }] })}
+          />
+        </Captioned>
+      )}
+      {hint && (
+        <Captioned caption="device" wide>
+          <Select
+            label={`Where ${name} is run to compare`}
+            value={devices.find((device) => matchesHint(device, hint))?.id ?? hint.name ?? ""}
+            options={devices.map((device) => [device.id, device.name] as const)}
+            onChange={(id) => against({ device: devices.filter((device) => device.id === id).map(hintFor)[0] })}
+          />
+        </Captioned>
+      )}
+      {expect &&
+        (["abs", "rel", "ulp"] as const).map((kind) => (
+          <Captioned key={kind} caption={kind}>
+            <TextField
+              label={`${kind} tolerance of ${name}`}
+              placeholder="0"
+              value={String(expect[kind] ?? "")}
+              onCommit={(text) => set({ expect: { ...expect, [kind]: text === "" ? undefined : valueFrom(text) } })}
+            />
+          </Captioned>
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import type { BufferSpec, Init } from "@clplay/protocol";
+import { Button } from "@/ui/button.tsx";
+import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { reporting } from "@/ui/notices.tsx";
+import { pickDataFile } from "./edit.ts";
+import { oneOrMany, valueFrom, valuesFrom, valuesText } from "./text.ts";
+
+export interface BufferFieldsProps {
+  name: string;
+  spec: BufferSpec;
+  set(changes: Partial<BufferSpec>): void;
+}
+
+const STARTS: Record<Exclude<Init["kind"], "file" | "values">, Init> = {
+  zero: { kind: "zero" },
+  constant: { kind: "constant", value: 1 },
+  ramp: { kind: "ramp" },
+  random: { kind: "random" },
+};
+const NUMBERS = { ramp: { start: "0", step: "1" }, random: { min: "0", max: "auto", seed: "0" } };
+
+export function InputFields({ name, spec, set }: BufferFieldsProps) {
+  const { init = { kind: "zero" } } = spec;
+  // Values and files bring their own size.
+  const setSized = (sized: Init) =>
+    set({
+      init: sized,
+      count: undefined,
+      ...(!spec.image && { shape: undefined }),
+      ...(sized.kind === "file" && /\.png$/i.test(sized.file) && { shape: undefined }),
+    });
+  const choose = reporting(async (kind: Init["kind"]) => {
+    const file = kind === "file" ? await pickDataFile() : undefined;
+    if (file) setSized({ kind: "file", file });
+    else if (kind === "values") setSized({ kind, values: Array.from({ length: 12 }, (_, at) => at + 1) });
+    else if (kind !== "file") set({ init: STARTS[kind] });
+  });
+  const numbers = init.kind === "ramp" || init.kind === "random" ? Object.entries(NUMBERS[init.kind]) : [];
+  return (
+    <>
+      <Captioned caption="Input">
+        <Select
+          label={`Input of ${name}`}
+          value={init.kind}
+          options={["zero", "constant", "ramp", "random", "values", "file"]}
+          onChange={choose}
+        />
+      </Captioned>
+      {numbers.map(([field, placeholder]) => (
+        <Captioned key={field} caption={field}>
+          <TextField
+            label={`${field} of ${name}`}
+            placeholder={placeholder}
+            value={String(init[field] ?? "")}
+            onCommit={(text) => set({ init: { ...init, [field]: text === "" ? undefined : valueFrom(text) } })}
+          />
+        </Captioned>
+      ))}
+      {init.kind === "constant" && (
+        <Captioned caption="value">
+          <TextField
+            label={`Constant of ${name}`}
+            value={valuesText(init.value)}
+            onCommit={(text) => set({ init: { ...init, value: oneOrMany(text) } })}
+          />
+        </Captioned>
+      )}
+      {init.kind === "values" && (
+        <Captioned caption="values" wide>
+          <TextField
+            label={`Values of ${name}`}
+            value={valuesText(init.values)}
+            onCommit={(text) => setSized({ ...init, values: valuesFrom(text) })}
+          />
+        </Captioned>
+      )}
+      {init.kind === "file" && (
+        <Captioned caption="raw, .npy, CSV or PNG" wide>
+          <Button onClick={() => choose("file")}>{init.file}</Button>
+        </Captioned>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,176 @@
+import type { Kernel, Launch, Setup } from "@clplay/protocol";
+import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { call } from "@/agent/connection.ts";
+import { useRemote } from "@/agent/use-remote.ts";
+import { Button, IconButton } from "@/ui/button.tsx";
+import { ask } from "@/ui/dialog.tsx";
+import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
+import { runParams } from "../build/input.ts";
+import { useVerdict } from "../build/store.ts";
+import { editDocument, mayRun, useDocument, useWork } from "../work/store.ts";
+import { ArgumentRow } from "./argument.tsx";
+import { SetupEditor } from "./edit.ts";
+import { sizeFrom, sizesFrom, sizesText } from "./text.ts";
+
+const SIZES = [
+  ["global", "Global size", "auto"],
+  ["local", "Local size", "driver's"],
+  ["offset", "Offset", "0"],
+] as const;
+
+function LaunchCard({ at, launch, setup, editor }: { at: number; launch: Launch; setup: Setup; editor: SetupEditor }) {
+  const parameters = editor.kernels.find(({ name }) => name === launch.kernel)?.parameters;
+  const suffix = setup.launches.length > 1 ? ` of launch ${at + 1}` : "";
+  return (
+    <li className="launch">
+      <div className="row">
+        <Select
+          label={`Kernel to launch${suffix && ` ${at + 1}`}`}
+          value={launch.kernel}
+          options={editor.kernels.map(({ name }) => name)}
+          onChange={(kernel) => editor.setLaunches((launches) => launches.with(at, { kernel }))}
+        />
+        <span className="spacer" />
+        {at > 0 && (
+          <IconButton
+            label={`Move launch ${at + 1} up`}
+            icon={ArrowUp}
+            onClick={() =>
+              editor.setLaunches((launches) =>
+                launches.toSpliced(at - 1, 2, ...launches.slice(at - 1, at + 1).reverse()),
+              )
+            }
+          />
+        )}
+        {suffix && (
+          <IconButton
+            label={`Remove launch ${at + 1}`}
+            icon={Trash2}
+            onClick={() => editor.setLaunches((launches) => launches.toSpliced(at, 1))}
+          />
+        )}
+      </div>
+      <div className="fields">
+        {SIZES.map(([field, caption, placeholder]) => (
+          <Captioned key={field} caption={caption}>
+            <TextField
+              label={caption + suffix}
+              placeholder={placeholder}
+              value={sizesText(launch[field])}
+              onCommit={(text) => editor.setLaunch(at, { [field]: sizesFrom(text) })}
+            />
+          </Captioned>
+        ))}
+      </div>
+      <ul>
+        {numbered(launch.args ?? []).map(([index, argument]) => (
+          <ArgumentRow
+            key={argument.name ?? index}
+            launch={at}
+            argument={argument}
+            parameter={argument.name ? parameters?.find(({ name }) => name === argument.name) : parameters?.[index]}
+            setup={setup}
+            editor={editor}
+          />
+        ))}
+      </ul>
+    </li>
+  );
+}
+
+async function proposeAgain() {
+  const choice = await ask(
+    "Propose everything again?",
+    "The document's launches, buffers and expectations are replaced.",
+    ["Keep them", "Replace them"],
+  );
+  if (choice === "Replace them") editDocument({ launches: undefined, buffers: undefined, steps: undefined });
+}
+
+/** While an edit cannot be planned, it is shown over the last plan, so that the user can mend it in place. */
+function overlaid(planned: Setup | undefined, own: Setup): Setup {
+  const launches = own.launches.map((launch, at) => {
+    const old = planned?.launches[at]?.kernel === launch.kernel ? planned.launches[at] : undefined;
+    return {
+      ...old,
+      ...launch,
+      args:
+        old?.args?.map((argument) => launch.args?.find(({ name }) => name === argument.name) ?? argument) ??
+        launch.args,
+    };
+  });
+  return {
+    launches: launches.length > 0 ? launches : (planned?.launches ?? []),
+    buffers: { ...planned?.buffers, ...own.buffers },
+  };
+}
+
+export function ArgumentsPanel() {
+  const verdict = useVerdict();
+  const buffers = useDocument((document) => document.buffers);
+  const launches = useDocument((document) => document.launches);
+  const steps = useDocument((document) => document.steps);
+  // Finding a struct's layout runs a kernel that is built with the document's text.
+  const isAllowed = useWork(({ work }) => mayRun(work));
+  const [last, setLast] = useState<{ setup: Setup; kernels: Kernel[] }>();
+  const { value, error } = useRemote(
+    () =>
+      verdict?.ok && isAllowed
+        ? call("plan", runParams()).then((setup) => ({ setup, kernels: verdict.kernels }))
+        : undefined,
+    [verdict, buffers, launches, isAllowed],
+  );
+  if (value && value !== last) setLast(value);
+  const kernels = verdict?.ok ? verdict.kernels : last?.kernels;
+  const setup = value?.setup ?? overlaid(last?.setup, { buffers: buffers ?? {}, launches: launches ?? [] });
+  const editor = new SetupEditor(kernels ?? []);
+  if (setup.launches.length === 0 && !error) {
+    return (
+      <Empty>
+        {isAllowed
+          ? "Arguments are proposed here once the source builds and has a kernel."
+          : "This document has no launches of its own. They are proposed when you press Run."}
+      </Empty>
+    );
+  }
+  return (
+    <fieldset className="scroller setup" disabled={!kernels?.length}>
+      {error && <Failure>{error}</Failure>}
+      <ol>
+        {numbered(setup.launches).map(([at, launch]) => (
+          <LaunchCard key={at} at={at} launch={launch} setup={setup} editor={editor} />
+        ))}
+      </ol>
+      <div className="fields padded">
+        <Captioned caption="Steps">
+          <TextField
+            label="Steps"
+            title="How many times the launches repeat"
+            placeholder="1"
+            value={String(steps ?? "")}
+            onCommit={(text) => editDocument({ steps: text ? sizeFrom(text) : undefined })}
+          />
+        </Captioned>
+        <Button
+          icon={Plus}
+          onClick={() =>
+            editor.setLaunches((all) => [
+              ...all,
+              {
+                kernel:
+                  (kernels?.find(({ name }) => all.every(({ kernel }) => kernel !== name)) ?? kernels?.[0])?.name ?? "",
+              },
+            ])
+          }
+        >
+          Add a launch
+        </Button>
+        <Button icon={RotateCcw} onClick={proposeAgain}>
+          Propose again
+        </Button>
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,117 @@
+import { describeMismatch, formatDuration } from "@clplay/cl-core/data";
+import { firstError, formatBytes, type Kernel } from "@clplay/protocol";
+import { Hammer, Play } from "lucide-react";
+import { Fragment } from "react";
+import { Button } from "@/ui/button.tsx";
+import { reporting } from "@/ui/notices.tsx";
+import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
+import { totalMs } from "../run/store.ts";
+import { useRevision } from "./input.ts";
+import { buildOnAllDevices, type DeviceRow, runOnAllDevices, useAllDevices } from "./on-all-devices.ts";
+import { describeFailure } from "./status.tsx";
+
+function Outcome({ verdict, run, error }: DeviceRow) {
+  if (error || !verdict) return <span className={error ? "warn" : "muted"}>{error ?? "Working…"}</span>;
+  if (!verdict.ok) return <span className="bad">{describeFailure(verdict)}</span>;
+  return run && !run.ok ? (
+    <span className="bad">{firstError(run.diagnostics)}</span>
+  ) : (
+    <span className="good">{run ? "Ran" : "Built"}</span>
+  );
+}
+
+function Agreement({ row: { run, agreement }, isFirst }: { row: DeviceRow; isFirst: boolean }) {
+  if (!run?.runId || !agreement) return run?.runId && isFirst ? "the reference" : null;
+  const [difference] = Object.entries(run.buffers).flatMap(([name, { layout }]) => {
+    const comparison = agreement.buffers[name];
+    return comparison?.ok === false ? [describeMismatch(name, layout, comparison)] : [];
+  });
+  return <span className={difference ? "bad" : "good"}>{difference ?? "Agrees"}</span>;
+}
+
+function KernelTable({ kernels, label }: { kernels: Kernel[]; label: string }) {
+  const hasRegisters = kernels.some(({ registers }) => registers !== undefined);
+  return (
+    <Table
+      label={label}
+      headings={[
+        "Kernel",
+        "Work-group limit",
+        "Preferred multiple",
+        "Local",
+        "Private",
+        ...(hasRegisters ? ["Registers", "Spills (store, load)"] : []),
+      ]}
+    >
+      {kernels.map((kernel) => (
+        <tr key={kernel.name}>
+          <td className="mono">{kernel.name}</td>
+          <td>{kernel.workGroupSize}</td>
+          <td>{kernel.preferredMultiple}</td>
+          <td>{formatBytes(kernel.localMemoryBytes)}</td>
+          <td>{formatBytes(kernel.privateMemoryBytes)}</td>
+          {hasRegisters && <td>{kernel.registers}</td>}
+          {hasRegisters && (
+            <td>
+              {kernel.spillStoreBytes ?? 0}, {kernel.spillLoadBytes ?? 0} bytes
+            </td>
+          )}
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function AllDevices() {
+  const { rows, revision, isRun } = useAllDevices();
+  const isOld = useRevision() !== revision;
+  const headings = ["Device", "Status", "Warnings", "Build time", ...(isRun ? ["Run time", "Agreement"] : [])];
+  return (
+    <Scroller label="Every device's result">
+      <div className="row padded">
+        <Button icon={Hammer} onClick={reporting(buildOnAllDevices)}>
+          Build on all devices
+        </Button>
+        <Button icon={Play} onClick={reporting(runOnAllDevices)}>
+          Run on all devices
+        </Button>
+        {rows.length > 0 && isOld && <span className="warn">From before the last change.</span>}
+      </div>
+      {rows.length === 0 ? (
+        <Empty>See what each vendor's compiler says, or how fast each device is and whether they agree.</Empty>
+      ) : (
+        <Table label="All devices" headings={headings}>
+          {rows.map((row, at) => {
+            const { device, verdict, run, log } = row;
+            return (
+              <Fragment key={device.id}>
+                <tr className="leading">
+                  <th scope="row">{device.name}</th>
+                  <td>
+                    <Outcome {...row} />
+                  </td>
+                  <td>{verdict?.diagnostics.filter(({ severity }) => severity === "warning").length}</td>
+                  <td className="nowrap">{verdict && formatDuration(verdict.buildMs)}</td>
+                  {isRun && <td className="nowrap">{run?.runId && formatDuration(totalMs(run))}</td>}
+                  {isRun && (
+                    <td>
+                      <Agreement row={row} isFirst={at === 0} />
+                    </td>
+                  )}
+                </tr>
+                <tr>
+                  <td colSpan={headings.length} className="nested">
+                    {verdict?.ok && !isRun && (
+                      <KernelTable kernels={verdict.kernels} label={`Kernels on ${device.name}`} />
+                    )}
+                    {log.trim() && <pre>{log}</pre>}
+                  </td>
+                </tr>
+              </Fragment>
+            );
+          })}
+        </Table>
+      )}
+    </Scroller>
+  );
+}

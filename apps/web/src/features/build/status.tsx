@@ -1,0 +1,46 @@
+import { formatDuration } from "@clplay/cl-core/data";
+import { describeStatus } from "@clplay/cl-core/status";
+import { firstError, formatBytes } from "@clplay/protocol";
+import { useIsConnected } from "@/agent/connection.ts";
+import { plural } from "@/ui/pieces.tsx";
+import { mayBuild, useWork } from "../work/store.ts";
+import { useRevision } from "./input.ts";
+import { type Attempt, useBuild, type Verdict } from "./store.ts";
+
+export const describeFailure = ({ status, diagnostics }: Verdict) =>
+  status === null ? (firstError(diagnostics) ?? "") : describeStatus(status);
+
+function describeAttempt(attempt: Attempt): [tone: string, word: string, details?: string] {
+  if (attempt.state === "building") return ["muted", "Building…"];
+  if (attempt.state === "ended") return ["warn", attempt.reason];
+  const { verdict, binaryBytes } = attempt;
+  if (!verdict.ok) return ["bad", "FAILED", describeFailure(verdict)];
+  const { kernels, buildMs, cached } = verdict;
+  const names =
+    kernels.length > 0
+      ? `${plural(kernels.length, "kernel")}: ${kernels.map(({ name }) => name).join(", ")}`
+      : "no kernels";
+  const binary = binaryBytes === undefined ? [] : [`binary ${formatBytes(binaryBytes)}`];
+  return ["good", "SUCCESS", [`${formatDuration(buildMs)}${cached ? ", cached" : ""}`, ...binary, names].join(" · ")];
+}
+
+/** Only the driver says SUCCESS, and only of the present text. */
+export function BuildStatus() {
+  const revision = useRevision();
+  const attempt = useBuild((state) => state.attempt);
+  const isAllowed = useWork(({ work }) => mayBuild(work));
+  const isConnected = useIsConnected();
+  const idle = !isConnected
+    ? "Waiting for the agent"
+    : !isAllowed
+      ? "Waiting for you to press Build"
+      : attempt
+        ? "Changed since the last build"
+        : "Not built yet";
+  const [tone, word, details] = attempt?.revision === revision ? describeAttempt(attempt) : ["muted", idle];
+  return (
+    <div className="build-status" role="status" aria-label="Build status" title={details}>
+      <strong className={tone}>{word}</strong> {details}
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { RefreshCw } from "lucide-react";
+import { call } from "@/agent/connection.ts";
+import { useRemote } from "@/agent/use-remote.ts";
+import { Button } from "@/ui/button.tsx";
+import { showDialog } from "@/ui/dialog.tsx";
+import { reporting } from "@/ui/notices.tsx";
+import { plural, WithCode } from "@/ui/pieces.tsx";
+import { listDevices, useDevices } from "./store.ts";
+
+export const rescan = reporting(() => listDevices(true));
+
+export function DriverProblems() {
+  const problems = useDevices((list) => list.problems);
+  return (
+    <ul className="findings" aria-label="Driver findings">
+      {problems.map(({ driver, message, fix }) => (
+        <li key={driver + message}>
+          <strong>{driver}</strong>
+          <p>{message}</p>
+          <p className="muted">
+            <WithCode text={fix} />
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Doctor() {
+  const { devices, problems, isComplete } = useDevices();
+  const { value } = useRemote((signal) => call("tools", {}, { signal }), [isComplete]);
+  return (
+    <>
+      <div className="dialog-body">
+        <h3>Drivers</h3>
+        <p>
+          {isComplete
+            ? `${plural(devices.length, "device")} found${problems.length > 0 ? "." : ", and every driver works."}`
+            : "Asking the drivers…"}
+        </p>
+        <DriverProblems />
+        <h3>Optional tools</h3>
+        <ul className="findings">
+          {value?.tools.map(({ name, purpose, path, fix }) => (
+            <li key={name}>
+              <strong>{name}</strong> <span className={path ? "good" : "warn"}>{path ? "installed" : "missing"}</span>
+              <p className="muted">
+                For {purpose}. <WithCode text={fix ?? ""} />
+              </p>
+            </li>
+          ))}
+        </ul>
+      </div>
+      <div className="dialog-actions">
+        <Button icon={RefreshCw} onClick={rescan} disabled={!isComplete}>
+          Scan again
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export const showDoctor = () => showDialog({ title: "Doctor", content: <Doctor /> });

@@ -1,0 +1,58 @@
+import { byPlatform, describeHint, matchesHint } from "@clplay/protocol";
+import { Button } from "@/ui/button.tsx";
+import { Banner } from "@/ui/pieces.tsx";
+import { useDocument, useWork } from "../work/store.ts";
+import { showDoctor } from "./doctor.tsx";
+import { selectDevice, useDevices, useSelectedDevice } from "./store.ts";
+
+export function DeviceSelect() {
+  const { devices, isComplete } = useDevices();
+  const selected = useSelectedDevice();
+  return (
+    <select
+      className="input device-select"
+      aria-label="Device"
+      value={selected?.id ?? ""}
+      onChange={(event) => selectDevice(event.target.value)}
+    >
+      {!selected && (
+        <option value="" disabled>
+          {isComplete ? "No device" : "Looking for devices…"}
+        </option>
+      )}
+      {byPlatform(devices).map((group) => (
+        <optgroup key={group[0].id} label={group[0].platform}>
+          {group.map(({ id, name, type }) => (
+            <option key={id} value={id}>
+              {type === "simulator" && !/simulator/i.test(name) ? `${name} (simulator)` : name}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
+
+export function DeviceBanner() {
+  const { devices, isComplete } = useDevices();
+  const selected = useSelectedDevice();
+  const hint = useDocument((document) => document.device);
+  const hasChosen = useWork(({ work }) => work.deviceId !== undefined);
+  if (isComplete && devices.length === 0) {
+    return (
+      <Banner tone="error">
+        <span>There is no OpenCL device on this machine.</span>
+        <Button onClick={showDoctor}>Why, and how to mend it</Button>
+      </Banner>
+    );
+  }
+  if (!hint || !selected || hasChosen || matchesHint(selected, hint)) return null;
+  return (
+    <Banner tone="warning">
+      <span>
+        This document's device, {describeHint(hint)}, is not on this machine. {selected.name} is chosen in its place.
+      </span>
+      <Button onClick={() => selectDevice(selected.id)}>OK</Button>
+    </Banner>
+  );
+}

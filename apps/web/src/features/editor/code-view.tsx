@@ -1,0 +1,19 @@
+import Editor from "@monaco-editor/react";
+import { useTheme } from "../shell/preferences.ts";
+import { editorOptions, OPENCL } from "./monaco.ts";
+
+/** Text to read, search and copy. */
+export function CodeView({ label, text }: { label: string; text: string }) {
+  const options = {
+    ...editorOptions,
+    readOnly: true,
+    ariaLabel: label,
+    tabFocusMode: true,
+    occurrencesHighlight: "off",
+  } as const;
+  return (
+    <div className="editor">
+      <Editor language={OPENCL} value={text} theme={`clplay-${useTheme()}`} options={options} loading="" />
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { stemOf } from "@clplay/cl-core/paths";
+import { hasKernel, isCSharpFile } from "@clplay/cl-core/source-text";
+import { textFilesOf } from "@clplay/protocol";
+import { useDeferredValue, useMemo } from "react";
+import { call } from "@/agent/connection.ts";
+import { useRemote } from "@/agent/use-remote.ts";
+import { Select } from "@/ui/fields.tsx";
+import { Empty, Failure } from "@/ui/pieces.tsx";
+import { editDocument, useDocument } from "../work/store.ts";
+import { CodeView } from "./code-view.tsx";
+
+export function KernelPicker() {
+  const main = useDocument((document) => document.main);
+  const files = useDeferredValue(useDocument((document) => document.files));
+  const kernels = useMemo(
+    () => Object.entries(textFilesOf({ files })).filter(([name, text]) => isCSharpFile(name) && hasKernel(name, text)),
+    [files],
+  );
+  // Every C# kernel is called Run, so the launches of one would pass for another's.
+  const choose = (name: string) =>
+    editDocument({ main: name, launches: undefined, buffers: undefined }, { activeFile: name });
+  return (
+    <Select
+      label="Kernel"
+      value={main}
+      options={kernels.map(([name]) => [name, stemOf(name)] as const)}
+      onChange={choose}
+    />
+  );
+}
+
+export function GeneratedCode() {
+  const main = useDocument((document) => document.main);
+  const files = useDocument((document) => document.files);
+  const { value, error } = useRemote(
+    (signal) => call("translate", { document: { version: 1, main, files: textFilesOf({ files }) } }, { signal }),
+    [main, files],
+  );
+  return (
+    <div className="column">
+      <h3 className="caption">OpenCL C from {main}</h3>
+      {error && <Failure>{error}</Failure>}
+      {value?.code ? (
+        <CodeView label="Generated code" text={value.code} />
+      ) : (
+        <Empty>The generated code shows here once the C# has no errors.</Empty>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { isCSharpFile } from "@clplay/cl-core/source-text";
+import type { Diagnostic } from "@clplay/protocol";
+import { useShownProblems } from "../build/shown.ts";
+import { currentWork, setText, useWork } from "../work/store.ts";
+import { monaco, OPENCL } from "./monaco.ts";
+
+interface Entry {
+  model: monaco.editor.ITextModel;
+  /** The text that the model and the document last agreed on. */
+  text: string;
+}
+
+/** Made on first use: a folder can have thousands of files. Each keeps its own undo history. */
+const entries = new Map<string, Entry>();
+let workId = "";
+
+export const nameOf = (model: monaco.editor.ITextModel) => [...entries].find(([, entry]) => entry.model === model)?.[0];
+
+const SEVERITIES = {
+  error: monaco.MarkerSeverity.Error,
+  warning: monaco.MarkerSeverity.Warning,
+  note: monaco.MarkerSeverity.Info,
+};
+
+function markerOf(
+  model: monaco.editor.ITextModel,
+  diagnostic: Diagnostic,
+  isProvisional: boolean,
+): monaco.editor.IMarkerData {
+  const { severity, message, hint, column, endColumn } = diagnostic;
+  const line = Math.min(diagnostic.line ?? 1, model.getLineCount());
+  const startColumn = column ?? model.getLineFirstNonWhitespaceColumn(line);
+  return {
+    severity: SEVERITIES[severity],
+    message: hint ? `${message}\n${hint}` : message,
+    source: isProvisional ? "clangd, provisional" : "driver",
+    startLineNumber: line,
+    endLineNumber: line,
+    startColumn,
+    endColumn: endColumn ?? (column === undefined ? model.getLineMaxColumn(line) : startColumn),
+  };
+}
+
+/** One owner for both tiers, so that the driver's markers replace clangd's in a single step. */
+function mark(name: string, { model }: Entry): void {
+  const { diagnostics, isProvisional } = useShownProblems.getState();
+  const own = diagnostics.filter(({ file, line }) => file === name && line !== undefined);
+  monaco.editor.setModelMarkers(
+    model,
+    "clplay",
+    own.map((diagnostic) => markerOf(model, diagnostic, isProvisional)),
+  );
+}
+
+export function modelFor(name: string): monaco.editor.ITextModel | undefined {
+  const text = currentWork().document.files[name];
+  if (typeof text !== "string" || entries.has(name)) return entries.get(name)?.model;
+  const uri = monaco.Uri.from({ scheme: "clplay", authority: crypto.randomUUID(), path: `/${name}` });
+  const entry = { model: monaco.editor.createModel(text, isCSharpFile(name) ? "csharp" : OPENCL, uri), text };
+  entries.set(name, entry);
+  entry.model.onDidChangeContent(() => {
+    const typed = entry.model.getValue();
+    if (typed === entry.text || entries.get(name) !== entry) return;
+    entry.text = typed;
+    setText(name, typed);
+  });
+  mark(name, entry);
+  return entry.model;
+}
+
+/** Brings the models in line with changes that did not come from typing. */
+function follow(): void {
+  const { id, document } = currentWork();
+  for (const [name, entry] of entries) {
+    const text = document.files[name];
+    if (id !== workId || typeof text !== "string") {
+      entries.delete(name);
+      // The editor shows it until React has rendered.
+      setTimeout(() => entry.model.dispose(), 1000);
+    } else if (text !== entry.text) {
+      entry.text = text;
+      entry.model.pushStackElement();
+      entry.model.pushEditOperations(null, [{ range: entry.model.getFullModelRange(), text }], () => null);
+      entry.model.pushStackElement();
+    }
+  }
+  workId = id;
+}
+
+export function startModels(): void {
+  follow();
+  useWork.subscribe(follow);
+  useShownProblems.subscribe(() => {
+    for (const [name, entry] of entries) mark(name, entry);
+  });
+}

@@ -1,0 +1,40 @@
+import { isLink } from "@clplay/protocol";
+import { useEffect, useState } from "react";
+import { reporting } from "@/ui/notices.tsx";
+import { openLink } from "../work/arrive.ts";
+import { fromDrop } from "./gather.ts";
+import { openFiles } from "./open.ts";
+
+/** Opens files that are dropped, and links that are pasted, anywhere on the page. */
+export function DropZone() {
+  const [isOver, setIsOver] = useState(false);
+  useEffect(() => {
+    const stop = new AbortController();
+    // Capturing gets there before the editor, which would insert the file's name or the link's text.
+    const options = { capture: true, signal: stop.signal };
+    const take = (event: Event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    const onDrag = (event: DragEvent) => {
+      const { dataTransfer, type, relatedTarget } = event;
+      if (!dataTransfer?.types.includes("Files")) return;
+      take(event);
+      setIsOver(type === "dragover" || (type === "dragleave" && relatedTarget !== null));
+      if (type === "drop") reporting(async () => openFiles(await fromDrop(dataTransfer)))();
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
+    addEventListener(
+      "paste",
+      (event) => {
+        const text = event.clipboardData?.getData("text/plain") ?? "";
+        if (!isLink(text)) return;
+        take(event);
+        reporting(openLink)(text);
+      },
+      options,
+    );
+    return () => stop.abort();
+  }, []);
+  return isOver ? <div className="drop-zone">Drop sources, a folder, a document or a binary</div> : null;
+}

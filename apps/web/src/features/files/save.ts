@@ -1,0 +1,27 @@
+import { stemOf } from "@clplay/cl-core/paths";
+import { encodeSource, plainFormat } from "@clplay/cl-core/source-text";
+import { fromBase64 } from "@clplay/protocol";
+import { download } from "@/ui/download.ts";
+import { saveToDisk, useDisk } from "../disk/sync.ts";
+import { portableDocument, tellOfHeaders } from "../share/portable.ts";
+import { currentWork } from "../work/store.ts";
+
+export function downloadActiveFile(): void {
+  const { document, activeFile, textFormats } = currentWork();
+  const file = document.files[activeFile] ?? "";
+  download(
+    activeFile,
+    typeof file === "string"
+      ? encodeSource(file, textFormats?.[activeFile] ?? plainFormat)
+      : fromBase64(file.base64 ?? ""),
+  );
+}
+
+/** Writes back to disk what came from there, and downloads anything else. */
+export const save = () => (currentWork().disk && !useDisk.getState().isDetached ? saveToDisk() : downloadActiveFile());
+
+export async function saveAsDocument(): Promise<void> {
+  const portable = await portableDocument();
+  download(`${stemOf(portable.document.main)}.clplay.json`, `${JSON.stringify(portable.document, null, 2)}\n`);
+  tellOfHeaders("document", portable);
+}

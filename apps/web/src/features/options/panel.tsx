@@ -1,0 +1,75 @@
+import { standardOptions } from "@clplay/cl-core/options";
+import { Checkbox, Select } from "@/ui/fields.tsx";
+import { Scroller } from "@/ui/pieces.tsx";
+import { useVerdict } from "../build/store.ts";
+import { useSelectedDevice } from "../devices/store.ts";
+import { editDocument, typeIn, useDocument } from "../work/store.ts";
+import { Pairs } from "./pairs.tsx";
+
+/** Splits at spaces only outside quotes, and keeps each word as it was typed. */
+const wordsOf = (options: string): string[] => options.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+
+const STANDARD = "-cl-std=";
+
+function StandardOptions() {
+  const words = wordsOf(useDocument(({ options }) => options ?? ""));
+  const versions = useSelectedDevice()?.languageVersions ?? [];
+  const replace = (isOld: (word: string) => boolean, added?: string | false) =>
+    typeIn({ options: [...words.filter((word) => !isOld(word)), ...(added ? [added] : [])].join(" ") });
+  return (
+    <div>
+      <h3>Standard options</h3>
+      <div className="option">
+        <code>-cl-std</code>
+        <Select
+          label="Language version"
+          value={words.findLast((word) => word.startsWith(STANDARD))?.slice(STANDARD.length) ?? ""}
+          options={[["", "default: the highest 1.x"], ...versions]}
+          onChange={(version) => replace((word) => word.startsWith(STANDARD), version && STANDARD + version)}
+        />
+      </div>
+      {standardOptions.map(({ flag, summary, since }) => (
+        <div key={flag} className="option">
+          <Checkbox checked={words.includes(flag)} onChange={(isOn) => replace((word) => word === flag, isOn && flag)}>
+            <code>{flag}</code>
+          </Checkbox>
+          <span className="muted">
+            {summary}
+            {since && ` Since OpenCL ${since}.`}
+          </span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function OptionsPanel() {
+  const defines = useDocument((document) => document.defines);
+  const platformOptions = useDocument((document) => document.platformOptions);
+  const verdict = useVerdict();
+  const asText = Object.fromEntries(Object.entries(defines ?? {}).map(([name, value]) => [name, String(value)]));
+  return (
+    <Scroller label="Defines and options" className="options">
+      <div>
+        <h3>Defines</h3>
+        <Pairs
+          noun="define"
+          pairs={asText}
+          placeholders={["NAME", "value, as in #define"]}
+          firstValue="1"
+          onChange={(pairs) => editDocument({ defines: pairs })}
+        />
+        <h3>Options for one platform</h3>
+        <Pairs
+          noun="platform"
+          pairs={platformOptions ?? {}}
+          placeholders={["NVIDIA", "-cl-nv-maxrregcount=32"]}
+          onChange={(pairs) => editDocument({ platformOptions: pairs })}
+        />
+        <h3>What the driver got</h3>
+        <code>{verdict?.options || "Shown after a build."}</code>
+      </div>
+      <StandardOptions />
+    </Scroller>
+  );
+}

@@ -1,0 +1,85 @@
+import { Pin, PinOff } from "lucide-react";
+import { Button } from "@/ui/button.tsx";
+import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
+import { ProblemList } from "../build/problems.tsx";
+import { Animation } from "../views/animation.tsx";
+import { Buffers } from "../views/buffers.tsx";
+import { useDocument } from "../work/store.ts";
+import { AgainstPinned } from "./pinned.tsx";
+import { KernelOutput, RunningNote } from "./running.tsx";
+import { ownDiagnostics, type Run, useRuns } from "./store.ts";
+import { Timing } from "./timing.tsx";
+
+export function describeOutcome({ result, isCheck }: Run): string {
+  if (!result.ok) return result.build.ok ? "Failed" : "Did not build";
+  return isCheck ? "No faults found" : Object.values(result.buffers).some(({ check }) => check) ? "Passed" : "Ran";
+}
+
+export function PinButton({ run }: { run: Run }) {
+  const isPinned = useRuns(({ pinned }) => pinned === run);
+  return (
+    <Button
+      look="quiet"
+      icon={isPinned ? PinOff : Pin}
+      title="Later results are compared with the pinned one"
+      disabled={!run.result.runId}
+      onClick={() => useRuns.setState({ pinned: isPinned ? undefined : run })}
+    >
+      {isPinned ? "Unpin" : "Pin"}
+    </Button>
+  );
+}
+
+function Summary({ run }: { run: Run }) {
+  const { result, device } = run;
+  const pinned = useRuns((state) => state.pinned);
+  const isOld = useDocument((document) => document !== run.document);
+  return (
+    <>
+      <div className="row padded">
+        <strong className={result.ok ? "good nowrap" : "bad nowrap"}>{describeOutcome(run)}</strong>
+        <span className="grow clipped muted" title={device?.name}>
+          on {device?.name}
+        </span>
+        {isOld && <span className="tag warn">before the last edit</span>}
+        <PinButton run={run} />
+      </div>
+      <ProblemList label="Faults" diagnostics={ownDiagnostics(result)} />
+      {pinned && pinned !== run && result.runId && <AgainstPinned run={run} pinned={pinned} />}
+      {result.runId && <Timing result={result} />}
+      <KernelOutput text={result.output} />
+    </>
+  );
+}
+
+export function RunOutput() {
+  const { running, ended, shown, frames } = useRuns();
+  if (ended) {
+    return (
+      <div className="scroller">
+        <Failure>
+          <WithCode text={ended.reason} />
+        </Failure>
+        <KernelOutput text={ended.output} />
+      </div>
+    );
+  }
+  if (!running && !shown)
+    return (
+      <Empty>
+        Press <strong>Run</strong> to launch the kernel. Its buffers, scalars and sizes are filled in from its
+        signature, and you can change them under Arguments.
+      </Empty>
+    );
+  return (
+    <div className="scroller output">
+      <div>{running ? <RunningNote running={running} /> : shown && <Summary run={shown} />}</div>
+      {frames.length > 0 && (
+        <Animation frames={frames} isComplete={!running} onEnd={() => useRuns.setState({ frames: [] })} />
+      )}
+      {frames.length === 0 && !running && shown?.result.runId && (
+        <Buffers runId={shown.result.runId} buffers={shown.result.buffers} />
+      )}
+    </div>
+  );
+}

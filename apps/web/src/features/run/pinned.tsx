@@ -1,0 +1,53 @@
+import { formatOf } from "@clplay/cl-core/binaries";
+import { describeMismatch } from "@clplay/cl-core/data";
+import { call } from "@/agent/connection.ts";
+import { useRemote } from "@/agent/use-remote.ts";
+import { type Run, totalMs } from "./store.ts";
+
+export function describeSpeed(run: Run, pinned: Run): string {
+  const ratio = totalMs(pinned.result) / totalMs(run.result);
+  return ratio >= 1 ? `${ratio.toFixed(2)}× as fast` : `${(1 / ratio).toFixed(2)}× as slow`;
+}
+
+const registersOf = ({ result }: Run) =>
+  result.launches
+    .flatMap(({ kernel }) => result.build.kernels.find(({ name }) => name === kernel)?.registers ?? [])
+    .join(", ");
+
+async function describeOutput({ result }: Run, against: string, signal: AbortSignal): Promise<string> {
+  const { buffers } = await call("compare", { runId: result.runId ?? "", against, tolerance: {} }, { signal });
+  const changes = Object.entries(result.buffers).flatMap(([name, { layout }]) => {
+    const comparison = buffers[name];
+    return comparison?.ok === false
+      ? [describeMismatch(name, layout, { ...comparison, against: "the pinned run" })]
+      : [];
+  });
+  return changes.length > 0 ? `The output changed. ${changes.join(" ")}` : "The output is the same.";
+}
+
+/** Other binaries hold temporary names, and differ each time. */
+async function describeBinary(run: Run, pinned: Run): Promise<string | undefined> {
+  const binaryOf = ({ result }: Run) => call("binary", { buildId: result.build.buildId });
+  const before = await binaryOf(pinned);
+  const { isText, name } = formatOf(before.bytes);
+  return isText
+    ? `The ${name} ${(await binaryOf(run)).record.binarySha256 === before.record.binarySha256 ? "is the same" : "changed"}.`
+    : undefined;
+}
+
+export function AgainstPinned({ run, pinned }: { run: Run; pinned: Run }) {
+  const output = useRemote((signal) => describeOutput(run, pinned.result.runId ?? "", signal), [run, pinned]);
+  const binary = useRemote(() => describeBinary(run, pinned), [run, pinned]);
+  const [now, before] = [registersOf(run), registersOf(pinned)];
+  const isWithinNoise =
+    Math.abs(totalMs(run.result) - totalMs(pinned.result)) <=
+    [run, pinned].flatMap(({ result }) => result.launches).reduce((sum, { spreadMs }) => sum + spreadMs / 2, 0);
+  return (
+    <p className="callout">
+      Against pinned run {pinned.number}: <strong>{describeSpeed(run, pinned)}</strong>
+      {isWithinNoise && ", within noise"}. {output.value ?? output.error}{" "}
+      {now && before && (now === before ? `Registers stay at ${now}. ` : `Registers went from ${before} to ${now}. `)}
+      {binary.value}
+    </p>
+  );
+}

@@ -1,0 +1,41 @@
+import { useEffect, useState } from "react";
+import { Scroller } from "@/ui/pieces.tsx";
+import { ProblemList } from "../build/problems.tsx";
+import { type Running, useRuns } from "./store.ts";
+
+export const KernelOutput = ({ text }: { text: string }) =>
+  text && (
+    <Scroller label="Kernel output" role="log" className="kernel-output">
+      <pre>{text}</pre>
+    </Scroller>
+  );
+
+export function RunningNote({ running: { isCheck, startedAt, progress, output } }: { running: Running }) {
+  const [now, setNow] = useState(startedAt);
+  const findings = useRuns((state) => state.findings);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(performance.now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  const hasSteps = progress !== undefined && progress.total > 1;
+  const phase = !progress ? "Preparing" : isCheck ? "Checking on Oclgrind" : progress.phase;
+  return (
+    <>
+      <div className="row padded">
+        <span className="grow">
+          {phase}
+          {hasSteps && `, step ${progress.done + 1} of ${progress.total}`}…{" "}
+          {now - startedAt > 1000 && `${Math.floor((now - startedAt) / 1000)} s`}
+        </span>
+        <progress aria-label={phase} max={progress?.total} value={hasSteps ? progress.done : undefined} />
+      </div>
+      {isCheck && now - startedAt > 5000 && (
+        <p className="footnote">
+          Oclgrind simulates each work-item, so smaller sizes check sooner. Cancel keeps what it has found.
+        </p>
+      )}
+      {findings && <ProblemList label="Found so far" diagnostics={findings.diagnostics} />}
+      <KernelOutput text={output} />
+    </>
+  );
+}

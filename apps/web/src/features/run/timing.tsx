@@ -1,0 +1,40 @@
+import { formatDuration } from "@clplay/cl-core/data";
+import { formatBytes, type RunResult } from "@clplay/protocol";
+import { numbered, Table } from "@/ui/pieces.tsx";
+
+export function Timing({ result: { launches, transfers } }: { result: RunResult }) {
+  return (
+    <>
+      <Table label="Timing" headings={["Launch", "Median", "Spread", "Runs", "GB/s"]}>
+        {numbered(launches).map(([at, launch]) => (
+          <tr key={at}>
+            <td>
+              <span className="mono">{launch.kernel}</span>{" "}
+              <span className="muted nowrap">
+                {launch.global.join("×")}
+                {launch.local && ` / ${launch.local.join("×")}`}
+              </span>
+            </td>
+            <td className="nowrap">
+              <strong>{formatDuration(launch.medianMs)}</strong>
+            </td>
+            <td
+              className="nowrap"
+              title={`Between the quartiles. All runs: ${formatDuration(launch.minMs)} to ${formatDuration(launch.maxMs)}`}
+            >
+              {formatDuration(launch.spreadMs)}
+            </td>
+            <td>{launch.count}</td>
+            <td title={formatBytes(launch.bytes)}>{Number(launch.gigabytesPerSecond.toPrecision(3))}</td>
+          </tr>
+        ))}
+      </Table>
+      {transfers && (
+        <p className="footnote">
+          GB/s counts each buffer argument's bytes once. Not counted: {formatDuration(transfers.uploadMs)} to the device
+          and {formatDuration(transfers.downloadMs)} back.
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { commandFor } from "@clplay/cl-core/command-line";
+import { quoteWord } from "@clplay/cl-core/options";
+import { badInput, encodeLink } from "@clplay/protocol";
+import { call } from "@/agent/connection.ts";
+import { cancellable } from "@/agent/jobs.ts";
+import { download } from "@/ui/download.ts";
+import { notify } from "@/ui/notices.tsx";
+import { runParams } from "../build/input.ts";
+import { currentWork, mayRun, updateWork } from "../work/store.ts";
+import { portableDocument, tellOfHeaders } from "./portable.ts";
+
+async function makeLink(): Promise<string> {
+  const portable = await portableDocument();
+  const link = await encodeLink(portable.document, location.origin);
+  tellOfHeaders("link", portable);
+  return link;
+}
+
+const copy = (text: string) =>
+  navigator.clipboard.writeText(text).then(
+    () => true,
+    () => false,
+  );
+
+async function copyCommand(command: string): Promise<void> {
+  if (!(await copy(command))) throw badInput("The browser did not allow the page to use the clipboard.");
+  notify("The command is on the clipboard.");
+}
+
+export async function share(): Promise<void> {
+  const { document } = currentWork();
+  const link = await makeLink();
+  if (currentWork().document === document) updateWork({ link: new URL(link).hash });
+  const text = (await copy(link))
+    ? "The link is on the clipboard and in the address bar."
+    : "The link is in the address bar.";
+  notify(text, { action: { label: "Copy as a clplay line", run: () => copyCommand(`clplay ${quoteWord(link)}`) } });
+}
+
+export const copyAsCommand = async (verb: "build" | "run" | "tune") =>
+  copyCommand(commandFor({ verb, link: await makeLink() }));
+
+export async function exportAsC(): Promise<void> {
+  // Finding a struct's layout runs a kernel that is built with the document's text.
+  if (!mayRun(currentWork())) throw badInput("This document came from a link. Press Run once before you export it.");
+  const { name, text } = await cancellable((signal) => call("export", runParams(), { signal }));
+  download(name, text);
+}

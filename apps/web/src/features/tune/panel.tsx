@@ -1,0 +1,63 @@
+import { formatDuration } from "@clplay/cl-core/data";
+import { describeConfiguration, leadersOf, trialsAsCsv } from "@clplay/cl-core/tuning";
+import { Gauge } from "lucide-react";
+import { Button } from "@/ui/button.tsx";
+import { download } from "@/ui/download.ts";
+import { Menu } from "@/ui/menu.tsx";
+import { reporting } from "@/ui/notices.tsx";
+import { Empty, Failure, plural } from "@/ui/pieces.tsx";
+import { SearchSpace } from "./space.tsx";
+import { applyConfiguration, startTuning, useTuning } from "./store.ts";
+import { TrialChart, TrialTable } from "./trials.tsx";
+
+export function TunePanel() {
+  const { isRunning, started, trials, startMs, ended } = useTuning();
+  const { best, ties } = leadersOf(trials);
+  const exports = [
+    { label: "CSV", run: () => download("trials.csv", trialsAsCsv(trials)) },
+    { label: "JSON", run: () => download("trials.json", JSON.stringify({ best, ties, trials }, null, 2)) },
+  ];
+  // Each trial is checked, and then timed.
+  const done = trials.reduce((sum, { outcome }) => sum + (outcome === "checked" ? 0.8 : 1), 0);
+  return (
+    <div className="scroller">
+      <SearchSpace />
+      <div className="row padded">
+        <Button look="primary" icon={Gauge} disabled={isRunning} onClick={reporting(startTuning)}>
+          Start tuning
+        </Button>
+        <span className="grow muted">
+          {started &&
+            `${trials.length} of ${plural(started.total, "configuration")}${started.spaceSize > started.total ? `, sampled from ${started.spaceSize}` : ""}`}
+        </span>
+        {isRunning && <progress aria-label="Tuning" max={started?.total} value={started && done} />}
+        {!isRunning && trials.length > 0 && <Menu label="Save trials" items={exports} />}
+      </div>
+      {ended && <Failure>{ended}</Failure>}
+      {!isRunning && !ended && started && !best && (
+        <Failure>No configuration gave the right result. {trials[0]?.message}</Failure>
+      )}
+      {best && (
+        <div className="callout row">
+          <span className="grow">
+            {isRunning ? "Best so far" : "Best"}: <strong className="mono">{describeConfiguration(best)}</strong> at{" "}
+            {formatDuration(best.medianMs)}
+            {startMs && `, ${(startMs / best.medianMs).toFixed(2)}× the speed of the document's own`}.
+            {!isRunning && ties.length > 0 && ` Within noise of it: no. ${ties.map((index) => index + 1).join(", ")}.`}
+          </span>
+          <Button disabled={isRunning} onClick={reporting(() => applyConfiguration(best))}>
+            Apply the winner
+          </Button>
+        </div>
+      )}
+      {best && <TrialChart trials={trials} />}
+      {trials.length > 0 && <TrialTable trials={trials} bestIndex={best?.index} />}
+      {!isRunning && !started && !ended && (
+        <Empty>
+          Tuning tries each combination, checks its output and times it. With nothing filled in, it tries the local
+          sizes that fit.
+        </Empty>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { TuneSpec } from "@clplay/protocol";
+import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { numbered } from "@/ui/pieces.tsx";
+import { sizeFrom } from "../arguments/text.ts";
+import { Pairs } from "../options/pairs.tsx";
+import { currentDocument, editDocument, useDocument } from "../work/store.ts";
+
+const listFrom = (text: string, separator: RegExp) =>
+  text
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
+const COMMA = /,(?![^(]*\))/;
+
+const set = (changes: TuneSpec) => editDocument({ tune: { ...currentDocument().tune, ...changes } });
+
+export function SearchSpace() {
+  const spec = useDocument(({ tune }) => tune);
+  const launches = useDocument((document) => document.launches);
+  const defines = Object.fromEntries(
+    Object.entries(spec?.defines ?? {}).map(([name, values]) => [name, values.join(", ")]),
+  );
+  const setDefines = (pairs: Record<string, string>) =>
+    set({ defines: Object.fromEntries(Object.entries(pairs).map(([name, text]) => [name, listFrom(text, COMMA)])) });
+  const setLocal = (text: string) =>
+    set({
+      local: text
+        ? listFrom(text, COMMA).map((sizes) => listFrom(sizes, /×|(?<=[\d\s])x(?=[\d\s])/).map(sizeFrom))
+        : undefined,
+    });
+  return (
+    <div className="padded">
+      <Captioned caption="Defines to sweep, and their values" wide>
+        <Pairs
+          noun="swept define"
+          pairs={defines}
+          placeholders={["TILE", "8, 16, 32"]}
+          firstValue="1, 2, 4"
+          onChange={setDefines}
+        />
+      </Captioned>
+      <div className="fields">
+        <Captioned caption="Local sizes" wide>
+          <TextField
+            label="Local sizes to sweep"
+            placeholder="all that fit, or 8x8, 16x16"
+            value={spec?.local?.map((sizes) => sizes.join("×")).join(", ") ?? ""}
+            onCommit={setLocal}
+          />
+        </Captioned>
+        <Captioned caption="Constraints" wide>
+          <TextField
+            label="Constraints"
+            placeholder="TILE <= local0; …"
+            value={spec?.constraints?.join("; ") ?? ""}
+            onCommit={(text) => set({ constraints: listFrom(text, /;/) })}
+          />
+        </Captioned>
+        <Captioned caption="Budget">
+          <TextField
+            label="Most configurations"
+            placeholder="100"
+            value={String(spec?.budget ?? "")}
+            onCommit={(text) => set({ budget: text ? Number(text) : undefined })}
+          />
+        </Captioned>
+        {launches && launches.length > 1 && (
+          <Captioned caption="Launch" wide>
+            <Select
+              label="Launch to sweep"
+              value={String(spec?.launch ?? 0)}
+              options={numbered(launches).map(([at, { kernel }]) => [String(at), `${at + 1}: ${kernel}`] as const)}
+              onChange={(at) => set({ launch: Number(at) })}
+            />
+          </Captioned>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { badInput, type ClDocument, checkDocument, validate } from "@clplay/protocol";
+import * as z from "zod";
+
+export const AUTOSAVE_FORMAT = 1;
+
+const aroundDocument = z.looseObject({
+  format: z.literal(AUTOSAVE_FORMAT),
+  id: z.string(),
+  savedAt: z.number(),
+  activeFile: z.string(),
+  deviceId: z.string().optional(),
+  /** Nothing in it is the user's own yet: an example, an empty document or a link, as it was opened. */
+  isUntouched: z.boolean().optional(),
+  /** Set for a document from someone else: the most that the user has allowed it so far. */
+  consent: z.enum(["none", "build", "run"]).optional(),
+  /** The fragment of the link in the address, until the first edit. */
+  link: z.string().optional(),
+  /** The command line's opening that it came from. */
+  openingId: z.string().optional(),
+  /** How files that were opened in the browser had been saved. */
+  textFormats: z.record(z.string(), z.object({ bom: z.boolean(), crlf: z.boolean(), latin1: z.boolean() })).optional(),
+  /** For files on disk: the workspace, and what each file held when it was last read or written. */
+  disk: z
+    .object({ id: z.string(), known: z.record(z.string(), z.string()), documentFile: z.string().optional() })
+    .optional(),
+});
+
+/** A document with what the page knows about it. This is what the autosave holds. */
+export type Work = z.infer<typeof aroundDocument> & { document: ClDocument };
+
+export function checkWork(stored: unknown): Work {
+  const { format, document } = z.looseObject({}).safeParse(stored).data ?? {};
+  if (typeof format === "number" && format > AUTOSAVE_FORMAT)
+    throw badInput("It was saved by a newer clplay. Update clplay to open it.");
+  return {
+    ...validate(aroundDocument, stored, "The saved work"),
+    document: checkDocument(document, "The saved document"),
+  };
+}
+
+export const newWork = (document: ClDocument, more: Partial<Work> = {}): Work => ({
+  format: AUTOSAVE_FORMAT,
+  id: crypto.randomUUID(),
+  savedAt: Date.now(),
+  activeFile: document.main,
+  document,
+  ...more,
+});

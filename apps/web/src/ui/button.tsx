@@ -1,0 +1,17 @@
+import type { LucideIcon } from "lucide-react";
+import type { ComponentProps } from "react";
+
+type ButtonProps = ComponentProps<"button"> & { icon?: LucideIcon; look?: "primary" | "quiet" | "plain" };
+
+export function Button({ icon: Icon, look = "plain", className = "", children, ...rest }: ButtonProps) {
+  return (
+    <button type="button" className={`button ${look} ${className}`} {...rest}>
+      {Icon && <Icon size={14} aria-hidden />}
+      {children}
+    </button>
+  );
+}
+
+export const IconButton = ({ label, ...rest }: ButtonProps & { label: string }) => (
+  <Button look="quiet" className="icon" aria-label={label} title={label} {...rest} />
+);

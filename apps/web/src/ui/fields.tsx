@@ -1,0 +1,91 @@
+import { messageOf } from "@clplay/protocol";
+import { type ComponentProps, type ReactNode, useState } from "react";
+
+type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
+  label: string;
+  value: string;
+  /** May throw, to refuse the text. */
+  onCommit(text: string): void;
+};
+
+/** Takes effect on Enter or on leaving it, since half-typed text is seldom valid. A refused text stays, with the reason. */
+export function TextField({ label, value, onCommit, className = "", ...rest }: TextFieldProps) {
+  const [draft, setDraft] = useState<{ text: string; error?: string }>();
+  function commit() {
+    try {
+      if (draft && draft.text !== value) onCommit(draft.text.trim());
+      setDraft(undefined);
+    } catch (error) {
+      setDraft({ text: draft?.text ?? "", error: messageOf(error) });
+    }
+  }
+  return (
+    <span className={`text-field ${className}`}>
+      <input
+        className="input mono"
+        aria-label={label}
+        aria-invalid={draft?.error !== undefined}
+        spellCheck={false}
+        autoComplete="off"
+        value={draft?.text ?? value}
+        onChange={(event) => setDraft({ text: event.target.value })}
+        onBlur={commit}
+        onKeyDown={({ key }) => (key === "Enter" ? commit() : key === "Escape" && setDraft(undefined))}
+        {...rest}
+      />
+      {draft?.error && <span role="alert">{draft.error}</span>}
+    </span>
+  );
+}
+
+interface SelectProps<Value extends string> {
+  label: string;
+  value: Value;
+  options: readonly (Value | readonly [value: Value, text: string])[];
+  onChange(value: Value): void;
+}
+
+export function Select<Value extends string>({ label, value, options, onChange }: SelectProps<Value>) {
+  const pairs = options.map((option) => (typeof option === "string" ? ([option, option] as const) : option));
+  return (
+    <select
+      className="input"
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(event.target.value as Value)}
+    >
+      {[...pairs, ...(pairs.some(([known]) => known === value) ? [] : [[value, value]])].map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Checkbox({
+  checked,
+  onChange,
+  children,
+  title,
+}: {
+  checked: boolean;
+  onChange(checked: boolean): void;
+  children: ReactNode;
+  title?: string;
+}) {
+  return (
+    <label className="checkbox" title={title}>
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />
+      {children}
+    </label>
+  );
+}
+
+/** A caption above a control that has its own accessible name. */
+export const Captioned = ({ caption, wide, children }: { caption: string; wide?: boolean; children: ReactNode }) => (
+  <div className={wide ? "captioned wide" : "captioned"}>
+    <span aria-hidden>{caption}</span>
+    {children}
+  </div>
+);

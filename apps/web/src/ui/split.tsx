@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+import * as z from "zod";
+import { readSetting, writeSetting } from "./settings.ts";
+
+interface SplitProps {
+  /** Names the sizes in storage, and the handle for screen readers. */
+  name: string;
+  orientation?: "horizontal" | "vertical";
+  firstSize: string;
+  first: ReactNode;
+  second: ReactNode;
+}
+
+const layoutSchema = z.object({ first: z.number().min(0), second: z.number().min(0) });
+
+/** Two panes whose sizes survive a reload. */
+export function Split({ name, orientation = "horizontal", firstSize, first, second }: SplitProps) {
+  const key = `clplay.layout.${name}.${orientation}`;
+  const ids = [1, 2].map((number) => `${name}-${number}`.replace(/\W+/g, "-"));
+  const [firstId = "", secondId = ""] = ids;
+  const stored = readSetting(key, layoutSchema);
+  return (
+    <Group
+      orientation={orientation}
+      defaultLayout={stored && { [firstId]: stored.first, [secondId]: stored.second }}
+      onLayoutChanged={(layout, { isUserInteraction }) =>
+        isUserInteraction && writeSetting(key, { first: layout[firstId], second: layout[secondId] })
+      }
+    >
+      <Panel id={firstId} className="pane" defaultSize={firstSize} minSize="70px">
+        {first}
+      </Panel>
+      <Separator className="separator" aria-label={`Resize ${name}`} />
+      <Panel id={secondId} className="pane" minSize="70px">
+        {second}
+      </Panel>
+    </Group>
+  );
+}

@@ -1,0 +1,32 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { clplay } from "./commands.mjs";
+import { installSystemPackages, onPath } from "./system.mjs";
+
+export const POCL = { what: "PoCL, an OpenCL driver for the CPU", packages: ["ocl-icd-libopencl1", "pocl-opencl-icd"] };
+export const CLANGD = { what: "clangd, for instant errors and completion", packages: ["clangd"] };
+
+/** @returns {{ devices: import("@clplay/protocol").Device[], problems: import("@clplay/protocol").DriverProblem[], tools: import("@clplay/protocol").Tool[] }} */
+export const askDoctor = () =>
+  JSON.parse(spawnSync(process.execPath, [clplay, "doctor", "--json"], { encoding: "utf8" }).stdout);
+
+/** @param {ReturnType<typeof askDoctor>} report @param {string} name */
+export const hasTool = ({ tools }, name) => tools.some((tool) => tool.name === name && tool.path);
+
+/** The tests and the benchmark use real drivers and a real browser, and do not go on without them. */
+export async function installTestNeeds() {
+  const report = askDoctor();
+  const needs = [
+    existsSync("/etc/OpenCL/vendors/pocl.icd") ? [] : POCL,
+    hasTool(report, "oclgrind") ? [] : { what: "Oclgrind", packages: ["oclgrind"] },
+    hasTool(report, "clangd") ? [] : CLANGD,
+    hasTool(report, "clang") ? [] : { what: "clang", packages: ["clang"] },
+    onPath("chromium") ? [] : { what: "Chromium", packages: ["chromium", "fonts-dejavu-core"] },
+    onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
+    onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },
+    existsSync("/usr/include/CL/cl.h")
+      ? []
+      : { what: "the OpenCL headers", packages: ["ocl-icd-opencl-dev", "opencl-c-headers"] },
+  ].flat();
+  if (!(await installSystemPackages(needs))) process.exit(1);
+}
