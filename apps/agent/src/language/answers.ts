@@ -1,6 +1,6 @@
 import { builtins } from "@clplay/cl-core/builtins";
 import type { ResultOf, SymbolKind } from "@clplay/protocol";
-import type { CompletionList, DocumentSymbol, SignatureHelp } from "vscode-languageserver-types";
+import type { CompletionList, DocumentSymbol } from "vscode-languageserver-types";
 import type { View } from "./view.ts";
 
 const MAX_COMPLETIONS = 500;
@@ -8,16 +8,16 @@ const MAX_COMPLETIONS = 500;
 const byNumber = (numbers: Partial<Record<SymbolKind, number[]>>) =>
   new Map(Object.entries(numbers).flatMap(([kind, list]) => list.map((number) => [number, kind as SymbolKind])));
 
-/** The numbers of LSP's CompletionItemKind. clangd gives a macro as text. */
+/** The numbers of LSP's CompletionItemKind. clangd gives a macro as text or as a constant. */
 const COMPLETION_KINDS = byNumber({
-  macro: [1],
+  macro: [1, 21],
   function: [2, 3, 4],
   field: [5, 10],
   variable: [6],
   type: [7, 8, 13, 18, 22, 25],
   keyword: [14, 15],
   file: [17, 19],
-  constant: [12, 20, 21],
+  constant: [12, 20],
 });
 
 /** The numbers of LSP's SymbolKind. */
@@ -32,38 +32,34 @@ const SYMBOL_KINDS = byNumber({
 /** Clang spells out what OpenCL C implies, and how its vector types are made. */
 export const asWritten = (text: string) =>
   text
-    .replace(/\b__private ?| __private\b/g, "")
-    .replace(/\b__(global|local|constant|generic|read_only|write_only|read_write|kernel)\b/g, "$1");
+    .replace(/\b__private\b ?| __private\b/g, "")
+    .replace(/\b__(global|local|constant|generic|read_only|write_only|read_write|kernel)\b/g, "$1")
+    .replace(/\bunsigned (char|short|int|long)\b/g, "u$1")
+    .replace(/ __attribute__\(\(ext_vector_type\((\d+)\)\)\)/g, "$1");
+
+/** The page has the language's own names, and clang would offer its own headers to include. */
+const isWanted = (name: string, kind: SymbolKind) =>
+  kind === "field" ||
+  kind === "variable" ||
+  !(kind === "keyword" || kind === "file" || builtins.has(name) || /^_[_A-Z]/.test(name));
 
 export function completionsOf(list: CompletionList | null): ResultOf<"complete"> {
-  const items = (list?.items ?? []).flatMap(({ label, filterText, kind = 0, detail, textEdit, sortText }) => {
-    const name = filterText ?? label.trim();
-    const ownKind = COMPLETION_KINDS.get(kind) ?? "other";
-    if (builtins.has(name) && ownKind !== "field" && ownKind !== "variable") return [];
-    return {
-      label: name,
-      kind: ownKind,
-      detail: detail && asWritten(detail),
-      insertText: textEdit?.newText ?? name,
-      sortText,
-    };
-  });
+  const items = (list?.items ?? []).flatMap(
+    ({ label, filterText: name = label, kind: number = 0, detail, sortText }) => {
+      const kind = COMPLETION_KINDS.get(number) ?? "other";
+      return isWanted(name, kind)
+        ? { label: name, kind, detail: detail && asWritten(detail), insertText: name, sortText }
+        : [];
+    },
+  );
   return { items: items.slice(0, MAX_COMPLETIONS), incomplete: items.length > MAX_COMPLETIONS || !!list?.isIncomplete };
-}
-
-export function signaturesOf(help: SignatureHelp | null): ResultOf<"signature"> {
-  const signatures = (help?.signatures ?? []).map(({ label, parameters = [] }) => ({
-    label,
-    parameters: parameters.flatMap(({ label }) => (typeof label === "string" ? [] : [label])),
-  }));
-  return { signatures, activeSignature: help?.activeSignature ?? 0, activeParameter: help?.activeParameter ?? 0 };
 }
 
 export function outlineOf(symbols: DocumentSymbol[] | null, view: View): ResultOf<"outline">["symbols"] {
   return (symbols ?? []).flatMap(({ name, kind, detail, range, selectionRange, children = [] }) => {
-    const whole = view.locate(view.path, range);
-    const named = view.locate(view.path, selectionRange);
-    if (whole?.path !== view.path || !named) return [];
+    const whole = view.locate(view.openedAs, range);
+    const named = view.locate(view.openedAs, selectionRange);
+    if (whole?.path !== view.path || !named || name.startsWith("(anonymous")) return [];
     const ownKind = SYMBOL_KINDS.get(kind);
     // What a macro declares is listed below the macro's use.
     if (!ownKind) return outlineOf(children, view);

@@ -88,8 +88,12 @@ export class Clangd {
     return view.locate(this.tree.originalOf(fileURLToPath(uri)), range);
   }
 
+  withoutPaths(view: View, text: string): string {
+    return this.tree.withoutPaths(text.replaceAll(view.openedAs, view.path), view.unit);
+  }
+
   private async show(view: View, wantDiagnostics: boolean): Promise<string> {
-    const path = this.tree.copyOf(view.path);
+    const path = this.tree.copyOf(view.openedAs);
     await this.ready;
     this.tree.update(view.filesToWrite, view.unit.folders);
     await this.send(path, view.text, this.tree.flagsFor(view.unit), wantDiagnostics);

@@ -3,7 +3,7 @@ import type { Diagnostic } from "@clplay/protocol";
 import type { Location, Diagnostic as LspDiagnostic } from "vscode-languageserver-types";
 import type { Clangd } from "./clangd.ts";
 import { driverMayAccept } from "./vendors.ts";
-import { asEdited, type View } from "./view.ts";
+import type { View } from "./view.ts";
 
 const MAX_DIAGNOSTICS = 1000;
 const MAX_NOTES = 20;
@@ -26,7 +26,7 @@ export async function diagnosticsOf(clangd: Clangd, view: View): Promise<Diagnos
   const { unit } = view;
   const linesByPath = new Map<string, string[]>();
   function lineOf(path: string, line: number): string {
-    const lines = linesByPath.get(path) ?? asEdited(unit.files.get(path) ?? "").split("\n");
+    const lines = linesByPath.get(path) ?? (unit.files.get(path) ?? "").split("\n");
     linesByPath.set(path, lines);
     return lines[line - 1] ?? "";
   }
@@ -38,7 +38,7 @@ export async function diagnosticsOf(clangd: Clangd, view: View): Promise<Diagnos
     const text = lineOf(place.path, line);
     return {
       severity,
-      message: asClangSaysIt(message, text),
+      message: asClangSaysIt(clangd.withoutPaths(view, message), text),
       file: unit.nameOf(place.path),
       line,
       column,
@@ -53,7 +53,7 @@ export async function diagnosticsOf(clangd: Clangd, view: View): Promise<Diagnos
   function groupOf({ severity, message, range, relatedInformation: related = [] }: LspDiagnostic): Diagnostic[] {
     const text = String(message);
     const level = severity === 1 ? "error" : "warning";
-    const inMain = view.locate(view.path, range);
+    const inMain = view.locate(view.openedAs, range);
     const [origin, ...rest] = related;
     const inHeader = IN_HEADER.test(text) && origin && describeAt(level, { ...origin, message: text });
     const first = inHeader || describe(level, text, inMain);
@@ -65,9 +65,8 @@ export async function diagnosticsOf(clangd: Clangd, view: View): Promise<Diagnos
 
   const all = (await clangd.diagnose(view)).filter(({ code }) => !NOT_ABOUT_THE_SOURCE.test(String(code)));
   const fatal = all.findIndex(({ code }) => FATAL.test(String(code)));
-  const isUncertain = driverMayAccept(unit);
   const diagnostics = (fatal < 0 ? all : all.slice(0, fatal + 1))
-    .filter((found) => (found.severity ?? 1) <= 2 && !isUncertain(String(found.code), String(found.message)))
+    .filter((found) => (found.severity ?? 1) <= 2 && !driverMayAccept(String(found.code), String(found.message), unit))
     .slice(0, MAX_DIAGNOSTICS)
     .flatMap(groupOf)
     .slice(0, MAX_DIAGNOSTICS);

@@ -1,7 +1,7 @@
 import { type BuildOptions, isHarmlessForClang } from "@clplay/cl-core/options";
 import type { Device } from "@clplay/protocol";
 
-const STANDARD = /^-cl-std=(CL|cl)(1\.[012]|[23]\.0|C\+\+.*)$/;
+const STANDARD = /^-cl-std=(CL|cl)(1\.[012]|2\.0|3\.\d|C\+\+(1\.0|2021)?)$/;
 /** Clang does not take these, or not with every value. */
 const LEFT_OUT = /^-cl-(std=|no-subgroup-ifp)/;
 
@@ -14,9 +14,11 @@ const ONCE_WARNINGS = [
   "incompatible-pointer-types",
 ];
 
-function standardOf({ flags }: BuildOptions, { languageVersions }: Device): string {
-  const highest = languageVersions.findLast((version) => version.startsWith("CL1.")) ?? "CL1.2";
-  return flags.findLast((flag) => STANDARD.test(flag)) ?? `-cl-std=${highest}`;
+/** The default is the highest 1.x, but PoCL takes its highest of all. What came after 3.0 is read as 3.0. */
+function standardOf({ flags }: BuildOptions, { languageVersions, suffix }: Device): string {
+  const highest = languageVersions.findLast((version) => /^pocl$/i.test(suffix) || version.startsWith("CL1."));
+  const standard = flags.findLast((flag) => STANDARD.test(flag)) ?? `-cl-std=${highest ?? "CL1.2"}`;
+  return standard.replace(/3\.\d$/, "3.0");
 }
 
 function describeDevice(device: Device, standard: string): string[] {
@@ -27,10 +29,10 @@ function describeDevice(device: Device, standard: string): string[] {
   );
   return [
     `--target=${device.addressBits === 32 ? "spir" : "spir64"}`,
-    // For this target, clang's header would claim every extension and feature.
-    "-U__SPIR__",
-    "-Xclang",
-    `-cl-ext=${["-all", ...supported.map((name) => `+${name}`)].join(",")}`,
+    // For this target, clang claims every extension and feature. So does Oclgrind's compiler, whatever its device lists.
+    ...(device.type === "simulator"
+      ? []
+      : ["-U__SPIR__", "-Xclang", `-cl-ext=${["-all", ...supported.map((name) => `+${name}`)].join(",")}`]),
     // Clang has macros only for the extensions that change the language.
     ...supported.map((name) => `-D${name}=1`),
     `-D__OPENCL_VERSION__=${major}${minor}0`,

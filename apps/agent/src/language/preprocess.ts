@@ -1,4 +1,5 @@
 import { ClplayError, formatBytes, limits } from "@clplay/protocol";
+import pLimit from "p-limit";
 import { unlessAborted } from "../promises.ts";
 import { removeFolder, scratchFolder } from "../scratch.ts";
 import { findClang, installAdvice } from "../tools.ts";
@@ -42,14 +43,13 @@ async function outputOf(clang: ToolProcess, withoutPaths: (text: string) => stri
   throw error ? new ClplayError("failed", withoutPaths(error)) : clang.failure(ending);
 }
 
-export async function preprocess(unit: Unit, seconds: number, signal: AbortSignal): Promise<string> {
+async function runClang(unit: Unit, seconds: number, signal: AbortSignal): Promise<string> {
   signal.throwIfAborted();
   const path = findClang();
   if (!path) throw new ClplayError("notFound", `clang was not found. ${installAdvice("clang")}`);
   const folder = scratchFolder("clang");
   const tree = new Tree(folder);
-  const withoutPaths = (text: string) =>
-    text.replaceAll(tree.copyOf(`${unit.pathOf("")}/`), "").replaceAll(tree.copyOf("/"), "/");
+  const withoutPaths = (text: string) => tree.withoutPaths(text, unit);
   const args = [...tree.flagsFor(unit), "-E", "-w", "-fno-crash-diagnostics", tree.copyOf(unit.main)];
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(timedOut("clang", seconds)), seconds * 1000);
@@ -66,3 +66,8 @@ export async function preprocess(unit: Unit, seconds: number, signal: AbortSigna
     removeFolder(folder);
   }
 }
+
+const inTurn = pLimit(2);
+
+/** The main file and the user's headers after `clang -E`. */
+export const preprocess = (unit: Unit, seconds: number, signal: AbortSignal) => inTurn(runClang, unit, seconds, signal);

@@ -3,7 +3,6 @@ import { LRUCache } from "lru-cache";
 import type {
   CompletionList,
   DocumentSymbol,
-  Hover,
   Location,
   MarkupContent,
   SignatureHelp,
@@ -12,13 +11,15 @@ import { sha256 } from "../build/program.ts";
 import type { DeviceCatalog } from "../drivers/catalog.ts";
 import type { Project } from "../project/includes.ts";
 import { unlessAborted } from "../promises.ts";
-import { asWritten, completionsOf, outlineOf, signaturesOf } from "./answers.ts";
+import { asWritten, completionsOf, outlineOf } from "./answers.ts";
+import { CleanBodies } from "./bodies.ts";
 import type { Clangd } from "./clangd.ts";
 import { diagnosticsOf } from "./diagnostics.ts";
 import { preprocess } from "./preprocess.ts";
-import { inTurn, Session, stale } from "./session.ts";
-import { isOpenClText, unitOf } from "./unit.ts";
-import { asEdited, rangeOf, View } from "./view.ts";
+import { Session, stale } from "./session.ts";
+import { signaturesOf } from "./signatures.ts";
+import { asEdited, isOpenClText, unitOf } from "./unit.ts";
+import { rangeOf, View } from "./view.ts";
 
 const DEFAULT_SECONDS = 20;
 
@@ -28,6 +29,7 @@ const secondsOf = ({ timeoutSeconds = DEFAULT_SECONDS }: ProgramParams) => timeo
 export class LanguageService {
   private readonly session = new Session();
   private readonly analyses = new LRUCache<string, Diagnostic[]>({ max: 32 });
+  private readonly cleanBodies = new CleanBodies();
   private newestEdit?: AbortController;
 
   constructor(
@@ -35,7 +37,7 @@ export class LanguageService {
     private readonly projectOf: (params: ProgramParams) => Project,
     closed: Promise<unknown>,
   ) {
-    void closed.finally(() => this.session.release());
+    void closed.then(() => this.session.release());
   }
 
   async analyze(params: ProgramParams, cancelled: AbortSignal): Promise<ResultOf<"analyze">> {
@@ -51,7 +53,9 @@ export class LanguageService {
     const { key } = unit;
     this.session.outdate(key);
     const work = async (clangd: Clangd) => {
-      const diagnostics = await diagnosticsOf(clangd, new View(unit, unit.main));
+      const { text, learnFrom } = this.cleanBodies.abridge(unit);
+      const diagnostics = await diagnosticsOf(clangd, new View(unit, unit.main, text));
+      learnFrom(diagnostics);
       if (unit.isComplete) this.analyses.set(key, diagnostics);
       return diagnostics;
     };
@@ -68,8 +72,11 @@ export class LanguageService {
   }
 
   async hover(params: ParamsOf<"hover">, signal: AbortSignal): Promise<ResultOf<"hover">> {
-    const hover = await this.askAt<Hover & { contents: MarkupContent }>("hover", params, signal);
-    return hover ? { markdown: asWritten(hover.contents.value) } : {};
+    const markdown = await this.inFile(params, signal, async (clangd, view) => {
+      const hover = await clangd.ask<{ contents: MarkupContent }>(view, "hover", { position: view.positionOf(params) });
+      return hover && asWritten(clangd.withoutPaths(view, hover.contents.value));
+    });
+    return markdown ? { markdown } : {};
   }
 
   async definition(params: ParamsOf<"definition">, signal: AbortSignal): Promise<ResultOf<"definition">> {
@@ -102,7 +109,7 @@ export class LanguageService {
 
   async preprocess(params: ProgramParams, signal: AbortSignal): Promise<ResultOf<"preprocess">> {
     const unit = await this.unitFor(params);
-    return { text: unit ? await inTurn(() => preprocess(unit, secondsOf(params), signal)) : "" };
+    return { text: unit ? await preprocess(unit, secondsOf(params), signal) : "" };
   }
 
   private async unitFor(params: ProgramParams, main = params.document.main) {
@@ -118,7 +125,7 @@ export class LanguageService {
   }
 
   private async inFile<Result>(
-    params: ParamsOf<"outline">,
+    params: ParamsOf<"outline"> & { line?: number },
     signal: AbortSignal,
     ask: (clangd: Clangd, view: View) => Promise<Result>,
   ): Promise<Result | null> {
@@ -128,7 +135,10 @@ export class LanguageService {
     // A file that the main one does not include is read by itself.
     const unit = ofMain.files.has(path) ? ofMain : await this.unitFor(params, params.file);
     if (!unit) return null;
-    const work = (clangd: Clangd) => ask(clangd, new View(unit, path));
+    const work = (clangd: Clangd) => {
+      const abridged = path === unit.main ? this.cleanBodies.abridge(unit, params.line) : undefined;
+      return ask(clangd, new View(unit, path, abridged?.text));
+    };
     return this.session.run({ key: unit.key, seconds: secondsOf(params), signal, work });
   }
 }

@@ -26,7 +26,7 @@ export interface Job<Result> {
 export const stale = () => new ClplayError("stale", "A newer edit has replaced this text.");
 
 /** No more jobs run than there may be processes, so a job that needs one always finds an idle one to replace. */
-export const inTurn = pLimit(MAX_PROCESSES);
+const inTurn = pLimit(MAX_PROCESSES);
 /** Those that have a process, the longest unused first. */
 const sessions = new Set<Session>();
 

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isInside, withSlashes } from "../project/disk.ts";
 import { removeFolder } from "../scratch.ts";
@@ -11,8 +11,7 @@ const STYLE_FILE = /\/[._]clang-format$/i;
 /** Copies of a unit's files below a private folder, so that unsaved text counts. */
 export class Tree {
   private readonly root: string;
-  private written = new Map<string, string>();
-  private shape = "";
+  private readonly written = new Map<string, string>();
 
   constructor(folder: string) {
     this.root = join(folder, "tree");
@@ -20,6 +19,11 @@ export class Tree {
 
   copyOf(path: string): string {
     return mirrored(this.root, path);
+  }
+
+  /** Puts the user's names in place of the copies' paths. */
+  withoutPaths(text: string, unit: Unit): string {
+    return text.replaceAll(this.copyOf(`${unit.pathOf("")}/`), "").replaceAll(this.copyOf("/"), "/");
   }
 
   /** The user's path for a file that the compiler has read. */
@@ -33,21 +37,24 @@ export class Tree {
     return [...flags, ...[...folders.map((folder) => this.copyOf(folder)), ...realFolders].map((path) => `-I${path}`)];
   }
 
-  /** Writes only what has changed. */
+  /**
+   * Writes only what has changed. Folders stay: clangd remembers their inodes, and would take a new folder that reuses
+   * one for the old folder.
+   */
   update(files: Map<string, string>, folders: string[]): void {
-    const shape = JSON.stringify([folders, ...files.keys()]);
-    const written = shape === this.shape ? this.written : new Map<string, string>();
-    // Should a write fail, the next update starts afresh.
-    this.shape = "";
-    if (written !== this.written) {
-      removeFolder(this.root);
-      for (const folder of [...folders, ...[...files.keys()].map(dirname)])
-        mkdirSync(this.copyOf(folder), { recursive: true });
+    for (const path of this.written.keys()) {
+      if (files.has(path)) continue;
+      rmSync(this.copyOf(path), { force: true });
+      this.written.delete(path);
     }
+    for (const folder of folders) mkdirSync(this.copyOf(folder), { recursive: true });
     for (const [path, text] of files) {
-      if (written.get(path) !== text && !STYLE_FILE.test(path)) writeFileSync(this.copyOf(path), text);
+      if (this.written.get(path) === text || STYLE_FILE.test(path)) continue;
+      // An earlier document may have had a folder of this name.
+      if (!this.written.has(path)) removeFolder(this.copyOf(path));
+      mkdirSync(dirname(this.copyOf(path)), { recursive: true });
+      writeFileSync(this.copyOf(path), text);
+      this.written.set(path, text);
     }
-    this.written = files;
-    this.shape = shape;
   }
 }

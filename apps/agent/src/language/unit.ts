@@ -12,7 +12,7 @@ import { clangFlags } from "./flags.ts";
 export interface Unit {
   device: Device;
   main: string;
-  /** The main file and its headers. */
+  /** The main file and its headers, with lines that end in LF. */
   files: Map<string, string>;
   flags: string[];
   /** The user's flags, as the driver gets them. */
@@ -30,6 +30,9 @@ export interface Unit {
   nameOf(path: string): string;
 }
 
+/** As Monaco shows a text: no BOM, and a lone CR ends a line too. */
+export const asEdited = (text: string) => text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+
 export const isOpenClText = (document: ClDocument, name: string) =>
   typeof document.files[name] === "string" && !isCSharpFile(name);
 
@@ -43,7 +46,7 @@ export function unitOf(project: Project, device: Device): Unit {
   const own = Object.entries(isComputed ? textFilesOf(document) : {}).map(
     ([name, text]) => [pathOf(name), text] as const,
   );
-  const files = new Map([...graph.files, ...own]);
+  const files = new Map([...graph.files, ...own].map(([path, text]) => [path, asEdited(text)]));
   const flags = clangFlags(options, device);
   const realFolders = graph.folders.filter((folder) => isComputed && !isInside(VIRTUAL_ROOT, folder) && statOf(folder));
   const headers = [...files].filter(([path]) => path !== main).flat();

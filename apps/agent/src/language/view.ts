@@ -6,8 +6,7 @@ import type { TextRange } from "@clplay/protocol";
 import type { Position, Range } from "vscode-languageserver-types";
 import type { Unit } from "./unit.ts";
 
-/** As Monaco shows a text: no BOM, and a lone CR ends a line too. */
-export const asEdited = (text: string) => text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+const OWN_LINES = 2;
 
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
@@ -16,7 +15,7 @@ const includes = (text: string, path: string) =>
 
 /** A header often relies on what the main file has declared or included before it. */
 function textBefore(header: string, { main, files }: Unit): string {
-  const lines = asEdited(files.get(main) ?? "").split("\n");
+  const lines = (files.get(main) ?? "").split("\n");
   const at = lines.findIndex((line) => includes(line, header));
   const before = lines.slice(0, Math.max(at, 0)).map((line) => `${line}\n`);
   const code = withoutComments(`${before.join("")}#end`);
@@ -40,16 +39,20 @@ export const rangeOf = ({ start, end }: Range, linesAbove = 0): TextRange => ({
  */
 export class View {
   readonly text: string;
+  /** clangd would index a file with a header's name, and offer its contents in every other document. */
+  readonly openedAs: string;
   private readonly linesAbove: number;
 
   constructor(
     readonly unit: Unit,
     readonly path: string,
+    text = unit.files.get(path) ?? "",
   ) {
     const context = path === unit.main ? "" : textBefore(path, unit);
-    this.linesAbove = count(context, /\n/g) + 2;
+    this.linesAbove = count(context, /\n/g) + OWN_LINES;
+    this.openedAs = path === unit.main ? path : `${path}.view`;
     const revision = unit.isComplete ? unit.setupKey : randomUUID();
-    this.text = `; // ${revision}\n${context}#line 1\n${asEdited(unit.files.get(path) ?? "")}`;
+    this.text = `; // ${revision}\n${context}#line 1\n${text}`;
   }
 
   /** The main file changes with every key, so it is written only where an include may name it. */
@@ -66,9 +69,13 @@ export class View {
 
   /** Where a range that clangd gives lies in the user's files. */
   locate(path: string, range: Range): { path: string; range: TextRange } | undefined {
-    if (path !== this.path) return { path, range: rangeOf(range) };
+    const { main } = this.unit;
     const { line } = range.start;
-    if (line >= this.linesAbove) return { path, range: rangeOf(range, this.linesAbove) };
-    return line > 0 && line < this.linesAbove - 1 ? { path: this.unit.main, range: rangeOf(range, 1) } : undefined;
+    if (path !== this.openedAs) {
+      // A header's view knows the rest of the main file from clangd's index of the main file's view.
+      return { path, range: rangeOf(range, path === main ? OWN_LINES : 0) };
+    }
+    if (line >= this.linesAbove) return { path: this.path, range: rangeOf(range, this.linesAbove) };
+    return line > 0 && line < this.linesAbove - 1 ? { path: main, range: rangeOf(range, 1) } : undefined;
   }
 }
