@@ -1,15 +1,14 @@
-import { readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Tool } from "@clplay/protocol";
 import { findOclgrind } from "./drivers/discover.ts";
-import { statOf } from "./project/disk.ts";
+import { namesIn, statOf } from "./project/disk.ts";
 
 /** The newest `NAME-VERSION` on the path, as Debian names them, else plain `NAME`. */
 function findNewest(name: string): string | undefined {
   const pattern = new RegExp(`^${name}(?:-(\\d+))?(?:\\.exe)?$`);
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => statOf(folder)?.isDirectory());
+  const folders = (process.env.PATH ?? "").split(delimiter);
   const found = folders.flatMap((folder) =>
-    readdirSync(folder).flatMap((file) =>
+    namesIn(folder).flatMap((file) =>
       pattern.test(file) ? [{ path: join(folder, file), version: Number(pattern.exec(file)?.[1] ?? 0) }] : [],
     ),
   );

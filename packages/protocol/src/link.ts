@@ -50,7 +50,7 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<string> {
 export async function decodeLink(link: string): Promise<ClDocument> {
   if (link.length > limits.linkCharacters) throw tooLarge();
   const damaged = badInput("The link is damaged or cut short. Ask for it again, and copy all of it.");
-  const [, version, payload] = /#s=(\d+)\.([\w-]+)$/.exec(link.trim()) ?? [];
+  const [, version, payload] = /#s=(\d+)\.([^#]+)$/.exec(link.trim()) ?? [];
   if (!version || !payload) throw damaged;
   if (Number(version) !== LINK_VERSION) {
     throw badInput(

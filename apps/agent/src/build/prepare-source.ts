@@ -1,5 +1,5 @@
 import { VIRTUAL_ROOT } from "@clplay/cl-core/includes";
-import { definesForDriver, flagsForDriver, optionsOf } from "@clplay/cl-core/options";
+import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/cl-core/options";
 import { baseName, resolve } from "@clplay/cl-core/paths";
 import { type Device, textFilesOf } from "@clplay/protocol";
 import { isInside, nameWithin, statOf } from "../project/disk.ts";
@@ -21,7 +21,7 @@ export function prepareSource(project: Project, device: Device): Program {
     ([name, text]) => [resolve(root, name), text] as const,
   );
   const files = [...new Map([...graph.files, ...own])];
-  const needsFiles = isWrapped || isComputed || files.length > 1;
+  const needsFiles = isWrapped || isComputed || graph.hasIncludes;
   const realFolders = isComputed
     ? graph.folders.filter((folder) => !isInside(VIRTUAL_ROOT, folder) && statOf(folder))
     : [];
@@ -41,10 +41,12 @@ export function prepareSource(project: Project, device: Device): Program {
     files: needsFiles ? files : [],
     links,
   };
+  // A macro, or an option such as -include, can make the compiler read a file that the key knows nothing of.
+  const isComplete = !isComputed && options.flags.every(isKnownFlag);
   return {
     file: document.main,
     device,
-    job: keyed(device, document.main, job, realFolders.length === 0 && !(isComputed && graph.absolute.size > 0)),
+    job: keyed(device, document.main, job, isComplete),
     sources: {
       main: document.main,
       files: Object.fromEntries(files.map(([path, content]) => [userName(path), content])),
@@ -52,5 +54,6 @@ export function prepareSource(project: Project, device: Device): Program {
       wrapped: isWrapped,
     },
     dependencies: [...graph.lookedAt],
+    wrappedDefines: isWrapped ? formatOptions({ ...options, flags: [], includeFolders: [] }) : undefined,
   };
 }

@@ -11,6 +11,8 @@ export interface Program {
   sources: Sources;
   /** Paths on disk that the build depends on, whether or not they are there. */
   dependencies: string[];
+  /** As options, the defines that reach the driver as source lines and so are not among the job's. */
+  wrappedDefines?: string;
   /** For a binary: what was recorded when it was exported. */
   record?: BinaryRecord;
   /** For generated code: moves a diagnostic to the line that the user wrote. */

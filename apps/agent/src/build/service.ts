@@ -13,14 +13,12 @@ import { LRUCache } from "lru-cache";
 import { CappedText } from "../capped-text.ts";
 import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
 import type { Project } from "../project/includes.ts";
-import { WorkerLost } from "../workers/process.ts";
 import type { Lane } from "./lanes.ts";
 import { prepareProgram } from "./prepare.ts";
 import { type Program, sha256, sizeOfProgram } from "./program.ts";
 import { forUser, resultOfDriver, resultOfError } from "./results.ts";
 
 const CACHE_CHARACTERS = 2 * limits.documentBytes;
-const CACHED_BUILDS = 200;
 
 /** Other statuses, such as running out of memory, may not come again. */
 const REPEATABLE = new Set<number | null>([
@@ -42,7 +40,7 @@ export interface Build {
 
 export class BuildService {
   private readonly cache = new LRUCache<string, Required<Build>>({
-    max: CACHED_BUILDS,
+    max: limits.cachedBuilds,
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: ({ program, result }) => 1 + sizeOfProgram(program) + result.log.length,
   });
@@ -77,7 +75,7 @@ export class BuildService {
     const doing = `making the binary of ${file}`;
     const bytes = await pool.run("binary", job, {
       doing,
-      timeoutSeconds: 10 * limits.buildSeconds,
+      timeoutSeconds: limits.binarySeconds,
       program: job.key,
       signal,
     });
@@ -86,8 +84,8 @@ export class BuildService {
       platform: device.platform,
       device: device.name,
       driverVersion: device.driverVersion,
-      options: job.options,
-      source: file,
+      options: program.record?.options ?? [job.options, program.wrappedDefines].filter(Boolean).join(" "),
+      source: program.record?.source ?? file,
       sourceSha256:
         program.record?.sourceSha256 ??
         sha256(job.code.kind === "source" ? (sources.files[sources.main] ?? "") : job.code.bytes),
@@ -120,7 +118,7 @@ export class BuildService {
       if (REPEATABLE.has(result.status)) this.cache.set(job.key, { program, result });
       return result;
     } catch (error) {
-      if (!(error instanceof WorkerLost)) throw error;
+      if (!(error instanceof ClplayError) || isErrorOf(error, "cancelled", "stale")) throw error;
       return {
         ...resultOfError(file, device, error),
         options: job.options,

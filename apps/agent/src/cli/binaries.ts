@@ -1,21 +1,20 @@
-import { readdirSync } from "node:fs";
 import { bestBinaries, hasBinaryExtension, recordName } from "@clplay/cl-core/binaries";
 import { baseName, folderOf, resolve } from "@clplay/cl-core/paths";
 import { badInput, type Device } from "@clplay/protocol";
 import { parseRecord } from "../build/prepare-binary.ts";
-import { readSourceIfThere, statOf, withSlashes } from "../project/disk.ts";
+import { namesIn, readSourceIfThere, statOf, withSlashes } from "../project/disk.ts";
 
 /** The binaries in a folder, or those whose paths start with a prefix. */
 export function binariesAt(argument: string): { paths: string[]; prefix?: string } {
   const given = withSlashes(argument);
   const isFolder = statOf(given)?.isDirectory();
   const [folder, prefix] = isFolder ? [given, undefined] : [folderOf(given), baseName(given)];
-  const names = statOf(folder || ".")?.isDirectory() ? readdirSync(folder || ".").sort() : [];
-  const isBinary = (name: string) => hasBinaryExtension(name) || names.includes(recordName(name));
+  const names = new Set(namesIn(folder || "."));
+  const isBinary = (name: string) => hasBinaryExtension(name) || names.has(recordName(name));
   const hasPrefix = (name: string) =>
     prefix === undefined || name.startsWith(`${prefix}.`) || name.startsWith(`${prefix}_`);
   return {
-    paths: names.filter((name) => isBinary(name) && hasPrefix(name)).map((name) => resolve(folder, name)),
+    paths: [...names].filter((name) => isBinary(name) && hasPrefix(name)).map((name) => resolve(folder, name)),
     prefix,
   };
 }

@@ -1,12 +1,12 @@
 import { resolve } from "@clplay/cl-core/paths";
 import { hasKernel, isCSharpFile, isKernelFile } from "@clplay/cl-core/source-text";
-import { badInput, textFilesOf } from "@clplay/protocol";
+import { badInput, type ClplayError, documentOf, isErrorOf } from "@clplay/protocol";
 import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
 import { absolutePath, statOf, withSlashes } from "../project/disk.ts";
 import { listFolder } from "../project/load.ts";
 import { binariesAt, binariesFor } from "./binaries.ts";
 import type { ProgramFlags } from "./flags.ts";
-import { type Input, isLinkArgument, readInput } from "./input.ts";
+import { type Input, isLinkArgument, readInput, withOverrides } from "./input.ts";
 import { selectDevices } from "./select-devices.ts";
 
 export interface BuildTask {
@@ -14,28 +14,47 @@ export interface BuildTask {
   target: Target;
 }
 
+const unreadableInput = (path: string, unreadable: ClplayError): Input => ({
+  project: { document: documentOf(path, "") },
+  label: path,
+  userName: (file) => file,
+  unreadable,
+});
+
+async function sourceInput(path: string, flags: ProgramFlags): Promise<Input> {
+  try {
+    return await readInput(path, flags);
+  } catch (error) {
+    if (!isErrorOf(error, "invalidParams", "limit")) throw error;
+    return unreadableInput(path, error);
+  }
+}
+
+async function cSharpInputs(folder: string, flags: ProgramFlags): Promise<Input[]> {
+  const inputs: Input[] = [];
+  const { project, userName } = await readInput(folder, flags, (error, name) => {
+    if (isCSharpFile(name)) inputs.push(unreadableInput(resolve(withSlashes(folder), name), error));
+  });
+  const { kernelFilesOf } = await import("../csharp/prepare.ts");
+  for (const main of await kernelFilesOf(project.document)) {
+    inputs.push({ project: { ...project, document: { ...project.document, main } }, label: userName(main), userName });
+  }
+  if (inputs.length === 0) throw badInput(`No class in ${folder} has a \`public void Run(...)\` method.`);
+  return inputs.sort((a, b) => (a.label < b.label ? -1 : 1));
+}
+
 async function inputsOfFolder(folder: string, flags: ProgramFlags): Promise<Input[]> {
   const names = listFolder(absolutePath(folder), (name) => isKernelFile(name) || isCSharpFile(name));
-  if (names.some(isKernelFile)) {
-    const inputs = await Promise.all(
-      names.filter(isKernelFile).map((name) => readInput(resolve(withSlashes(folder), name), flags)),
-    );
-    // A .cl file with no kernel is a header, which need not build by itself.
-    const kernels = inputs.filter(({ project: { document } }) =>
-      hasKernel(document.main, String(document.files[document.main])),
-    );
-    if (kernels.length > 0 || !names.some(isCSharpFile)) return kernels.length > 0 ? kernels : inputs;
-  }
-  if (names.length === 0) return [];
-  const { project, userName } = await readInput(folder, flags);
-  const { kernelFilesOf } = await import("../csharp/prepare.ts");
-  const mains = await kernelFilesOf(textFilesOf(project.document));
-  if (mains.length === 0) throw badInput(`No class in ${folder} has a \`public void Run(...)\` method.`);
-  return mains.map((main) => ({
-    project: { ...project, document: { ...project.document, main } },
-    label: userName(main),
-    userName,
-  }));
+  const sources = await Promise.all(
+    names.filter(isKernelFile).map((name) => sourceInput(resolve(withSlashes(folder), name), flags)),
+  );
+  // A .cl file with no kernel is a header, which need not build by itself.
+  const kernels = sources.filter(
+    ({ project: { document }, unreadable }) =>
+      unreadable || hasKernel(document.main, String(document.files[document.main])),
+  );
+  if (kernels.length > 0) return kernels;
+  return names.some(isCSharpFile) ? cSharpInputs(folder, flags) : sources;
 }
 
 /** No inputs means that the argument is a folder or a prefix of binaries, where the choice depends on the device. */
@@ -53,6 +72,8 @@ async function inputsOf(argument: string, flags: ProgramFlags): Promise<Input[]>
 
 /** Each input on each device, in the order asked. All inputs are read before any is built. */
 export async function buildTasks(catalog: DeviceCatalog, args: string[], flags: ProgramFlags): Promise<BuildTask[]> {
+  // A faulty flag is wrong usage, and must not pass for a fault of each file in a folder.
+  withOverrides(documentOf("", ""), flags);
   const groups = await Promise.all(
     args.map(async (argument) => ({ argument, inputs: await inputsOf(argument, flags) })),
   );

@@ -1,3 +1,4 @@
+import { limits } from "@clplay/protocol/limits";
 import { type Command, InvalidArgumentError } from "commander";
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -13,7 +14,10 @@ export const port = numberWhere(
 );
 export const count = numberWhere((value) => Number.isInteger(value) && value >= 0, "a whole number");
 export const amount = numberWhere((value) => value >= 0, "a number that is not negative");
-const seconds = numberWhere((value) => value > 0 && value <= 86_400, "seconds, above 0 and up to 86400");
+const seconds = numberWhere(
+  (value) => value > 0 && value <= limits.longestTimeoutSeconds,
+  `seconds, above 0 and up to ${limits.longestTimeoutSeconds}`,
+);
 
 export interface JsonFlags {
   json?: boolean;

@@ -2,15 +2,25 @@ import { formatOptions, parseDefine, parseOptions } from "@clplay/cl-core/option
 import { folderOf, isAbsolute, resolve } from "@clplay/cl-core/paths";
 import { decodeSource } from "@clplay/cl-core/source-text";
 import { risksOf } from "@clplay/cl-core/trust";
-import { badInput, type ClDocument, decodeLink, documentOf, limits, parseDocument } from "@clplay/protocol";
+import {
+  badInput,
+  type ClDocument,
+  type ClplayError,
+  decodeLink,
+  documentOf,
+  limits,
+  parseDocument,
+} from "@clplay/protocol";
 import { absolutePath, statOf, withSlashes } from "../project/disk.ts";
 import type { Project } from "../project/includes.ts";
-import { type DiskProject, loadProject } from "../project/load.ts";
+import { type DiskProject, loadProject, type Warn } from "../project/load.ts";
 import type { SourceFlags } from "./flags.ts";
 import { complain } from "./terminal.ts";
 
 export interface Input {
   project: Project | DiskProject;
+  /** For one of a folder's files: why it cannot be built. The others still are. */
+  unreadable?: ClplayError;
   /** As the user typed it. */
   label: string;
   /** The name that the user knows one of the document's files by. */
@@ -53,16 +63,21 @@ export function withOverrides(document: ClDocument, { options, define }: SourceF
 }
 
 /** Loads what one argument names, with the flags applied. */
-export async function readInput(argument: string, flags: SourceFlags & { trust?: boolean }): Promise<Input> {
+export async function readInput(
+  argument: string,
+  flags: SourceFlags & { trust?: boolean },
+  onUnreadable: Warn = (error) => complain(error.message),
+): Promise<Input> {
   const includeFolders = includeFoldersOf(flags);
   if (argument !== "-" && !isLinkArgument(argument)) {
-    const project = loadProject(argument, includeFolders, (error) => complain(error.message));
+    const project = loadProject(argument, includeFolders, onUnreadable);
     const given = withSlashes(argument);
     const folder = statOf(argument)?.isDirectory() ? given : folderOf(given);
     const userName = (file: string) => {
       const real = project.paths.get(file);
       // A text that exists only inside a document has no path.
-      if (project.documentFile && file in project.document.files && real !== resolve(project.root, file)) return file;
+      if (project.documentFile && Object.hasOwn(project.document.files, file) && real !== resolve(project.root, file))
+        return file;
       return isAbsolute(file) ? file : resolve(folder, file);
     };
     return { project: { ...project, document: withOverrides(project.document, flags) }, label: argument, userName };

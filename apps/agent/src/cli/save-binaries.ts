@@ -13,12 +13,13 @@ export class BinarySaver {
   constructor(
     private readonly output: string,
     resultCount: number,
-    inputPaths: string[],
+    inputPaths: Set<string>,
   ) {
     this.isFolder = /[/\\]$/.test(output) || statOf(output)?.isDirectory() === true;
     if (resultCount > 1 && !this.isFolder)
       throw badInput(`There are ${resultCount} results, so -o needs a folder: end it with a slash.`);
-    if (inputPaths.includes(absolutePath(output))) throw badInput(`-o would overwrite the input ${output}.`);
+    if (!this.isFolder && inputPaths.has(absolutePath(output)) && statOf(output))
+      throw badInput(`-o would overwrite the input ${output}.`);
   }
 
   save({ name, record, bytes }: ResultOf<"binary">): string {

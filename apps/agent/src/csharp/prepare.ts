@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { loadTranslator, type Translation, type Translator, toCSharpPlace } from "@clplay/cl-core/csharp";
 import { isCSharpFile } from "@clplay/cl-core/source-text";
-import { badInput, type Device, documentOf, hasErrors, textFilesOf } from "@clplay/protocol";
+import { badInput, type ClDocument, type Device, documentOf, hasErrors, textFilesOf } from "@clplay/protocol";
 import { prepareSource } from "../build/prepare-source.ts";
 import type { Program } from "../build/program.ts";
 import { SourceErrors } from "../build/results.ts";
@@ -21,16 +21,27 @@ export async function translate(files: Record<string, string>, only?: string): P
   );
 }
 
+/** Building a folder takes one translation, and not one of the whole folder for each of its kernels. */
+const wholeFolders = new WeakMap<ClDocument["files"], Translation & { files: Record<string, string> }>();
+
+async function translationOf({ files: all, main }: ClDocument) {
+  const whole = wholeFolders.get(all);
+  if (whole) return { ...whole, kernels: whole.kernels.filter(({ file }) => file === main) };
+  const files = textFilesOf({ files: all });
+  return { ...(await translate(files, main)), files };
+}
+
 /** The files that hold a kernel, or that cannot be read well enough to tell. */
-export async function kernelFilesOf(files: Record<string, string>): Promise<string[]> {
+export async function kernelFilesOf(document: ClDocument): Promise<string[]> {
+  const files = textFilesOf(document);
   const { kernels, diagnostics } = await translate(files);
+  wholeFolders.set(document.files, { kernels, diagnostics, files });
   const broken = diagnostics.flatMap(({ severity, file }) => (severity === "error" && file ? [file] : []));
   return [...new Set([...kernels.map(({ file }) => file), ...broken])].sort();
 }
 
 export async function prepareCSharp({ document }: Project, device: Device): Promise<Program> {
-  const files = textFilesOf(document);
-  const { kernels, diagnostics } = await translate(files, document.main);
+  const { kernels, diagnostics, files } = await translationOf(document);
   const [kernel, second] = kernels;
   if (!kernel && hasErrors(diagnostics)) throw new SourceErrors(diagnostics);
   if (!kernel) throw badInput(`${document.main} has no class with a \`public void Run(...)\` method.`);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Device, DeviceList, DriverProblem } from "@clplay/protocol";
 import { ClplayError } from "@clplay/protocol/errors";
 import { WorkerPool } from "../workers/pool.ts";
@@ -29,9 +30,14 @@ export class DeviceCatalog {
 
   /** A driver reads its devices once in a process, so a rescan needs new workers. */
   rescan(): void {
-    for (const entry of this.entries) entry.started?.then(() => entry.probe?.pool.close());
     const { drivers, problems } = discoverDrivers();
-    this.entries = drivers.map((driver) => ({ driver }));
+    const earlier = this.entries;
+    // A driver that has yet to answer is not asked twice: each rescan would add a process for one that hangs.
+    this.entries = drivers.map(
+      (driver) => earlier.find((entry) => !entry.probe && isDeepStrictEqual(entry.driver, driver)) ?? { driver },
+    );
+    for (const entry of earlier)
+      if (!this.entries.includes(entry)) entry.started?.then(() => entry.probe?.pool.close());
     this.setupProblems = problems;
   }
 

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import type { DriverProblem } from "@clplay/protocol";
 import { messageOf } from "@clplay/protocol/errors";
+import { namesIn, statOf } from "../project/disk.ts";
 import { problems } from "./problems.ts";
 
 export interface Driver {
@@ -25,10 +26,8 @@ function registered(env: NodeJS.ProcessEnv): { vendors: string; files: string[];
   const folder = env.OPENCL_VENDOR_PATH || SYSTEM_VENDORS;
   const vendors = env.OCL_ICD_VENDORS || folder;
   const libraries = (env.OCL_ICD_FILENAMES ?? "").split(delimiter).filter(Boolean);
-  if (statSync(vendors, { throwIfNoEntry: false })?.isDirectory()) {
-    const files = readdirSync(vendors)
-      .filter((name) => name.endsWith(".icd"))
-      .sort();
+  if (statOf(vendors)?.isDirectory()) {
+    const files = namesIn(vendors).filter((name) => name.endsWith(".icd"));
     return { vendors, files: files.map((name) => resolve(vendors, name)), libraries };
   }
   if (vendors.endsWith(".icd"))

@@ -46,8 +46,9 @@ async function loadFailure(driver: Driver, reason: string): Promise<Probe | Driv
     if (!retry?.devices.length) return problems.libstdcxx({ ...driver, preload: undefined }, reason);
     return { ...retry, problems: [problems.libstdcxx(retry.pool.driver, reason), ...retry.problems] };
   }
-  const isMissing = reason.startsWith(`${driver.library}: cannot open shared object file: No such file`);
-  return isMissing ? problems.missingLibrary(driver, reason) : problems.loadFailed(driver, reason);
+  // koffi takes the library's own name off the front of the reason. The name of one that it needs stays.
+  const isMissing = reason.startsWith("cannot open shared object file: No such file");
+  return isMissing ? problems.missingLibrary(driver) : problems.loadFailed(driver, reason);
 }
 
 async function list(pool: WorkerPool): Promise<Probe | DriverProblem> {

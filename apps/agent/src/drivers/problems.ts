@@ -50,10 +50,10 @@ export const problems = {
     message: `${file} names no library: ${reason}.`,
     fix: "An ICD file holds one line, the path of the driver's library. Reinstall that driver, or delete the file.",
   }),
-  missingLibrary: (driver: Driver, reason: string): DriverProblem => ({
+  missingLibrary: (driver: Driver): DriverProblem => ({
     driver: driver.name,
     kind: "missingLibrary",
-    message: `Its library is missing: ${reason}`,
+    message: `Its library ${driver.library} is missing.`,
     fix: reinstall(driver),
   }),
   loadFailed: (driver: Driver, reason: string): DriverProblem => ({

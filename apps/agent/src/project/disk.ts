@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { decodeSource } from "@clplay/cl-core/source-text";
@@ -18,6 +18,15 @@ export function statOf(path: string) {
   }
 }
 
+/** None where the folder is missing or cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
 /** Turns the system's error into a sentence about the user's file. */
 export function fileError(error: unknown, verb: string, path: string): ClplayError {
   if (error instanceof ClplayError) return error;
@@ -32,7 +41,8 @@ export function readBytes(path: string, limit: number = limits.documentBytes): B
     if (!stats.isFile())
       throw badInput(`Cannot read ${path}: it is ${stats.isDirectory() ? "a folder" : "not a regular file"}.`);
     if (stats.size > limit) throw new ClplayError("limit", `${path} is over the limit of ${formatBytes(limit)}.`);
-    return readFileSync(path);
+    // Files under /proc claim to be empty, and some of them have no end.
+    return stats.size === 0 ? Buffer.alloc(0) : readFileSync(path);
   } catch (error) {
     throw fileError(error, "read", path);
   }

@@ -11,9 +11,17 @@ export interface Project {
   includeFolders?: string[];
 }
 
-const readFromDisk = (path: string) => (isInside(VIRTUAL_ROOT, path) ? undefined : readSourceIfThere(path));
-
-export function includesOf({ document, root = VIRTUAL_ROOT, includeFolders = [] }: Project, own: BuildOptions) {
+/** `onLook` learns of each path on disk before it is read, so also of one that turns out to be unreadable. */
+export function includesOf(
+  { document, root = VIRTUAL_ROOT, includeFolders = [] }: Project,
+  own: BuildOptions,
+  onLook?: (path: string) => void,
+) {
+  const readFromDisk = (path: string) => {
+    if (isInside(VIRTUAL_ROOT, path)) return undefined;
+    onLook?.(path);
+    return readSourceIfThere(path);
+  };
   const options = { ...own, includeFolders: [...own.includeFolders, ...includeFolders] };
   return resolveIncludes({ root, main: document.main, files: textFilesOf(document), options }, readFromDisk);
 }

@@ -3,6 +3,7 @@ import { isBinaryFile, recordName } from "@clplay/cl-core/binaries";
 import { baseName, folderOf, resolve } from "@clplay/cl-core/paths";
 import {
   decodeSource,
+  decodeText,
   isCSharpFile,
   isDocumentFile,
   isSkipped,
@@ -16,6 +17,7 @@ import {
   DOCUMENT_VERSION,
   documentOf,
   documentSchema,
+  fileNameProblem,
   limits,
   parseDocument,
 } from "@clplay/protocol";
@@ -62,14 +64,12 @@ export function listFolder(root: string, wanted: (name: string) => boolean): str
 }
 
 /** One unreadable file does not stop the others. */
-export function readSources(
-  root: string,
-  names: string[],
-  onUnreadable: (error: ClplayError, name: string) => void,
-): Record<string, string> {
+export function readSources(root: string, names: string[], onUnreadable: Warn): Record<string, string> {
   const files: Record<string, string> = {};
   for (const name of names) {
     try {
+      const problem = fileNameProblem(name);
+      if (problem) throw badInput(`${name} cannot be part of a document: ${problem}.`);
       files[name] = readSource(resolve(root, name)).text;
     } catch (error) {
       onUnreadable(fileError(error, "read", name), name);
@@ -81,7 +81,7 @@ export function readSources(
 const pathsOf = (root: string, files: object) => new Map(Object.keys(files).map((name) => [name, resolve(root, name)]));
 
 type Content = Pick<DiskProject, "document" | "paths" | "documentFile" | "isFolder">;
-type Warn = (error: ClplayError) => void;
+export type Warn = (error: ClplayError, name: string) => void;
 
 function loadFolder(root: string, warn: Warn): Content {
   const files = readSources(root, listFolder(root, isSourceFile), warn);
@@ -100,7 +100,7 @@ export function binaryFiles(path: string): ClDocument["files"] {
 
 function loadFile(path: string, given: string, warn: Warn): Content {
   const [root, main] = [folderOf(path), baseName(path)];
-  const bytes = readBytes(given, limits.binaryBytes);
+  const bytes = readBytes(given, isSourceFile(main) ? limits.sourceBytes : limits.binaryBytes);
   if (isBinaryFile(main, bytes))
     return { document: { version: DOCUMENT_VERSION, main, files: binaryFiles(path) }, paths: new Map() };
   const document = documentOf(main, decodeSource(bytes, given).text);
@@ -111,8 +111,7 @@ function loadFile(path: string, given: string, warn: Warn): Content {
 
 function loadDocument(path: string, given: string): Content {
   const root = folderOf(path);
-  const text = new TextDecoder().decode(readBytes(given)).replaceAll("\r\n", "\n");
-  if (text.includes("\0")) throw badInput(`${given} has NUL bytes: it is UTF-16, or not text. Save it as UTF-8.`);
+  const { text } = decodeText(readBytes(given), given);
   const document = parseDocument(text, given, documentSchema);
   const paths = new Map<string, string>();
   for (const [name, file] of Object.entries(document.files)) {

@@ -40,29 +40,30 @@ export function headersOf(project: DiskProject) {
   const { document, root, named } = project;
   const headers = new Map<string, string>();
   const leftOut = new Set<string>();
+  const ownFiles = new Set([document.main]);
   const platforms =
     typeof document.files[document.main] === "string" ? ["", ...Object.keys(document.platformOptions ?? {})] : [];
   for (const platform of platforms) {
     const graph = includesOf(project, optionsOf(document, { platform, suffix: "" }));
     for (const [path, text] of graph.files) {
-      if (Object.hasOwn(document.files, nameWithin(root, path))) continue;
-      if (mayShow(named, path) && !graph.absolute.has(path)) headers.set(path, text);
+      if (Object.hasOwn(document.files, nameWithin(root, path))) ownFiles.add(nameWithin(root, path));
+      else if (mayShow(named, path) && !graph.absolute.has(path)) headers.set(path, text);
       else leftOut.add(nameWithin(root, path));
     }
   }
-  return { headers, leftOut: [...leftOut] };
+  return { headers, ownFiles, leftOut: [...leftOut] };
 }
 
 /** Makes a document that builds on another machine: with its headers, and with no path of this one. */
 export function pack(project: DiskProject): { document: ClDocument; headers: string[]; leftOut: string[] } {
   const { document, root } = project;
-  const { headers, leftOut } = headersOf(project);
+  const { headers, ownFiles, leftOut } = headersOf(project);
   let top = root;
   for (const path of headers.keys()) while (!isInside(top, path)) top = folderOf(top);
   const moved = (name: string) => nameWithin(top, resolve(root, name));
   const files = Object.fromEntries([
     ...Object.entries(document.files).map(
-      ([name, file]) => [isSourceFile(name) || name === document.main ? moved(name) : name, file] as const,
+      ([name, file]) => [isSourceFile(name) || ownFiles.has(name) ? moved(name) : name, file] as const,
     ),
     ...[...headers].map(([path, text]) => [moved(path), text] as const),
   ]);

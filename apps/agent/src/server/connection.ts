@@ -29,16 +29,25 @@ export type Handlers = {
 
 type AnyHandler = (params: unknown, call: { signal: AbortSignal; on: object }) => Promise<Record<string, unknown>>;
 
+/** What a queued frame costs beside its content. It matters when the frames are tiny. */
+const FRAME_OVERHEAD_BYTES = 1024;
+
 /** Speaks JSON-RPC with one client. Each request ends with one result or one error, and nothing follows that. */
 export function serveClient(socket: WebSocket, handlers: Handlers): void {
   const open = new Map<unknown, AbortController>();
   const cancel = (id: unknown) => open.get(id)?.abort(new ClplayError("cancelled", "Cancelled."));
 
-  function send(message: Omit<Message, "jsonrpc">) {
-    // A client that does not read would otherwise fill the agent's memory.
-    if (socket.bufferedAmount > limits.unsentBytes) socket.terminate();
-    if (socket.readyState === socket.OPEN) socket.send(encodeFrame(message));
+  let unsentFrames = 0;
+
+  /** A client that does not read would otherwise fill the agent's memory. */
+  function queue(write: (onSent: () => void) => void) {
+    if (socket.bufferedAmount + unsentFrames * FRAME_OVERHEAD_BYTES > limits.unsentBytes) socket.terminate();
+    if (socket.readyState !== socket.OPEN) return;
+    unsentFrames++;
+    write(() => unsentFrames--);
   }
+
+  const send = (message: Omit<Message, "jsonrpc">) => queue((onSent) => socket.send(encodeFrame(message), onSent));
 
   async function handle(id: RequestId, method: string, params: unknown) {
     if (!Object.hasOwn(methods, method)) throw new ClplayError("unknownMethod", `There is no method "${method}".`);
@@ -73,6 +82,7 @@ export function serveClient(socket: WebSocket, handlers: Handlers): void {
       send({ id: error instanceof FrameError ? error.id : id, error: toWireError(error) });
     }
   });
+  socket.on("ping", (data) => queue((onSent) => socket.pong(data, false, onSent)));
   // `ws` closes the socket itself after a faulty or oversized frame, with the status that says so.
   socket.on("error", () => {});
   socket.on("close", () => {

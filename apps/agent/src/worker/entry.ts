@@ -32,6 +32,7 @@ const context: JobContext<Record<string, unknown>> = {
 };
 
 process.on("message", async ({ name, params }: JobMessage) => {
+  send({ type: "started" });
   const job = jobs[name] as (params: unknown, context: JobContext) => unknown;
   context.allowMemory(process.memoryUsage.rss() + limits.workerMemoryBytes);
   let outcome: { result: unknown } | { error: ReturnType<typeof toWireError> };

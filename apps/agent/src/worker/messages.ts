@@ -20,6 +20,7 @@ export interface JobMessage {
 }
 
 export type WorkerMessage =
+  | { type: "started" }
   | { type: "event"; name: string; event: unknown }
   | {
       type: "done";

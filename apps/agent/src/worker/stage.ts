@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { removeFolder } from "../scratch.ts";
 
@@ -24,7 +24,7 @@ export function stage({ files, links }: Staging): void {
     writeFileSync(mirrored(tree, path), text);
   }
   for (const { name, folder, staged } of links) {
-    if (staged) mkdirSync(mirrored(tree, folder), { recursive: true });
+    if (staged && !existsSync(mirrored(tree, folder))) mkdirSync(mirrored(tree, folder), { recursive: true });
     symlinkSync(staged ? mirrored(tree, folder) : folder, name, "junction");
   }
 }

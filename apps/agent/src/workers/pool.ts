@@ -5,7 +5,7 @@ import type { Driver } from "../drivers/discover.ts";
 import { unlessAborted, withResolvers } from "../promises.ts";
 import type { JobName, JobParams, JobResult } from "../worker/messages.ts";
 import { whileCompiling } from "./compilers.ts";
-import { type JobOptions, WorkerProcess } from "./process.ts";
+import { DiedIdle, type JobOptions, WorkerProcess } from "./process.ts";
 
 /** At least 4, so that on a small machine two hung builds do not hold up every other. */
 const MOST_BUSY = Math.max(4, Math.min(availableParallelism(), 16));
@@ -63,10 +63,13 @@ export class WorkerPool {
       result = await (member.role === "build" ? whileCompiling(job) : job);
       member.isWarm ||= options.program !== undefined;
       return result as JobResult<Name>;
+    } catch (error) {
+      if (!(error instanceof DiedIdle)) throw error;
     } finally {
       if (options.isLast?.(result)) member.process.kill();
       this.release(member);
     }
+    return this.run(name, params, options);
   }
 
   /** Resolves once a warm worker is free to build. */

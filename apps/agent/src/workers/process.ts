@@ -43,6 +43,9 @@ export class WorkerLost extends ClplayError {
   }
 }
 
+/** The worker had died while it was idle, so the job never began and another worker can have it. */
+export class DiedIdle extends Error {}
+
 const alive = new Set<WorkerProcess>();
 process.on("exit", () => {
   for (const worker of alive) worker.kill();
@@ -55,6 +58,7 @@ export class WorkerProcess {
   /** The keys of the programs that it holds built. */
   programs: string[] = [];
   memoryBytes = 0;
+  private hasWorked = false;
   private readonly child: ChildProcess;
   private readonly stdout: OutputReader;
   private readonly stderr: OutputReader;
@@ -137,16 +141,19 @@ export class WorkerProcess {
       timeoutSeconds * 1000,
     );
     signal?.addEventListener("abort", abort);
-    this.onGone = ({ ending, outOfMemory }) =>
+    let hasStarted = false;
+    this.onGone = ({ ending, outOfMemory }) => {
+      if (this.hasWorked && !hasStarted) return reject(new DiedIdle());
+      const passed = `passed the memory limit of ${formatBytes(limits.workerMemoryBytes)}`;
       reject(
         outOfMemory
-          ? new WorkerLost(
-              "outOfMemory",
-              `${subject} passed the memory limit of ${formatBytes(limits.workerMemoryBytes)} while ${doing}, and was stopped.`,
-            )
+          ? new WorkerLost("outOfMemory", `${subject} ${passed} while ${doing}, and was stopped.`)
           : new WorkerLost("crashed", `${subject} crashed (${ending}) while ${doing}.`, this.stderr.tail),
       );
+    };
     this.onMessage = async (message) => {
+      hasStarted = this.hasWorked = true;
+      if (message.type === "started") return;
       if (message.type === "event") return on?.[message.name]?.(message.event);
       this.programs = message.programs;
       this.memoryBytes = message.memoryBytes;

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { ClplayError, type Opening, type OpenRequest } from "@clplay/protocol";
-import { Workspace } from "./workspace.ts";
+import type { Warn } from "../project/load.ts";
+import { Workspace, workspaceId } from "./workspace.ts";
 
 const KEPT_OPENINGS = 20;
 
@@ -18,11 +19,11 @@ export class Openings extends EventEmitter<{ opened: [Pick<Opening, "id" | "name
 
   add(
     { path, includeFolders = [], document, fromLink = false, overrides }: OpenRequest,
-    warn?: (error: ClplayError) => void,
+    warn?: Warn,
   ): string | undefined {
     if (path === undefined)
       return document && this.announce(document.main, () => ({ name: document.main, document, fromLink, overrides }));
-    const workspace = new Workspace(path, includeFolders, warn);
+    const workspace = new Workspace(path, includeFolders, warn, this.findWorkspace(workspaceId(path)));
     this.workspaces.set(workspace.id, workspace);
     return this.announce(workspace.name, () => ({ ...workspace.open(), overrides }));
   }

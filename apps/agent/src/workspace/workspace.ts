@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { baseName, folderOf, resolve } from "@clplay/cl-core/paths";
 import { encodeSource, isSkipped, isSourceFile, plainFormat } from "@clplay/cl-core/source-text";
 import {
@@ -19,27 +19,32 @@ import {
   readSourceIfThere,
   statOf,
 } from "../project/disk.ts";
-import { type DiskProject, loadProject } from "../project/load.ts";
+import { type DiskProject, loadProject, type Warn } from "../project/load.ts";
 import { embedded, headersOf } from "../project/pack.ts";
 import { FileWatcher } from "../project/watch.ts";
 import { untilAborted } from "../promises.ts";
+import { replaceFile } from "./replace-file.ts";
+
+/** The same after a restart, so that a page finds its way back to its files. */
+export const workspaceId = (path: string) => sha256(path).slice(0, 16);
 
 /** A file, a document or a folder that the user named on the command line, and all that the page may do to it. */
 export class Workspace {
-  /** The same after a restart, so that a page finds its way back to its files. */
   readonly id: string;
   private project: DiskProject;
   /** The page may read and write these, by their names in the document. */
   private readonly paths = new Map<string, string>();
-  private dependencies: string[] = [];
-  private readonly watchers = new Set<() => void>();
+  private readonly headers: { paths: string[]; watchers: Set<() => void> };
 
   constructor(
     private readonly path: string,
     private readonly includeFolders: string[],
-    warn?: (error: ClplayError) => void,
+    warn?: Warn,
+    /** The workspace that this one replaces. Tabs that watch it must still hear of new headers. */
+    earlier?: Workspace,
   ) {
-    this.id = sha256(path).slice(0, 16);
+    this.headers = earlier?.headers ?? { paths: [], watchers: new Set() };
+    this.id = workspaceId(path);
     this.project = loadProject(path, includeFolders, warn);
     this.open(this.project);
   }
@@ -70,8 +75,8 @@ export class Workspace {
 
   /** Takes note of what the latest build read from disk, so that a change to it is reported. */
   dependOn(paths: string[]): void {
-    this.dependencies = paths;
-    for (const update of this.watchers) update();
+    this.headers.paths = paths;
+    for (const update of this.headers.watchers) update();
   }
 
   async watch(names: string[], on: Listeners<EventsOf<"watch">>, signal: AbortSignal): Promise<never> {
@@ -86,20 +91,19 @@ export class Workspace {
       }
     };
     const watcher = new FileWatcher(report);
-    const update = () => watcher.watch([...named.keys(), ...this.dependencies]);
-    this.watchers.add(update);
+    const update = () => watcher.watch([...named.keys(), ...this.headers.paths]);
+    this.headers.watchers.add(update);
     update();
     for (const path of named.keys()) report(path);
     try {
       return await untilAborted(signal);
     } finally {
-      this.watchers.delete(update);
+      this.headers.watchers.delete(update);
       watcher.watch([]);
     }
   }
 
   async save(name: string, text: string, expected: string | null): Promise<void> {
-    const { default: writeAtomically } = await import("write-file-atomic");
     if (!this.mayTouch(name))
       throw new ClplayError("invalidParams", `${name} was not named on the command line, so the page cannot write it.`);
     const path = this.pathOf(name);
@@ -107,10 +111,8 @@ export class Workspace {
       const onDisk = statOf(path) && readSource(path);
       if (onDisk?.text === text) return;
       if ((onDisk?.text ?? null) !== expected) throw new ClplayError("conflict", `${name} has changed on disk.`);
-      // A rename would replace a read-only file all the same.
-      if (onDisk) accessSync(path, constants.W_OK);
       mkdirSync(folderOf(path), { recursive: true });
-      writeAtomically.sync(path, Buffer.from(encodeSource(text, onDisk?.format ?? plainFormat)));
+      replaceFile(path, encodeSource(text, onDisk?.format ?? plainFormat));
       this.paths.set(name, path);
     } catch (error) {
       throw fileError(error, "save", name);

@@ -19,10 +19,20 @@ function elfEnd(view: DataView): number {
     : view.getUint32(0x20, true) + view.getUint16(0x2e, true) * view.getUint16(0x30, true);
 }
 
+const OP = { entryPoint: 15, function: 54, functionEnd: 56 };
+
+/** A module cut between two instructions still parses, and Intel's runtime builds it to a program with no kernels. */
 function spirvEnd(view: DataView): number {
+  const awaited = new Set<number>();
+  let isComplete = false;
   let end = 20;
-  while (end < view.byteLength) end += 4 * Math.max(1, view.getUint16(end + 2, true));
-  return end;
+  for (; end < view.byteLength; end += 4 * Math.max(1, view.getUint16(end + 2, true))) {
+    const op = view.getUint16(end, true);
+    if (op === OP.entryPoint) awaited.add(view.getUint32(end + 8, true));
+    if (op === OP.function) awaited.delete(view.getUint32(end + 8, true));
+    if (op === OP.function || op === OP.functionEnd) isComplete = op === OP.functionEnd;
+  }
+  return isComplete && awaited.size === 0 ? end : Infinity;
 }
 
 /** PoCL reads past the end of a binary that is cut off: it crashes or, worse, carries on with what it finds there. */

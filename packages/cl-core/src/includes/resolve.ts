@@ -1,7 +1,7 @@
 import { ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
 import type { BuildOptions } from "../options/index.ts";
-import { folderOf, isAbsolute, resolve } from "../paths/index.ts";
+import { extensionOf, folderOf, isAbsolute, resolve } from "../paths/index.ts";
 import { type Include, includeOf, scanFileMacros, scanIncludes } from "./scan.ts";
 
 /** Where a document that has no folder on disk is taken to lie. */
@@ -19,6 +19,8 @@ export interface IncludeGraph {
   missing: Set<string>;
   /** Includes that a macro names, and that only the compiler can follow for sure. */
   computed: Set<string>;
+  /** Whether any include was found. That can be the main file itself. */
+  hasIncludes: boolean;
 }
 
 interface Project {
@@ -33,6 +35,9 @@ export function resolveIncludes(
   { root, main, files, options }: Project,
   readOutside?: (path: string) => string | undefined,
 ): IncludeGraph {
+  if (options.includeFolders.length > limits.includeFolders) {
+    throw new ClplayError("limit", `A build is limited to ${limits.includeFolders} folders given with -I.`);
+  }
   const own = new Map(Object.entries(files).map(([name, text]) => [resolve(root, name), text]));
   const mainPath = resolve(root, main);
   const searched = [folderOf(mainPath), ...options.includeFolders.map((folder) => resolve(root, folder))];
@@ -43,6 +48,7 @@ export function resolveIncludes(
     lookedAt: new Set(),
     missing: new Set(),
     computed: new Set(),
+    hasIncludes: false,
   };
   let bytes = 0;
 
@@ -52,7 +58,7 @@ export function resolveIncludes(
     graph.lookedAt.add(path);
     const text = readOutside?.(path);
     bytes += text?.length ?? 0;
-    if (bytes > limits.documentBytes || graph.files.size > limits.fileCount) {
+    if (bytes > limits.documentBytes || Math.max(graph.files.size, graph.missing.size) > limits.fileCount) {
       throw new ClplayError(
         "limit",
         `A source and its headers are limited to ${limits.fileCount} files and ${formatBytes(limits.documentBytes)}.`,
@@ -69,6 +75,7 @@ export function resolveIncludes(
       const text = read(path, at < nearby.length);
       if (text === undefined) continue;
       graph.files.set(path, text);
+      graph.hasIncludes = true;
       if (isAbsolute(name) || graph.absolute.has(from)) graph.absolute.add(path);
       return true;
     }
@@ -80,7 +87,8 @@ export function resolveIncludes(
     for (const [path, text] of graph.files) {
       if (scanned.has(path)) continue;
       scanned.add(path);
-      for (const include of scanIncludes(text)) {
+      const distinct = new Map(scanIncludes(text).map((include) => [include.form + include.name, include]));
+      for (const include of distinct.values()) {
         if (include.form === "computed") graph.computed.add(include.name);
         else if (!follow(include, path)) graph.missing.add(include.name);
       }
@@ -91,7 +99,7 @@ export function resolveIncludes(
   if (graph.computed.size > 0) {
     const values = [...options.defines.values()].flatMap((value) => [includeOf(value), includeOf(`"${value}"`)]);
     for (const guess of [...values, ...[...graph.files.values()].flatMap(scanFileMacros)]) {
-      if (guess.form !== "computed" && /\.\w*[a-z]\w*$/i.test(guess.name)) follow(guess, mainPath);
+      if (guess.form !== "computed" && /[a-z]/.test(extensionOf(guess.name))) follow(guess, mainPath);
     }
     scanNewFiles();
   }

@@ -1,21 +1,25 @@
 // Paths with forward slashes, as documents and `#include` spell them. The page needs them too, and has no node:path.
 
-export const isAbsolute = (path: string) => /^([A-Za-z]:)?\//.test(path);
+const rootOf = (path: string) => /^([A-Za-z]:)?\//.exec(path)?.[0] ?? "";
+
+export const isAbsolute = (path: string) => rootOf(path) !== "";
 
 /** Resolves `.` and `..`. A relative path keeps the `..` that lead out of its folder; the folder itself is "". */
 export function normalize(path: string): string {
+  const root = rootOf(path);
   const parts: string[] = [];
-  for (const part of path.split("/")) {
-    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+  for (const part of path.slice(root.length).split("/")) {
+    // Nothing lies above the root. A `..` kept there would lead out of the folder that a build copies headers to.
+    if (part === ".." && (root || (parts.length > 0 && parts.at(-1) !== ".."))) parts.pop();
     else if (part !== "." && part !== "") parts.push(part);
   }
-  return (path.startsWith("/") ? "/" : "") + parts.join("/");
+  return root + parts.join("/");
 }
 
 export const resolve = (folder: string, path: string) =>
   normalize(isAbsolute(path) || folder === "" ? path : `${folder}/${path}`);
 
-export const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf("/"), path.startsWith("/") ? 1 : 0));
+export const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf("/"), rootOf(path).length));
 
 export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
@@ -32,5 +36,6 @@ export const safeName = (text: string) =>
   text
     .replace(/\((R|TM)\)/gi, "")
     .replace(/[^\p{L}\p{N}_.-]+/gu, "-")
-    .replace(/^[-.]+|[-.]+$/g, "")
-    .slice(0, 100) || "untitled";
+    .replace(/^[-.]+/, "")
+    .slice(0, 100)
+    .replace(/[-.]+$/, "") || "untitled";

@@ -16,7 +16,7 @@ export const isSkipped = (name: string) =>
   name.split("/").some((part) => part.startsWith(".") || SKIPPED_FOLDERS.has(part));
 
 export const hasKernel = (name: string, text: string) =>
-  (isCSharpFile(name) ? /\bvoid\s+Run\s*\([^)]*\)\s*(\{|=>)/ : /\b(__)?kernel\b/).test(withoutComments(text));
+  (isCSharpFile(name) ? /\bvoid\s+Run\s*\([^()]*\)\s*(\{|=>)/ : /\b(__)?kernel\b/).test(withoutComments(text));
 
 /** The file of a folder that a user most likely wants to build. */
 export function likelyMain(files: Record<string, string>): string | undefined {

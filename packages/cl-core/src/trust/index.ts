@@ -1,5 +1,5 @@
 import { type ClDocument, messageOf, textFilesOf } from "@clplay/protocol";
-import { resolveIncludes, scanIncludes, VIRTUAL_ROOT } from "../includes/index.ts";
+import { resolveIncludes, scanPossibleIncludes, VIRTUAL_ROOT } from "../includes/index.ts";
 import { type BuildOptions, isKnownFlag, optionsOf } from "../options/index.ts";
 import { folderOf, leavesFolder, resolve } from "../paths/index.ts";
 
@@ -8,7 +8,7 @@ function outsideIncludes(document: ClDocument, options: BuildOptions): string[] 
   const graph = resolveIncludes({ root: VIRTUAL_ROOT, main: document.main, files, options });
   // The user may make any file the main one later, so the files that nothing includes yet count too.
   const elsewhere = Object.entries(files).flatMap(([name, text]) =>
-    scanIncludes(text).filter(
+    scanPossibleIncludes(text).filter(
       (include) => include.form === "computed" || leavesFolder(resolve(folderOf(name), include.name)),
     ),
   );
@@ -17,12 +17,14 @@ function outsideIncludes(document: ClDocument, options: BuildOptions): string[] 
 
 /** What a document from someone else could do beyond compiling its own text. Each needs the user's confirmation. */
 export function risksOf(document: ClDocument): string[] {
-  let options: BuildOptions;
   try {
-    options = optionsOf(document);
+    return risksWith(document, optionsOf(document));
   } catch (error) {
     return [messageOf(error)];
   }
+}
+
+function risksWith(document: ClDocument, options: BuildOptions): string[] {
   return [
     ...options.flags
       .filter((flag) => !isKnownFlag(flag))

@@ -1,9 +1,11 @@
+import { limits } from "../limits.ts";
+
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** Says why a name cannot be a document's file, if it cannot. Builds write these names below a private folder. */
 export function fileNameProblem(name: string): string | undefined {
   if (name === "") return "a file needs a name";
-  if (name.length > 1024) return "a file name has at most 1,024 characters";
+  if (name.length > limits.fileNameCharacters) return `a file name has at most ${limits.fileNameCharacters} characters`;
   if (/[\p{Cc}\\:*?"<>|]/u.test(name)) return 'a file name cannot hold control characters or any of \\ : * ? " < > |';
   for (const part of name.split("/")) {
     if (/^[. ]*$/.test(part)) return 'a file name is a relative path with no empty, "." or ".." part';

@@ -31,7 +31,10 @@ const fileSchema = z.union(
 export type DocumentFile = z.infer<typeof fileSchema>;
 
 const defineName = z.string().regex(/^[A-Za-z_]\w*(\([\w, .]*\))?$/, "a define's name is a C identifier");
-const defineValue = z.union([z.string().regex(/^[^\r\n\0]*$/, "a define's value is one line"), z.number()]);
+const defineValue = z.union(
+  [z.string().regex(/^[^\r\n\0]*$/, "a define's value is one line"), z.number()],
+  "expected text or a number",
+);
 
 const tuneSchema = z.looseObject({
   defines: z.record(defineName, z.array(defineValue).min(1)).optional(),
@@ -47,7 +50,7 @@ const sizeOf = (file: DocumentFile) => (typeof file === "string" ? file.length :
 
 export const documentSchema = z
   .looseObject({
-    version: z.literal(DOCUMENT_VERSION),
+    version: z.literal(DOCUMENT_VERSION, `expected the number ${DOCUMENT_VERSION}`),
     main: z.string(),
     files: z.record(fileNameSchema, fileSchema),
     options: z.string().optional(),
@@ -82,12 +85,34 @@ export const embeddedDocumentSchema = documentSchema.check(({ value, issues }) =
   }
 });
 
+/** The schema reports every faulty field and string, and a short link can unpack to millions of them. */
+function hasTooManyFields(document: unknown): boolean {
+  let count = 0;
+  const pending = [document];
+  while (pending.length > 0 && count <= limits.documentFields) {
+    const value = pending.pop();
+    if (typeof value !== "object" || value === null) continue;
+    const isList = Array.isArray(value);
+    for (const part of isList ? value : Object.values(value)) {
+      if (!isList || typeof part === "string") count++;
+      if (typeof part === "object") pending.push(part);
+    }
+  }
+  return count > limits.documentFields;
+}
+
 /** Checks a stored value, and refuses one that a later clplay wrote. */
 export function checkDocument(value: unknown, subject: string, schema = embeddedDocumentSchema): ClDocument {
   const version = typeof value === "object" && value !== null && "version" in value ? value.version : undefined;
   if (typeof version === "number" && version > DOCUMENT_VERSION) {
     throw badInput(
       `${subject} has format ${version}, and this clplay reads format ${DOCUMENT_VERSION}. Update clplay to open it.`,
+    );
+  }
+  if (hasTooManyFields(value)) {
+    throw new ClplayError(
+      "limit",
+      `${subject} is over the limit of ${limits.documentFields} fields and strings. Put long data in a data file.`,
     );
   }
   return validate(schema, value, subject);

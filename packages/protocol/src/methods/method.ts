@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { embeddedDocumentSchema } from "../document/schema.ts";
+import { limits } from "../limits.ts";
 
 export interface Method {
   params: z.ZodType;
@@ -31,6 +32,6 @@ export const programParams = z.object({
   document: embeddedDocumentSchema,
   /** Lets includes reach the folder that this workspace was opened from. */
   workspace: z.string().optional(),
-  timeoutSeconds: z.number().positive().max(86_400).optional(),
+  timeoutSeconds: z.number().positive().max(limits.longestTimeoutSeconds).optional(),
 });
 export type ProgramParams = z.infer<typeof programParams>;

@@ -24,6 +24,7 @@ export interface Socket {
 interface OpenRequest {
   method: Method;
   on: Record<string, ((event: object) => void) | undefined>;
+  cancel(): void;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -32,6 +33,10 @@ export const socketUrl = (origin: string, token: string) =>
   `${origin.replace(/^http/, "ws")}/ws?token=${encodeURIComponent(token)}`;
 
 const disconnected = () => new ClplayError("disconnected", "The connection to the agent was lost.");
+
+/** A character takes up to three bytes, and most frames are too short to need counting. */
+const isOversized = (frame: Frame) =>
+  frame.length * 3 > limits.frameBytes && new Blob([frame]).size > limits.frameBytes;
 
 export class Client {
   readonly closed: Promise<void>;
@@ -71,7 +76,7 @@ export class Client {
     if (signal?.aborted) throw cancelled();
     const id = this.nextId++;
     const frame = encodeFrame({ id, method: name, params });
-    if (frame.length > limits.frameBytes) {
+    if (isOversized(frame)) {
       throw new ClplayError("limit", `A message is limited to ${formatBytes(limits.frameBytes)}.`);
     }
     // The agent ends a cancelled request itself, so that each request has exactly one answer.
@@ -79,7 +84,7 @@ export class Client {
     signal?.addEventListener("abort", cancel);
     try {
       const result = await new Promise((resolve, reject) => {
-        this.requests.set(id, { method: methods[name], on: on as OpenRequest["on"], resolve, reject });
+        this.requests.set(id, { method: methods[name], on: on as OpenRequest["on"], cancel, resolve, reject });
         this.socket.send(frame);
       });
       return validate(methods[name].result, result, `The agent's answer to ${name}`) as ResultOf<Name>;
@@ -98,7 +103,12 @@ export class Client {
     if (!request) return;
     if (method) {
       const schema = request.method.events[method];
-      if (schema) request.on[method]?.(validate(schema, params, `The agent's ${method} message`));
+      try {
+        if (schema) request.on[method]?.(validate(schema, params, `The agent's ${method} message`));
+      } catch (fault) {
+        request.cancel();
+        request.reject(fault);
+      }
     } else if (error) request.reject(ClplayError.fromCode(error.code, error.message));
     else request.resolve(result);
   }

@@ -1,9 +1,11 @@
 import { availableParallelism } from "node:os";
 import { optionsOf } from "@clplay/cl-core/options";
+import { isCSharpFile } from "@clplay/cl-core/source-text";
 import { describeStatus } from "@clplay/cl-core/status";
 import { type BuildResult, badInput, messageOf } from "@clplay/protocol";
 import pLimit from "p-limit";
-import { BuildService } from "../../build/service.ts";
+import { resultOfError } from "../../build/results.ts";
+import { type Build, BuildService } from "../../build/service.ts";
 import type { DeviceCatalog } from "../../drivers/catalog.ts";
 import { absolutePath } from "../../project/disk.ts";
 import { includesOf } from "../../project/includes.ts";
@@ -32,17 +34,35 @@ function printResult(result: BuildResult & { binary?: string }, deviceName: stri
   if (binary) print(`  saved ${binary}`);
 }
 
-const pathsOf = ({ input: { project } }: BuildTask) => ("paths" in project ? [...project.paths.values()] : []);
+/** Every path that the builds read or look for. */
+function pathsOf(args: string[], tasks: BuildTask[]): Set<string> {
+  const paths = new Set([...args, ...tasks.map(({ input }) => input.label)].map((path) => absolutePath(path)));
+  // The kernels of a C# folder share one list of files.
+  for (const files of new Set(tasks.map(({ input: { project } }) => ("paths" in project ? project.paths : undefined))))
+    for (const path of files?.values() ?? []) paths.add(path);
+  for (const { input, target } of tasks) {
+    const { document } = input.project;
+    try {
+      if (!isCSharpFile(document.main))
+        includesOf(input.project, optionsOf(document, target.device), (path) => paths.add(path));
+    } catch {
+      // The build meets the same fault, and reports it.
+    }
+  }
+  return paths;
+}
 
-async function buildAll(builds: BuildService, tasks: BuildTask[], flags: BuildFlags): Promise<number> {
+async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[], flags: BuildFlags): Promise<number> {
   const saver =
-    flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, tasks.flatMap(pathsOf));
+    flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, pathsOf(args, tasks));
   const limit = pLimit(availableParallelism());
   let finished = 0;
   const progress = () => showProgress(`Built ${finished} of ${tasks.length}`);
   const pending = tasks.map(({ input, target }) =>
     limit(async () => {
-      const { result, program } = await builds.build(input.project, target, { timeoutSeconds: flags.timeout });
+      const { result, program }: Build = input.unreadable
+        ? { result: resultOfError(input.label, target.device, input.unreadable) }
+        : await builds.build(input.project, target, { timeoutSeconds: flags.timeout });
       const binary =
         saver && result.ok && program
           ? await builds.binary(program.job.key).catch((error) => new Error(messageOf(error)))
@@ -75,21 +95,17 @@ async function buildAll(builds: BuildService, tasks: BuildTask[], flags: BuildFl
   return results.every(({ ok }) => ok) ? EXIT.done : EXIT.failed;
 }
 
-function dependenciesOf(task: BuildTask): string[] {
-  const { project } = task.input;
-  return [...pathsOf(task), ...includesOf(project, optionsOf(project.document, task.target.device)).lookedAt];
-}
-
 /** Watching starts before each build, so that a save during the build is not missed. */
 async function watch(catalog: DeviceCatalog, builds: BuildService, args: string[], flags: BuildFlags): Promise<never> {
   if (args.includes("-")) throw badInput("--watch needs files, not standard input.");
   let changed = withResolvers<string>();
   const watcher = new FileWatcher((path) => changed.resolve(path));
+  watcher.watch(pathsOf(args, []));
   for (let isFirst = true; ; isFirst = false) {
     try {
       const tasks = await buildTasks(catalog, args, flags);
-      watcher.watch([...args.map((argument) => absolutePath(argument)), ...tasks.flatMap(dependenciesOf)]);
-      await buildAll(builds, tasks, flags);
+      watcher.watch(pathsOf(args, tasks));
+      await buildAll(builds, args, tasks, flags);
     } catch (error) {
       if (isFirst) throw error;
       complain(messageOf(error));
@@ -104,5 +120,5 @@ export async function build(catalog: DeviceCatalog, args: string[], flags: Build
   const builds = new BuildService(catalog);
   return flags.watch
     ? watch(catalog, builds, args, flags)
-    : buildAll(builds, await buildTasks(catalog, args, flags), flags);
+    : buildAll(builds, args, await buildTasks(catalog, args, flags), flags);
 }

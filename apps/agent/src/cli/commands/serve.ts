@@ -1,5 +1,7 @@
+import { formatOptions } from "@clplay/cl-core/options";
 import {
   badInput,
+  type ClDocument,
   Client,
   checkAgent,
   checkDocument,
@@ -33,13 +35,19 @@ interface ServeFlags extends JsonFlags, SourceFlags {
 async function requestOf(input: string | undefined, flags: ServeFlags): Promise<OpenRequest> {
   if (input !== undefined && flags.source !== undefined) throw badInput("Give an input or --source, not both.");
   const { options, defines } = withOverrides(documentOf("", ""), flags);
-  const overrides = { options, defines };
+  const includeFolders = includeFoldersOf(flags);
+  /** With no folder on disk to hold them, the -I folders become options. */
+  const detached = ({ document, fromLink }: { document: ClDocument; fromLink: boolean }) => {
+    const searched = formatOptions({ flags: [], defines: new Map(), includeFolders });
+    const all = searched ? `${options ?? document.options ?? ""} ${searched}`.trim() : options;
+    return { document, fromLink, overrides: { options: all, defines } };
+  };
   if (flags.source !== undefined)
-    return { document: checkDocument(documentOf("kernel.cl", flags.source), "--source"), overrides };
+    return detached({ document: checkDocument(documentOf("kernel.cl", flags.source), "--source"), fromLink: false });
   if (input === undefined) return {};
-  if (input === "-") return { ...(await readStandardInput()), overrides };
-  if (isLinkArgument(input)) return { document: await decodeLink(input), fromLink: true, overrides };
-  return { path: absolutePath(input), includeFolders: includeFoldersOf(flags), overrides };
+  if (input === "-") return detached(await readStandardInput());
+  if (isLinkArgument(input)) return detached({ document: await decodeLink(input), fromLink: true });
+  return { path: absolutePath(input), includeFolders, overrides: { options, defines } };
 }
 
 /** Whoever holds the port must prove that it has the token before it is sent the token, or anything else. */
@@ -60,7 +68,10 @@ async function startOrHandOver(request: OpenRequest, wanted: number, token: stri
   const devPort = Number(process.env.CLPLAY_DEV_PORT);
   const page = devPort ? (await import("../../server/dev-page.ts")).devPage(devPort) : builtPage();
   try {
-    return { port: await startServer(agent, page, token, wanted), isOurs: true, id, code: agent.pairing.issue() };
+    const port = await startServer(agent, page, token, wanted);
+    // The drivers start while the browser does.
+    agent.catalog.ask();
+    return { port, isOurs: true, id, code: agent.pairing.issue() };
   } catch (error) {
     if (isPortTaken(error)) return handOver(request, wanted, token);
     throw badInput(`Cannot listen on port ${wanted}: ${messageOf(error)}`);

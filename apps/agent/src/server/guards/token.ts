@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { stateFolder } from "../../installation.ts";
 import { fileError, statOf } from "../../project/disk.ts";
 
-export const newSecret = () => randomBytes(24).toString("base64url");
+const newSecret = () => randomBytes(24).toString("base64url");
 
 /** The user's token, made on first use. One that others could read has to count as known, and is replaced. */
 export function userToken(): string {
