@@ -81,7 +81,7 @@ test("with a loader that will not load, doctor fails and a build has no device",
   expect(build).toMatchObject({ status: 2, json: { error: { message: expect.stringContaining("clplay doctor") } } });
 });
 
-test("fast drivers are listed before a slow one, a rescan finds a new one, and ids stay", async () => {
+test("fast drivers are listed before a slow one, a rescan finds a new one even if its worker is killed, and ids stay", async () => {
   sandbox.write({ "growing/pocl.icd": POCL });
   const agent = await sandbox.serve([], using("growing"));
   const client = await agent.connect();
@@ -103,6 +103,7 @@ test("fast drivers are listed before a slow one, a rescan finds a new one, and i
   const again = client.call("devices", { rescan: true });
   await client.call("hello", {});
   expect(workersOf(agent, "late")).toHaveLength(1);
+  process.kill(workersOf(agent, "late")[0], "SIGKILL");
   sandbox.write({ go: "" });
   const [{ devices }] = await Promise.all([listing, again]);
   expect(devices.slice(2)).toEqual(before.devices);

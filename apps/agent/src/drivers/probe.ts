@@ -85,7 +85,9 @@ async function list(pool: WorkerPool): Promise<Probe | DriverProblem> {
 
 /** Lists one driver's devices, or says why it has none. The worker stays, for the first build. */
 export async function probeDriver(pool: WorkerPool): Promise<Probe> {
-  const answer = await list(pool);
+  let answer = await list(pool);
+  // The system may have killed the worker, and that must not hide the driver's devices until the next rescan.
+  if ("kind" in answer && answer.kind === "crashed") answer = await list(pool);
   const probe = "kind" in answer ? { pool, devices: [], problems: [answer] } : answer;
   if (probe.devices.length === 0 || probe.pool !== pool) pool.close();
   return probe;
