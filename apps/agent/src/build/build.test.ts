@@ -46,6 +46,13 @@ describe.each(["pocl", "oclgrind"])("on %s", (driver) => {
     expect(places(result)).toContain("tiers é/far.h:2:24 warning");
   });
 
+  test("an include can lead through a folder that holds no header", async () => {
+    const result = await build(device, {
+      files: { "k.cl": named('#include "sub/../a.h"'), "a.h": "#define NAME found" },
+    });
+    expect(kernelNames(result)).toEqual(["found"]);
+  });
+
   test("defines with spaces and quotes arrive whole and shift no line", async () => {
     const source = `typedef char ok[(SUM == 3) * (sizeof(TEXT) == 9) * (TWICE(2) == 4) * (Q == 39) * 2 - 1];\n${WARNING}`;
     const defines = { TEXT: String.raw`"a  \"b\" c"`, "TWICE(x)": "(2 * (x))", Q: String.raw`'\''` };

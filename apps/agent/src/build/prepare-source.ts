@@ -1,8 +1,8 @@
 import { VIRTUAL_ROOT } from "@clplay/cl-core/includes";
 import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/cl-core/options";
 import { baseName, resolve } from "@clplay/cl-core/paths";
-import { type Device, textFilesOf } from "@clplay/protocol";
-import { isInside, nameWithin, statOf } from "../project/disk.ts";
+import type { Device } from "@clplay/protocol";
+import { copiesOf } from "../project/copies.ts";
 import { includesOf, type Project } from "../project/includes.ts";
 import { keyed, type Program } from "./program.ts";
 
@@ -17,14 +17,8 @@ export function prepareSource(project: Project, device: Device): Program {
   const defines = definesForDriver(options);
   const isWrapped = defines.lines.length > 0;
   const isComputed = graph.computed.size > 0;
-  const own = Object.entries(isComputed ? textFilesOf(document) : {}).map(
-    ([name, text]) => [resolve(root, name), text] as const,
-  );
-  const files = [...new Map([...graph.files, ...own])];
+  const { files, realFolders, userName } = copiesOf(project, graph);
   const needsFiles = isWrapped || isComputed || graph.hasIncludes;
-  const realFolders = isComputed
-    ? graph.folders.filter((folder) => !isInside(VIRTUAL_ROOT, folder) && statOf(folder))
-    : [];
   const links = [
     ...(needsFiles ? graph.folders : []).map((folder, at) => ({ name: `inc${at}`, folder, staged: true })),
     ...realFolders.map((folder, at) => ({ name: `disk${at}`, folder, staged: false })),
@@ -33,12 +27,10 @@ export function prepareSource(project: Project, device: Device): Program {
     ? `${defines.lines.join("\n")}\n#include "${baseName(document.main)}"\n`
     : (graph.files.get(resolve(root, document.main)) ?? "").replace(/^\uFEFF/, "");
   const words = [...flagsForDriver(options, device), ...defines.words, ...links.map(({ name }) => `-I ${name}`)];
-  const userName = (path: string) =>
-    graph.absolute.has(path) || (!project.root && !isInside(root, path)) ? path : nameWithin(root, path);
   const job = {
     code: { kind: "source", text } as const,
     options: words.join(" "),
-    files: needsFiles ? files : [],
+    files: needsFiles ? [...files] : [],
     links,
   };
   // A macro, or an option such as -include, can make the compiler read a file that the key knows nothing of.
@@ -49,7 +41,7 @@ export function prepareSource(project: Project, device: Device): Program {
     job: keyed(device, document.main, job, isComplete),
     sources: {
       main: document.main,
-      files: Object.fromEntries(files.map(([path, content]) => [userName(path), content])),
+      files: Object.fromEntries([...files].map(([path, content]) => [userName(path), content])),
       folders: Object.fromEntries(links.map(({ name, folder }) => [name, userName(folder)])),
       wrapped: isWrapped,
     },

@@ -32,6 +32,8 @@ export function createProgram(exit: (status: number) => void): Command {
     .description("An OpenCL playground in the browser, on your own drivers.")
     .version(version)
     .enablePositionalOptions()
+    // `clplay --json devices` means what `clplay devices --json` does.
+    .hook("preSubcommand", (root, command) => void command.setOptionValue("json", root.opts().json))
     .exitOverride()
     .configureOutput({ outputError: () => {} });
 

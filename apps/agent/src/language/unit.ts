@@ -2,9 +2,9 @@ import { VIRTUAL_ROOT } from "@clplay/cl-core/includes";
 import { optionsOf } from "@clplay/cl-core/options";
 import { resolve } from "@clplay/cl-core/paths";
 import { isCSharpFile } from "@clplay/cl-core/source-text";
-import { type ClDocument, type Device, textFilesOf } from "@clplay/protocol";
+import type { ClDocument, Device } from "@clplay/protocol";
 import { sha256 } from "../build/program.ts";
-import { isInside, nameWithin, statOf } from "../project/disk.ts";
+import { copiesOf } from "../project/copies.ts";
 import { includesOf, type Project } from "../project/includes.ts";
 import { clangFlags } from "./flags.ts";
 
@@ -43,12 +43,9 @@ export function unitOf(project: Project, device: Device): Unit {
   const pathOf = (name: string) => resolve(root, name);
   const main = pathOf(document.main);
   const isComputed = graph.computed.size > 0;
-  const own = Object.entries(isComputed ? textFilesOf(document) : {}).map(
-    ([name, text]) => [pathOf(name), text] as const,
-  );
-  const files = new Map([...graph.files, ...own].map(([path, text]) => [path, asEdited(text)]));
+  const { files: copies, realFolders, userName } = copiesOf(project, graph);
+  const files = new Map([...copies].map(([path, text]) => [path, asEdited(text)]));
   const flags = clangFlags(options, device);
-  const realFolders = graph.folders.filter((folder) => isComputed && !isInside(VIRTUAL_ROOT, folder) && statOf(folder));
   const headers = [...files].filter(([path]) => path !== main).flat();
   const setupKey = sha256(
     JSON.stringify([device.id, main, flags, options.flags, graph.folders, headers.map((text) => sha256(text))]),
@@ -65,7 +62,6 @@ export function unitOf(project: Project, device: Device): Unit {
     key: sha256(setupKey + files.get(main)),
     setupKey,
     pathOf,
-    nameOf: (path) =>
-      graph.absolute.has(path) || (!project.root && !isInside(root, path)) ? path : nameWithin(root, path),
+    nameOf: userName,
   };
 }

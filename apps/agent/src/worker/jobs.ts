@@ -25,7 +25,8 @@ export const jobs = {
   build(job: ProgramJob, { showOutput }: JobContext) {
     showOutput(true);
     const { build } = programFor(job);
-    return { ...build, log: build.log.slice(0, limits.logBytes + 1) };
+    // PoCL starts each line with the path of its copy of the source, in a folder that means nothing to the user.
+    return { ...build, log: build.log.replaceAll(`${process.env.POCL_CACHE_DIR}/`, "").slice(0, limits.logBytes + 1) };
   },
 
   binary: (job: ProgramJob) => binaryOf(builtProgram(job).program),

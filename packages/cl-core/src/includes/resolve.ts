@@ -17,6 +17,8 @@ export interface IncludeGraph {
   /** Every path that was looked at outside the document, there or not: a change to one can change the build. */
   lookedAt: Set<string>;
   missing: Set<string>;
+  /** Folders that an include goes into and out of again, as in `sub/../x.h`. The system needs them to exist. */
+  passedFolders: Set<string>;
   /** Includes that a macro names, and that only the compiler can follow for sure. */
   computed: Set<string>;
   /** Whether any include was found. That can be the main file itself. */
@@ -47,6 +49,7 @@ export function resolveIncludes(
     absolute: new Set(),
     lookedAt: new Set(),
     missing: new Set(),
+    passedFolders: new Set(),
     computed: new Set(),
     hasIncludes: false,
   };
@@ -76,6 +79,8 @@ export function resolveIncludes(
       if (text === undefined) continue;
       graph.files.set(path, text);
       graph.hasIncludes = true;
+      const detour = name.search(/(?<=[^./])\/\.\.\//);
+      if (detour > 0) graph.passedFolders.add(resolve(folder, name.slice(0, detour)));
       if (isAbsolute(name) || graph.absolute.has(from)) graph.absolute.add(path);
       return true;
     }

@@ -15,6 +15,7 @@ import {
 import { WebSocket } from "ws";
 import { DeviceCatalog } from "../../drivers/catalog.ts";
 import { absolutePath } from "../../project/disk.ts";
+import { removeAbandonedFolders } from "../../scratch.ts";
 import { PairingCodes } from "../../server/guards/pairing.ts";
 import { userToken } from "../../server/guards/token.ts";
 import { isPortTaken } from "../../server/listen.ts";
@@ -91,6 +92,7 @@ export async function serve(input: string | undefined, flags: ServeFlags): Promi
   const url = `http://localhost:${port}/#token=${encodeURIComponent(token)}`;
   if (flags.json) printJson({ url, port });
   else print(`clplay is ${isOurs ? "" : "already "}running at ${url}`);
+  removeAbandonedFolders().catch(() => {});
   if (flags.open) {
     const address = `http://localhost:${port}/#code=${code}${id ? `&open=${id}` : ""}`;
     await openBrowser(address).catch(() => complain("could not open a browser. Open the address above yourself."));
