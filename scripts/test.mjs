@@ -11,6 +11,8 @@ await installTestNeeds();
 run(["npm", "run", "lint"]);
 run(["npm", "run", "typecheck"]);
 
+run([process.execPath, "scripts/test-install.mjs"]);
+
 const [unitReport, browserReport] = ["unit", "browser"].map((name) => join(root, `.cache/${name}-tests.json`));
 run([tool("vitest"), "run", "--reporter=dot", "--reporter=json", `--outputFile=${unitReport}`]);
 const status = attempt([tool("playwright"), "test", "--reporter=list,json"], {

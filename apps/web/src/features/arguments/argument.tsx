@@ -1,4 +1,4 @@
-import { describeParameter } from "@clplay/cl-core/plan";
+import { describeParameter, isWritable } from "@clplay/cl-core/plan";
 import {
   type Argument,
   addressingModes,
@@ -161,23 +161,27 @@ export function ArgumentRow({ launch, argument, parameter, setup, editor }: Argu
       </div>
       {sampler && <SamplerFields argument={{ ...argument, name }} set={set} />}
       {fields && (
-        <div className="fields">
-          <SizeFields {...fields} />
-          <InputFields {...fields} />
-          {!parameter?.const && parameter?.access !== "read_only" && (
-            <>
-              <Captioned caption="Draw as">
-                <Select
-                  label={`Drawing of ${buffer}`}
-                  value={fields.spec.view ?? (fields.spec.image ? "image" : "table")}
-                  options={viewOptions}
-                  onChange={(view) => fields.set({ view })}
-                />
-              </Captioned>
+        <>
+          <div className="fields">
+            <SizeFields {...fields} />
+            <Captioned caption="Draw as">
+              <Select
+                label={`Drawing of ${buffer}`}
+                value={fields.spec.view ?? (fields.spec.image ? "image" : "table")}
+                options={viewOptions}
+                onChange={(view) => fields.set({ view })}
+              />
+            </Captioned>
+          </div>
+          <div className="fields">
+            <InputFields {...fields} />
+          </div>
+          {(fields.spec.expect || (parameter && isWritable(parameter))) && (
+            <div className="fields">
               <ExpectFields {...fields} kernels={editor.kernels} own={setup.launches[launch]?.kernel ?? ""} />
-            </>
+            </div>
           )}
-        </div>
+        </>
       )}
     </li>
   );

@@ -1,4 +1,4 @@
-import type { Kernel, Launch, Setup } from "@clplay/protocol";
+import type { Launch, Setup } from "@clplay/protocol";
 import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { call } from "@/agent/connection.ts";
@@ -8,7 +8,7 @@ import { ask } from "@/ui/dialog.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
 import { runParams } from "../build/input.ts";
-import { useVerdict } from "../build/store.ts";
+import { useBuild, useVerdict } from "../build/store.ts";
 import { editDocument, mayRun, useDocument, useWork } from "../work/store.ts";
 import { ArgumentRow } from "./argument.tsx";
 import { SetupEditor } from "./edit.ts";
@@ -114,18 +114,15 @@ export function ArgumentsPanel() {
   const steps = useDocument((document) => document.steps);
   // Finding a struct's layout runs a kernel that is built with the document's text.
   const isAllowed = useWork(({ work }) => mayRun(work));
-  const [last, setLast] = useState<{ setup: Setup; kernels: Kernel[] }>();
+  const kernels = useBuild((state) => state.kernels);
+  const [last, setLast] = useState<Setup>();
   const { value, error } = useRemote(
-    () =>
-      verdict?.ok && isAllowed
-        ? call("plan", runParams()).then((setup) => ({ setup, kernels: verdict.kernels }))
-        : undefined,
+    () => (verdict?.ok && isAllowed ? call("plan", runParams()) : undefined),
     [verdict, buffers, launches, isAllowed],
   );
   if (value && value !== last) setLast(value);
-  const kernels = verdict?.ok ? verdict.kernels : last?.kernels;
-  const setup = value?.setup ?? overlaid(last?.setup, { buffers: buffers ?? {}, launches: launches ?? [] });
-  const editor = new SetupEditor(kernels ?? []);
+  const setup = value ?? overlaid(last, { buffers: buffers ?? {}, launches: launches ?? [] });
+  const editor = new SetupEditor(kernels);
   if (setup.launches.length === 0 && !error) {
     return (
       <Empty>
@@ -136,7 +133,7 @@ export function ArgumentsPanel() {
     );
   }
   return (
-    <fieldset className="scroller setup" disabled={!kernels?.length}>
+    <fieldset className="scroller setup" disabled={kernels.length === 0}>
       {error && <Failure>{error}</Failure>}
       <ol>
         {numbered(setup.launches).map(([at, launch]) => (
@@ -160,7 +157,7 @@ export function ArgumentsPanel() {
               ...all,
               {
                 kernel:
-                  (kernels?.find(({ name }) => all.every(({ kernel }) => kernel !== name)) ?? kernels?.[0])?.name ?? "",
+                  (kernels.find(({ name }) => all.every(({ kernel }) => kernel !== name)) ?? kernels[0])?.name ?? "",
               },
             ])
           }

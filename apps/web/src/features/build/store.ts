@@ -1,4 +1,4 @@
-import { type Diagnostic, isErrorOf, messageOf, type ResultOf } from "@clplay/protocol";
+import { type Diagnostic, isErrorOf, type Kernel, messageOf, type ResultOf } from "@clplay/protocol";
 import { create } from "zustand";
 import { call, isConnected, onEachConnection } from "@/agent/connection.ts";
 import { cancellable } from "@/agent/jobs.ts";
@@ -21,12 +21,15 @@ interface BuildState {
   attempt?: Attempt;
   /** The latest log and diagnostics stay until newer ones come, so that nothing flickers while the user types. */
   log: string;
+  /** Those of the last build that succeeded. */
+  kernels: Kernel[];
   problems: { revision: number; diagnostics: Diagnostic[]; isProvisional: boolean };
 }
 
 const blank = (): BuildState => ({
   attempt: undefined,
   log: "",
+  kernels: [],
   problems: { revision: -1, diagnostics: [], isProvisional: false },
 });
 
@@ -63,7 +66,12 @@ export async function build(): Promise<Verdict | undefined> {
     const problems = revision === useRevision.getState() && {
       problems: { revision, diagnostics: verdict.diagnostics, isProvisional: false },
     };
-    show({ attempt: { revision, state: "done", verdict }, log: verdict.log, ...problems });
+    show({
+      attempt: { revision, state: "done", verdict },
+      log: verdict.log,
+      ...problems,
+      ...(verdict.ok && { kernels: verdict.kernels }),
+    });
     return verdict;
   } catch (error) {
     show({

@@ -8,7 +8,7 @@ export function Timing({ result: { launches, transfers } }: { result: RunResult 
       <Table label="Timing" headings={["Launch", "Median", "Spread", "Runs", "GB/s"]}>
         {numbered(launches).map(([at, launch]) => (
           <tr key={at}>
-            <td>
+            <td className="breakable">
               <span className="mono">{launch.kernel}</span>{" "}
               <span className="muted nowrap">
                 {launch.global.join("×")}

@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "./stage.ts";
+
+let edits = 1000;
+
+/** A number that no earlier text has had, so that no cache can answer. */
+export const fresh = () => ++edits;
+
+export const smallKernel = () =>
+  `kernel void k(global const float *in, global float *out) { out[get_global_id(0)] = in[get_global_id(0)] + ${fresh()}; }\n`;
+
+export const withEdit = (source: string) => `${source}\nkernel void edit(global int *out) { *out = ${fresh()}; }\n`;
+
+/** darktable's kernels, from its Debian package. They are real sources that clplay was not written around. */
+export function darktable() {
+  const unpacked = join(root, ".cache/darktable");
+  const folder = join(unpacked, "usr/share/darktable/kernels");
+  if (!existsSync(folder)) {
+    mkdirSync(unpacked, { recursive: true });
+    execFileSync("sh", ["-c", "apt-get download darktable && dpkg -x darktable_*.deb ."], {
+      cwd: unpacked,
+      stdio: "ignore",
+    });
+  }
+  const files = readdirSync(folder)
+    .filter((name) => name.endsWith(".cl"))
+    .map((name) => join(folder, name));
+  const basic = join(folder, "basic.cl");
+  return { folder, files, basic, basicText: readFileSync(basic, "utf8"), options: `-I ${folder}` };
+}

@@ -1,0 +1,44 @@
+import { availableParallelism, cpus } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { HEADER } from "./report.ts";
+import { POCL, Stage } from "./stage.ts";
+import { builds } from "./suites/builds.ts";
+import { commands } from "./suites/commands.ts";
+import { csharp } from "./suites/csharp.ts";
+import { editing } from "./suites/editing.ts";
+import { folder } from "./suites/folder.ts";
+import { page } from "./suites/page.ts";
+import { copy, memory, runs } from "./suites/runs.ts";
+import { tuning } from "./suites/tuning.ts";
+
+const suites: Record<string, (stage: Stage) => Promise<void>> = {
+  commands,
+  builds,
+  folder,
+  editing,
+  page,
+  runs,
+  memory,
+  copy,
+  tuning,
+  csharp,
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { platform: { type: "string", default: POCL } },
+});
+const unknown = positionals.find((name) => !(name in suites));
+if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(suites).join(", ")}.`);
+
+const stage = new Stage(values.platform);
+console.log(
+  `${values.platform}; ${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.versions.node}\n\n${HEADER}`,
+);
+for (const name of positionals.length > 0 ? positionals : Object.keys(suites)) {
+  await suites[name]?.(stage);
+  stage.stopAll();
+  await delay(500);
+}
+process.exit(0);

@@ -1,0 +1,151 @@
+import { decodeLink, documentOf, encodeLink } from "@clplay/protocol";
+import { expect, test } from "./support/fixtures.ts";
+import { GOOD } from "./support/kernels.ts";
+
+const COMPILING = [
+  "build",
+  "analyze",
+  "complete",
+  "hover",
+  "outline",
+  "signature",
+  "preprocess",
+  "plan",
+  "run",
+  "tune",
+  "export",
+];
+const compiled = (tab) => tab.methods().filter((method) => COMPILING.includes(method));
+
+test("shares a link that opens in a second browser, and waits there for Build", async ({
+  playground,
+  newTab,
+  agent,
+}) => {
+  await playground.pick("oclg");
+  await playground.setSource(GOOD);
+  await playground.options.fill("-cl-fast-relaxed-math");
+  const link = await playground.share();
+  expect(link).not.toContain(agent.token);
+  await expect.poll(() => playground.page.evaluate(() => navigator.clipboard.readText())).toBe(link);
+
+  const other = await newTab();
+  await other.open(link);
+  await expect(other.alert("does not have your token")).toBeVisible();
+  await expect(other.text).toContainText("good");
+  await other.page.goto(agent.url);
+  await expect(other.device).toHaveValue(/^oclg/);
+  await expect(other.options).toHaveValue("-cl-fast-relaxed-math");
+  await other.append("// typing is not consent");
+  await other.page.reload();
+  await expect(other.text).toContainText("consent");
+  await expect(other.device).toHaveValue(/^oclg/);
+  for (const view of ["Preprocessed", "Binary", "Arguments", "Build"]) await other.tab(view).click();
+  await expect(other.status).toContainText("press Build");
+  expect(compiled(other)).toEqual([]);
+  await other.button("Build").click();
+  await expect(other.status).toContainText(/SUCCESS.*good/);
+  expect(compiled(other).filter((method) => ["plan", "run"].includes(method))).toEqual([]);
+});
+
+test("clears the link from the address at the first edit, so a reload shows the newer work", async ({ playground }) => {
+  await playground.share();
+  await playground.page.reload();
+  await expect(playground.status).toContainText("SUCCESS");
+  await playground.append("// newer");
+  await expect(playground.page).not.toHaveURL(/#s=/);
+  await playground.page.reload();
+  await expect(playground.text).toContainText("newer");
+});
+
+test("pastes a link of another port, is told of its missing device, and gets the own work back", async ({
+  playground,
+}) => {
+  await playground.append("// mine");
+  await playground.paste(
+    await encodeLink(
+      { ...documentOf("theirs.cl", GOOD), device: { platform: "Elsewhere", name: "Rare GPU" } },
+      "http://localhost:1",
+    ),
+  );
+  await expect(playground.alert("Rare GPU (Elsewhere), is not on this machine")).toBeVisible();
+  await expect(playground.device).toHaveValue(/^pocl/);
+  await playground.button("Back to my work").click();
+  await expect(playground.text).toContainText("mine");
+  await expect(playground.text).not.toContainText("http");
+});
+
+test("is asked about a link's unknown options and its includes from outside", async ({ playground, agent }) => {
+  const document = {
+    ...documentOf("risky.cl", `#include "/no/such/file.h"\n${GOOD}`),
+    platformOptions: { pocl: "-Xclang -load" },
+  };
+  await playground.page.goto(await encodeLink(document, agent.origin));
+  await expect(playground.alert("-Xclang -load (on pocl)")).toBeVisible();
+  playground.sent.length = 0;
+  await playground.button("Run").click();
+  await expect(playground.dialog).toContainText(/-Xclang[\s\S]*\/no\/such\/file\.h/);
+  await playground.button("No").click();
+  await expect(playground.status).toContainText("press Build");
+  expect(compiled(playground)).toEqual([]);
+  await playground.button("Build").click();
+  await playground.button("Trust it").click();
+  await expect(playground.status).toContainText("FAILED");
+});
+
+test("opens a damaged link, and loses nothing", async ({ playground }) => {
+  await playground.append("// mine");
+  const link = await playground.share();
+  await playground.page.goto(link.slice(0, -20));
+  await expect(playground.alert("damaged or cut short")).toBeVisible();
+  await expect(playground.text).toContainText("mine");
+});
+
+test("replays a whole run from a link", async ({ playground, newTab, agent, sandbox }) => {
+  await playground.setSource(
+    "kernel void scaled(global const int *in, global int *out, int by) { out[get_global_id(0)] = by * in[get_global_id(0)]; }",
+  );
+  await playground.tab("Arguments").click();
+  await playground.enter("Value of by", "5");
+  await playground.button("Run").click();
+  await playground.expectValues("out", [0, 5, 10, 15]);
+  const link = await playground.share();
+  expect((await decodeLink(link)).launches).toMatchObject([{ kernel: "scaled", global: [1024] }]);
+
+  const other = await newTab();
+  await other.open(agent.url);
+  await other.page.goto(link);
+  await expect(other.status).toContainText("press Build");
+  await other.button("Run").click();
+  await other.expectValues("out", [0, 5, 10, 15]);
+  expect((await sandbox.clplay(["run", link, "--json"])).json.results[0].buffers.out.values[3]).toBe(15);
+});
+
+test("sees a hostile document's names, log and output as text", async ({ playground, agent }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const source = `#warning ${markup}\nkernel void k(global int *o) { printf("${markup}\\n"); }`;
+  const document = {
+    ...documentOf("a&amp;'b.cl", source),
+    device: { name: markup },
+    buffers: { [markup]: { type: "int", count: 1 } },
+    launches: [{ kernel: "k", global: [1], args: [{ buffer: markup }] }],
+  };
+  await playground.page.goto(await encodeLink(document, agent.origin));
+  await expect(playground.tab("a&amp;'b.cl")).toBeVisible();
+  await playground.button("Run").click();
+  await expect(playground.results.getByRole("log")).toHaveText(markup);
+  await expect(playground.problems).toContainText(markup);
+  const { name } = await playground.download(() => playground.menu("Save this buffer", "CSV"));
+  expect(name).not.toMatch(/[<>]/);
+  await expect(playground.page.locator("img")).toHaveCount(0);
+});
+
+test("exports a C program, and copies the command", async ({ playground }) => {
+  const { name, bytes } = await playground.download(() => playground.menu("Export", "C host program"));
+  expect(name).toBe("square.c");
+  expect(String(bytes)).toContain("clEnqueueNDRangeKernel");
+  await playground.menu("Export", "Copy as command: clplay run");
+  await expect
+    .poll(() => playground.page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/^clplay run 'http:.*#s=1\.[\w-]+'$/);
+});
