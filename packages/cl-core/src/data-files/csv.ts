@@ -3,39 +3,46 @@ import { badInput } from "@clplay/protocol/errors";
 import Papa from "papaparse";
 import { type Content, checkRowLength, listed, parseValue } from "../data/index.ts";
 
-const isComment = (line: string) => line.trimStart().startsWith("#");
+/** A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are cells. */
+const isComment = (line: string) => /^\s*#(?!N\/A|[A-Z/0]+[!?])/.test(line);
 
-/** The last row of data decides the delimiter. Where that is no comma, a comma within a cell is a decimal comma. */
-function splitCells(text: string): { rows: string[][]; commaIsDecimal: boolean } {
+/** What stands for a number, however badly, is never part of a title or a header. */
+const LIKE_A_NUMBER = /^\s*([-+(]?[^\w[]?[\p{Nd}.]|#|(n\/?a|null|none|[-?])\s*$)/iu;
+
+/** The last row of data decides the delimiter. */
+function splitCells(text: string): { rows: string[][]; delimiter: string } {
   const lines = text.split(/\r\n?|\n/).map((line) => (isComment(line) || /^sep=.$/.test(line) ? "" : line));
   const last = lines.findLast((line) => /\d/.test(line))?.replace(/"[^"]*"/g, "0") ?? "";
   const delimiter = [";", "\t", "|", ","].find((candidate) => last.includes(candidate));
-  if (!delimiter && /\S +\S/.test(last))
-    return { rows: lines.map((line) => line.trim().split(/ +/)), commaIsDecimal: false };
-  return {
-    rows: Papa.parse<string[]>(lines.join("\n"), { delimiter: delimiter ?? ",", newline: "\n" }).data,
-    commaIsDecimal: delimiter !== undefined && delimiter !== ",",
-  };
+  if (!delimiter && /\S +\S/.test(last)) return { rows: lines.map((line) => line.trim().split(/ +/)), delimiter: " " };
+  // A lone pair of quotes is how a missing value is written in a single column.
+  const marked = lines.map((line) => (line === '""' ? "n/a" : line)).join("\n");
+  const config = { delimiter: delimiter ?? ",", newline: "\n" } as const;
+  return { rows: Papa.parse<string[]>(marked, config).data, delimiter: config.delimiter };
 }
 
 /** Notes how cells spell their numbers, since `1,234` can only be read by the company it keeps. */
 class Spelling {
-  private grouped?: string;
-  private hasComma = false;
-  private hasPoint = false;
+  /** For each mark: the first cell in which it may part thousands, and whether it is surely decimal in another. */
+  private readonly comma = { mark: ",", doubt: "", isDecimal: false };
+  private readonly point = { mark: ".", doubt: "", isDecimal: false };
 
   note(cell: string, line: number): void {
-    this.hasPoint ||= cell.includes(".");
-    if (!cell.includes(",")) return;
-    if (/^-?[1-9]\d{0,2},\d{3}$/.test(cell)) this.grouped ??= `line ${line}: "${cell}"`;
-    else this.hasComma = true;
+    const use = cell.includes(",") ? this.comma : cell.includes(".") ? this.point : undefined;
+    if (!use || use.isDecimal) return;
+    if (/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(cell)) use.doubt ||= `line ${line}: "${cell}"`;
+    else use.isDecimal = true;
   }
 
-  check(): void {
-    if (this.grouped && !this.hasComma)
-      throw badInput(`${this.grouped} could have a decimal comma or a thousands separator. Write numbers as 1234.5`);
-    if (this.hasComma && this.hasPoint)
+  /** Semicolons come from the places where a point parts thousands. */
+  check(delimiter: string): void {
+    const { comma, point } = this;
+    if (comma.isDecimal && (point.isDecimal || point.doubt))
       throw badInput("it has both points and commas within numbers. Write numbers as 1234.5");
+    for (const { mark, doubt, isDecimal } of delimiter === ";" ? [comma, point] : [comma]) {
+      if (doubt && !isDecimal)
+        throw badInput(`${doubt} has a "${mark}" that may be decimal or part thousands. Write rows as 1234.5,6`);
+    }
   }
 }
 
@@ -45,6 +52,8 @@ function columnsOf(row: string[], header: string[], { slots }: Layout, line: num
   const names = header.map((name) => name.trim());
   if (filled[0] === 0 && names[0] === "" && filled.slice(1).every((column) => names[column]))
     throw badInput(`line ${line}: the first column has no name, so it may be row numbers. Name it or remove it`);
+  const empty = names.find((name, column) => name && column < row.length && !filled.includes(column));
+  if (empty && names.filter(Boolean).length > 1) throw badInput(`line ${line} has an empty cell under "${empty}"`);
   const named = slots.map(({ path }) => names.indexOf(path));
   return named.length === filled.length && named.every((column) => filled.includes(column)) ? named : filled;
 }
@@ -52,9 +61,13 @@ function columnsOf(row: string[], header: string[], { slots }: Layout, line: num
 /** Rows of numbers, read row by row. Titles and a header above them, comments and empty rows and columns are passed over. */
 export function readCsv(bytes: Uint8Array, layout: Layout): Content {
   if (bytes.includes(0)) throw badInput("it has NUL bytes: it is UTF-16, or not text. Save it as UTF-8");
-  const { rows, commaIsDecimal } = splitCells(new TextDecoder().decode(bytes));
+  const { rows, delimiter } = splitCells(new TextDecoder().decode(bytes));
+  const commaIsDecimal = delimiter !== "," && delimiter !== " ";
   const parse = (cell: string) => parseValue(commaIsDecimal ? cell.replace(",", ".") : cell);
-  const isWords = (cell: string) => parse(cell) === undefined && !/^\s*[-+(]?[^\w[]?[\d.]/.test(cell);
+  const isWords = (cell: string) => parse(cell) === undefined && !LIKE_A_NUMBER.test(cell);
+  // Under a header, "about 1.5" is a faulty value and not one more title.
+  const isHeading = (row: string[]) =>
+    row.every(isWords) && !(header.length > 0 && row.some((cell) => /\d\.\d/.test(cell)));
   const values: Value[] = [];
   const spelling = new Spelling();
   let header: string[] = [];
@@ -63,7 +76,7 @@ export function readCsv(bytes: Uint8Array, layout: Layout): Content {
     let filled = 0;
     for (const cell of row) if (cell.trim()) filled++;
     if (filled === 0) continue;
-    if (!columns && row.every(isWords)) {
+    if (!columns && isHeading(row)) {
       header = row;
       continue;
     }
@@ -80,7 +93,7 @@ export function readCsv(bytes: Uint8Array, layout: Layout): Content {
     }
   }
   if (!columns) throw badInput("it has no numbers");
-  spelling.check();
+  spelling.check(delimiter);
   checkRowLength(columns.length, layout);
   const [width, height] = [columns.length / layout.slots.length, values.length / columns.length];
   const content = listed(layout, values.length, (index) => values[index] ?? 0);

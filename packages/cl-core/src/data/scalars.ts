@@ -1,7 +1,6 @@
 import type { ScalarName, Value } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { f16round, setFloat16 } from "@petamoriken/float16";
-import { halfOf } from "./half.ts";
+import { bitsOfHalf, halfOf } from "./half.ts";
 
 /** 64-bit integers are bigints, so that they stay exact. */
 export type Scalar = number | bigint;
@@ -85,7 +84,7 @@ export const scalars: Record<ScalarName, ScalarType> = {
   half: {
     size: 2,
     get: (view, at) => halfOf(view.getUint16(at, true)),
-    set: (view, at, value) => setFloat16(view, at, Number(value), true),
+    set: (view, at, value) => view.setUint16(at, bitsOfHalf(Number(value)), true),
   },
   float: {
     size: 4,
@@ -105,7 +104,7 @@ export const isFloat = (name: ScalarName) => scalars[name].range === undefined;
 export const isWide = (name: ScalarName) => name === "long" || name === "ulong";
 
 export const roundedTo = (name: ScalarName, value: number) =>
-  name === "half" ? f16round(value) : name === "float" ? Math.fround(value) : value;
+  name === "half" ? halfOf(bitsOfHalf(value)) : name === "float" ? Math.fround(value) : value;
 
 const SPECIAL: Record<string, number> = { nan: Number.NaN, inf: Infinity, "-inf": -Infinity };
 

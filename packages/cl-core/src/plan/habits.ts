@@ -69,6 +69,10 @@ export class Habits {
     return (call.exec(this.body) ?? call.exec(this.source))?.[1];
   }
 
+  countsInto(name: string): boolean {
+    return new RegExp(`\\batom\\w+\\s*\\(\\s*&?\\s*${name}\\s*[[+]`).test(this.body);
+  }
+
   /** Whether it never indexes a pointer, or moves it on. */
   readsOnlyFirst(name: string): boolean {
     return !new RegExp(`\\b${name}\\s*(\\[(?!0\\])|\\+)`).test(this.source);

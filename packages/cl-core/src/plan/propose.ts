@@ -6,6 +6,8 @@ import { elementType, isWritable, itemsPerElement, kindOf, suits } from "./param
 
 /** Room around a work-group's tile, for a kernel that reads its neighbours. */
 const HALO = 16;
+/** A histogram's size does not follow the launch, so it has at least one bin for each value of a byte. */
+const BINS = 256;
 
 /** Fills in the arguments that one launch leaves open, so that buffers and parameters such as `n` agree. */
 export class Proposal {
@@ -83,16 +85,17 @@ export class Proposal {
     });
     const wanted =
       product(shape) * factors.reduce((most, factor) => Math.max(most, factor), itemsPerElement(parameter));
+    const least = extent.habits.countsInto(parameter.name) ? BINS : 1;
     const { maxConstantBytes, maxAllocationBytes } = this.open.context.device;
     const room = parameter.space === "constant" ? maxConstantBytes / 4 : maxAllocationBytes;
-    const count = Math.min(wanted, Math.floor(room / layout.size) || 1);
+    const count = Math.min(Math.max(wanted, least), Math.floor(room / layout.size) || 1);
     const isOutput =
       isWritable(parameter) &&
       (extent.habits.onlyWrites(parameter.name) || /^(out|dst|dest|result)/i.test(parameter.name));
     // A struct's integers are sizes, flags and indices more often than data, and 1 is safe as any of them.
     const isRecord = layout.slots.some(({ scalar }) => scalar !== slotAt(layout, 0).scalar) && !isWritable(parameter);
-    const isSingle = isRecord && extent.habits.readsOnlyFirst(parameter.name);
-    if (isSingle) return { type: layout.type, count: 1, init: { kind: "constant", value: 1 } };
+    if (isRecord && extent.habits.readsOnlyFirst(parameter.name))
+      return { type: layout.type, count: 1, init: { kind: "constant", value: 1 } };
     return {
       type: layout.type,
       count,
