@@ -26,7 +26,8 @@ function onlyThisVendor(library: string, scratch: string) {
   const vendors = join(scratch, "vendors");
   mkdirSync(vendors);
   writeFileSync(join(vendors, "only.icd"), `${library}\n`);
-  return { OCL_ICD_VENDORS: vendors, OCL_ICD_FILENAMES: undefined, OPENCL_VENDOR_PATH: undefined };
+  // The loader that comes with CUDA joins the folder and the file's name with nothing between them.
+  return { OCL_ICD_VENDORS: `${vendors}/`, OCL_ICD_FILENAMES: undefined, OPENCL_VENDOR_PATH: undefined };
 }
 
 export function workerEnvironment({ library, preload }: Driver, scratch: string): NodeJS.ProcessEnv {
