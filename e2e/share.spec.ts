@@ -45,7 +45,7 @@ test("shares a link that opens in a second browser, and waits there for Build", 
   expect(compiled(other)).toEqual([]);
   await other.button("Build").click();
   await expect(other.status).toContainText(/SUCCESS.*good/);
-  expect(compiled(other).filter((method) => ["plan", "run"].includes(method))).toEqual([]);
+  expect(compiled(other).filter((method) => ["run", "tune"].includes(method))).toEqual([]);
 });
 
 test("clears the link from the address at the first edit, so a reload shows the newer work", async ({ playground }) => {

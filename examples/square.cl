@@ -1,5 +1,5 @@
-// Squares each number. Edit it, and the compiler answers as you type.
-// Run launches it and checks the result; paste any other kernel here and Run works too.
+// Squares each number. The compiler answers as you type.
+// Press Run, or paste a kernel of your own and run that.
 kernel void square(global const float *in, global float *out, uint n)
 {
     size_t i = get_global_id(0);

@@ -96,7 +96,11 @@ const gitUrl = `git+${pathToFileURL(repository)}`;
 const project = subfolder("project");
 writeFileSync(join(project, "package.json"), "{}");
 outputOf(project, ["npm", "install", gitUrl]);
-await tryEverything("npm install of a git URL", join(project, "node_modules/.bin/clplay"), join(project, "node_modules"));
+await tryEverything(
+  "npm install of a git URL",
+  join(project, "node_modules/.bin/clplay"),
+  join(project, "node_modules"),
+);
 
 await runKernel("npx", ["npx", "--yes", gitUrl], false);
 console.log("ok: npx of a git URL");

@@ -26,7 +26,10 @@ export class Stage {
     mkdirSync(TMPDIR ?? "");
     const drivers =
       platform === POCL
-        ? { OCL_ICD_VENDORS: `${dirname(this.write("vendors/pocl.icd", "libpocl.so.2"))}/`, OCL_ICD_FILENAMES: undefined }
+        ? {
+            OCL_ICD_VENDORS: `${dirname(this.write("vendors/pocl.icd", "libpocl.so.2"))}/`,
+            OCL_ICD_FILENAMES: undefined,
+          }
         : {};
     this.env = {
       ...process.env,

@@ -1,12 +1,11 @@
 import type { ExportedCode } from "@clplay/cl-core/c-export";
 import { formatOptions, isForPlatform, optionsOf } from "@clplay/cl-core/options";
 import { baseName, safeName, stemOf } from "@clplay/cl-core/paths";
-import { typesToProbe } from "@clplay/cl-core/plan";
 import { badInput, ClplayError, firstError, limits, type ParamsOf, type ResultOf } from "@clplay/protocol";
 import type { BuildOptions } from "../build/service.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Project } from "../project/includes.ts";
-import { adaptedSetup, planJob, setupOf } from "../run/plan-job.ts";
+import { jobFor } from "../run/plan-job.ts";
 import type { Services } from "../services.ts";
 import { exportedCode } from "./code.ts";
 
@@ -54,14 +53,11 @@ export async function exportProgram(
   const code = exportedCode(project, program);
   if (program.job.links.some(({ staged }) => !staged))
     await checkHeaders(services, project, code, target, { signal, timeoutSeconds });
-  const setup = adapt ? adaptedSetup(document, result.kernels) : setupOf(document);
   const name = givenName ?? `${safeName(stemOf(program.file))}.c`;
-  const job = { ...planJob(document, program, setup, result.kernels), name, title: baseName(program.file), code };
+  const job = { ...jobFor(document, { result, program }, adapt), name, title: baseName(program.file), code };
   const text = await target.pool.run("export", job, {
     doing: `exporting ${program.file}`,
     timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,
-    // Asking the compiler for a struct's layout runs a kernel of ours.
-    role: setup.launches.length === 0 || typesToProbe(setup, result.kernels).length > 0 ? "run" : "build",
     signal,
   });
   return { name, text };

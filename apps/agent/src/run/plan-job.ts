@@ -1,5 +1,5 @@
 import { optionsOf } from "@clplay/cl-core/options";
-import { adaptDocument, adaptSetup, dataFilesOf, withLaunch } from "@clplay/cl-core/plan";
+import { adaptDocument, dataFilesOf, withLaunch } from "@clplay/cl-core/plan";
 import type { ClDocument, Kernel, Setup } from "@clplay/protocol";
 import type { Program } from "../build/program.ts";
 import type { Build } from "../build/service.ts";
@@ -7,11 +7,8 @@ import type { PlanJob } from "../worker/run/planning.ts";
 
 export const setupOf = ({ buffers = {}, launches = [] }: ClDocument): Setup => ({ buffers, launches });
 
-export const adaptedSetup = (document: ClDocument, kernels: Kernel[]) =>
-  withLaunch(adaptSetup(setupOf(document), kernels), kernels, true);
-
 /** Gathers what a worker needs to plan a run. */
-export function planJob(document: ClDocument, program: Program, setup: Setup, kernels?: Kernel[]): PlanJob {
+export function planJob(document: ClDocument, program: Program, setup: Setup, kernels: Kernel[]): PlanJob {
   const named = new Set(dataFilesOf(setup.buffers));
   return {
     program: program.job,

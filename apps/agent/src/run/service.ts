@@ -102,7 +102,10 @@ export class RunService {
     } catch (error) {
       removeFolder(folder);
       if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
-      const hint = error instanceof WorkerLost && error.how === "crashed" && !findings ? CHECK_HINT : undefined;
+      // On a CPU a bad access crashes the worker; on a GPU it fails the wait for the kernel.
+      const mayBeBadAccess =
+        error instanceof WorkerLost ? error.how === "crashed" : error.message.includes("clWaitForEvents");
+      const hint = mayBeBadAccess && !findings ? CHECK_HINT : undefined;
       outcome = { diagnostics: [{ severity: "error", message: error.message, hint }] };
     }
     const diagnostics = [...build.diagnostics, ...(findings?.collect() ?? []), ...outcome.diagnostics];

@@ -97,7 +97,11 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
 
     async tune(params, call) {
       const { tune } = await import("../tune/tune.ts");
-      return tune(agent, projectOf(params), await catalog.target(params.device), { ...params, ...call });
+      const target = await catalog.target(params.device);
+      // A sweep takes the editor's warm workers.
+      return tune(agent, projectOf(params), target, { ...params, ...call }).finally(() =>
+        target.pool.keepSpare(target.device),
+      );
     },
 
     open(request) {

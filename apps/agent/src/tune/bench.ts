@@ -118,7 +118,7 @@ export class Bench {
     if (!built) throw new Error("A configuration is run before it is built.");
     const document = this.documentFor(configuration);
     return {
-      job: planJob(document, built.program, setupOf(document), built.kernels),
+      job: { ...planJob(document, built.program, setupOf(document), built.kernels), isOfSweep: true },
       options: this.optionsFor(built.program, this.subject.runSeconds),
     };
   }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { product, summarize } from "@clplay/cl-core/data";
 import { leadersOf } from "@clplay/cl-core/tuning";
 import {
@@ -15,7 +16,7 @@ import { resultsOfOtherDevices } from "../run/other-devices.ts";
 import { removeFolder, scratchFolder } from "../scratch.ts";
 import type { Services } from "../services.ts";
 import { Bench, type Subject } from "./bench.ts";
-import { startHelpers } from "./crew.ts";
+import { ownPool, startHelpers } from "./crew.ts";
 import { prepareSweep, withStartingDefines } from "./prepare.ts";
 import { AS_IT_STANDS, runStart } from "./start.ts";
 import { Sweep } from "./sweep.ts";
@@ -38,6 +39,8 @@ export async function tune(
   const starting = withStartingDefines(given, target);
   const end = new AbortController();
   const signal = AbortSignal.any([end.signal, ...(cancel ? [cancel] : [])]);
+  // Each helper listens to it.
+  setMaxListeners(0, signal);
   const options = { signal, adapt, timeoutSeconds };
   const sweep = new Sweep(device.type === "gpu", on?.trial);
   const facts: Pick<TuneResult, "launch" | "spaceSize" | "startMs"> = { launch: 0, spaceSize: 0 };
@@ -52,7 +55,7 @@ export async function tune(
     on?.started?.({ total: configurations.length, launch: run.launch, spaceSize });
     const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];
     const subject = { ...run, device, signal, against, buildSeconds, runSeconds };
-    const first = new Bench(subject, target.pool);
+    const first = new Bench(subject, ownPool(target, 0, signal).pool);
     let isStartRight = false;
     await sweep.survey(configurations, {
       first,

@@ -48,6 +48,3 @@ export const marks = { show: "+", hide: "-", done: "." } as const;
 
 /** The watchdog leaves this file in the worker's folder before it kills the worker for its memory. */
 export const OUT_OF_MEMORY_FILE = "out-of-memory";
-
-/** Starts the error of a run whose worker was left to build the program, and could not. */
-export const BUILD_FAILED = "The build failed";

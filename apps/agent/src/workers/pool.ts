@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { DeviceAddress } from "@clplay/cl-core";
+import { isErrorOf } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
 import type { Driver } from "../drivers/discover.ts";
 import { unlessAborted, withResolvers } from "../promises.ts";
@@ -64,6 +65,8 @@ export class WorkerPool {
       member.isWarm ||= options.program !== undefined;
       return result as JobResult<Name>;
     } catch (error) {
+      // After a kernel's fault, a GPU's context fails every later call.
+      if (member.role === "run" && isErrorOf(error, "failed", "internal")) member.process.kill();
       if (!(error instanceof DiedIdle)) throw error;
     } finally {
       if (options.isLast?.(result)) member.process.kill();
@@ -99,6 +102,19 @@ export class WorkerPool {
         this.release(member);
       });
     await this.warming;
+  }
+
+  /**
+   * A new pool of the same driver. A GPU's context can take seconds to make, so it takes a warm worker along if more
+   * than `leaving` are free. Those that hold the most programs go last.
+   */
+  split(leaving: number): { pool: WorkerPool; isWarm: boolean } {
+    const pool = new WorkerPool(this.driver);
+    const warm = [...this.idle("run"), ...this.idle("build")].filter(({ isWarm }) => isWarm);
+    const taken = warm.sort((a, b) => b.process.programs.length - a.process.programs.length)[leaving];
+    this.members = this.members.filter((member) => member !== taken);
+    if (taken) pool.members.push(taken);
+    return { pool, isWarm: taken !== undefined };
   }
 
   /** Ends the idle workers now, and the others after their jobs. */

@@ -63,9 +63,9 @@ export function adaptSetup(setup: Setup, kernels: Kernel[]): Setup {
   return sizeOf(adapted) === sizeOf(setup) ? adapted : withoutUnusedBuffers(adapted);
 }
 
-/** Where none of the launched kernels is left, their steps and their sweep go too. */
+/** Where none of the launched kernels is left, their steps go too. */
 export function adaptDocument(document: ClDocument, kernels: Kernel[]): ClDocument & Setup {
-  const { buffers = {}, launches = [], steps: _steps, tune: _tune, ...rest } = document;
+  const { buffers = {}, launches = [], steps: _steps, ...rest } = document;
   const setup = adaptSetup({ buffers, launches }, kernels);
   return { ...(launches.length > 0 && setup.launches.length === 0 ? rest : document), ...setup };
 }

@@ -102,5 +102,8 @@ export const statusCodes: Readonly<Record<keyof typeof codes, number>> = codes;
 
 const names = new Map<number, string>(Object.entries(codes).map(([name, code]) => [code, name]));
 
+const NVIDIA_FAULT = -9999;
+
 /** Such as `CL_BUILD_PROGRAM_FAILURE (-11)`. */
-export const describeStatus = (status: number) => `${names.get(status) ?? "unknown status"} (${status})`;
+export const describeStatus = (status: number) =>
+  `${names.get(status) ?? (status === NVIDIA_FAULT ? "NVIDIA's status for an illegal memory access" : "unknown status")} (${status})`;

@@ -24,7 +24,7 @@ test("the table has every status in Khronos's headers", () => {
 });
 
 test("a status is shown by name and number", () => {
-  expect([-11, -9999].map(describeStatus)).toEqual(["CL_BUILD_PROGRAM_FAILURE (-11)", "unknown status (-9999)"]);
+  expect([-11, -5555].map(describeStatus)).toEqual(["CL_BUILD_PROGRAM_FAILURE (-11)", "unknown status (-5555)"]);
 });
 
 test("each system has its own loader", () => {

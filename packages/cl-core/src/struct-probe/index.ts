@@ -7,24 +7,28 @@ const KERNEL_PREFIX = "clplay_probe_";
 const MOST_PARTS = 5000;
 
 const cases = (wanted: RegExp) =>
-  KINDS.flatMap((kind, code) => (wanted.test(kind) ? [`const volatile global ${kind} *: ${code}, `] : [])).join("");
+  KINDS.flatMap((kind, code) => (wanted.test(kind) ? [` + ${code} * CLPLAY_IS(x, ${kind})`] : [])).join("");
 
-/** Pointer types are told apart, because a device without fp16 has pointers to half but no values of it. */
+/** Not `_Generic`: NVIDIA's compiler takes it, and always chooses the default. */
 const PRELUDE = `
+#define CLPLAY_IS(x, type) __builtin_types_compatible_p(__typeof__(x), type)
 #if defined(cl_khr_fp64) || defined(__opencl_c_fp64)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define CLPLAY_DOUBLES ${cases(/^double/)}
+#define CLPLAY_DOUBLES(x) ${cases(/^double/)}
 #else
-#define CLPLAY_DOUBLES
+#define CLPLAY_DOUBLES(x)
 #endif
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define CLPLAY_HALVES ${cases(/^half./)}
+#define CLPLAY_HALVES(x) ${cases(/^half./)}
 #else
-#define CLPLAY_HALVES
+#define CLPLAY_HALVES(x)
 #endif
-#define CLPLAY_KIND(x) _Generic((const volatile __typeof__(x) *)0, ${cases(/char|short|int|long|float|^half$/)}CLPLAY_DOUBLES CLPLAY_HALVES default: 0)
+#define CLPLAY_KIND(x) (0${cases(/char|short|int|long|float|^half$/)} CLPLAY_DOUBLES(x) CLPLAY_HALVES(x))
 `;
+
+/** The first answer is one that we know. A compiler that gets it wrong would have every float shown as bytes. */
+const CONTROL = "CLPLAY_KIND(*(global float *)0)";
 
 export interface Probe {
   /** To append to the program's source. */
@@ -47,13 +51,14 @@ function answersOf(kernels: Kernel[]): number[] {
     for (const [index, { type }] of parameters.entries())
       answers[Number(name.slice(KERNEL_PREFIX.length)) + index] = Number(/\[(\d+)/.exec(type)?.[1]) - 1;
   }
-  if (!Number.isInteger(answers[0])) throw badInput("This driver does not tell the layout of structs and typedefs.");
+  if (answers[0] !== KINDS.indexOf("float"))
+    throw badInput("This driver does not tell the layout of structs and typedefs.");
   return answers;
 }
 
 function probeWith(types: string[], definitionOf: (name: string) => Declaration | undefined): Probe {
-  const lines: string[] = [];
-  let answerCount = 0;
+  const lines = [asking(0, [CONTROL])];
+  let answerCount = 1;
 
   function fieldsOf({ isUnion, members }: Body, parent: string, parentOffset: string, depth: number): Part[] {
     // A union's members overlap, so its first stands for it.

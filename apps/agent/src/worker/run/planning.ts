@@ -6,22 +6,22 @@ import type { ClDocument, Device, Kernel, Layout, Setup, Size } from "@clplay/pr
 import { badInput } from "@clplay/protocol/errors";
 import { LRUCache } from "lru-cache";
 import { bytesOfFile } from "../../project/file-bytes.ts";
-import { BUILD_FAILED } from "../messages.ts";
-import { buildVariant, type ProgramJob, programFor } from "../programs.ts";
+import { buildVariant, type ProgramJob } from "../programs.ts";
 
 export interface PlanJob {
   program: ProgramJob;
   /** For a binary whose source is at hand: that source, which knows the layout of its types. */
   sourceProgram?: ProgramJob;
   device: Device;
-  /** Missing where the worker is to build the program itself. */
-  kernels?: Kernel[];
+  kernels: Kernel[];
   source: string;
   defines: Map<string, string>;
   setup: Setup;
   steps: Size;
   /** The data files that the setup names. */
   files: ClDocument["files"];
+  /** A sweep has its workers to itself and ends them, so they can keep its buffers from job to job. */
+  isOfSweep?: boolean;
 }
 
 const probed = new LRUCache<string, Layout[]>({ max: 16 });
@@ -45,17 +45,9 @@ function probeLayouts(program: ProgramJob, types: string[], source: string): Lay
   throw badInput(`The compiler knows no type that a buffer can hold among: ${types.join(", ")}.`);
 }
 
-function kernelsOf({ kernels, program }: PlanJob): Kernel[] {
-  if (kernels) return kernels;
-  const { build } = programFor(program);
-  if (build.status !== 0) throw badInput(`${BUILD_FAILED}:\n${build.log.slice(0, 4000)}`);
-  return build.kernels;
-}
-
 /** The setup with all its gaps filled, and the context in which it was. */
 export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
-  const { device, source, files, program, sourceProgram = program } = job;
-  const kernels = kernelsOf(job);
+  const { device, kernels, source, files, program, sourceProgram = program } = job;
   const setup = withLaunch(job.setup, kernels);
   const types = typesToProbe(setup, kernels);
   const key = [sourceProgram.key, ...types].join();

@@ -1,4 +1,4 @@
-import { Session } from "@clplay/cl-core/native/run";
+import { type KeptBuffers, Session } from "@clplay/cl-core/native/run";
 import { type Plan, planRun, totalBytes } from "@clplay/cl-core/plan";
 import { deviceAt } from "../driver.ts";
 import type { JobContext } from "../messages.ts";
@@ -32,6 +32,8 @@ export function repeatTimed(session: Session, { least, most, budgetMs }: Repeats
   return samples;
 }
 
+const sweepBuffers: KeptBuffers = new Map();
+
 /** Plans a job, and does some work with its buffers and kernels on the device. */
 export function inSession<Result>(
   job: PlanJob,
@@ -44,8 +46,13 @@ export function inSession<Result>(
   const plan: Plan = planRun(setup, job.steps, context);
   // The buffers, their copies for repeats, and a simulator's records of each access.
   allowMemory(totalBytes(plan.buffers) * (job.device.type === "simulator" ? 64 : 2));
-  return Session.with(deviceAt(job.program.device), job.device, builtProgram(job.program).program, plan, (session) =>
-    work(session, setup),
+  return Session.with(
+    deviceAt(job.program.device),
+    job.device,
+    builtProgram(job.program).program,
+    plan,
+    (session) => work(session, setup),
+    job.isOfSweep ? sweepBuffers : undefined,
   );
 }
 

@@ -1,4 +1,4 @@
-import { adaptSetup, withLaunch, withoutUnusedBuffers } from "@clplay/cl-core/plan";
+import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers } from "@clplay/cl-core/plan";
 import {
   type Argument,
   type BufferSpec,
@@ -59,8 +59,12 @@ export class SetupEditor {
     this.setArgument(at, argument, { [argument.buffer]: { ...own, ...changes } });
   }
 
+  setSteps(steps: ClDocument["steps"]): void {
+    editDocument({ ...ownSetup(currentDocument(), this.kernels), steps });
+  }
+
   private save(setup: Setup): void {
-    editDocument({ buffers: setup.buffers, launches: setup.launches });
+    editDocument({ ...setup, steps: adaptDocument(currentDocument(), this.kernels).steps });
   }
 }
 

@@ -1,3 +1,4 @@
+import { adaptDocument } from "@clplay/cl-core/plan";
 import type { Launch, Setup } from "@clplay/protocol";
 import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -9,7 +10,7 @@ import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
 import { runParams } from "../build/input.ts";
 import { useBuild, useVerdict } from "../build/store.ts";
-import { editDocument, mayRun, useDocument, useWork } from "../work/store.ts";
+import { editDocument, mayBuild, useDocument, useWork } from "../work/store.ts";
 import { ArgumentRow } from "./argument.tsx";
 import { SetupEditor } from "./edit.ts";
 import { sizeFrom, sizesFrom, sizesText } from "./text.ts";
@@ -111,10 +112,10 @@ export function ArgumentsPanel() {
   const verdict = useVerdict();
   const buffers = useDocument((document) => document.buffers);
   const launches = useDocument((document) => document.launches);
-  const steps = useDocument((document) => document.steps);
-  // Finding a struct's layout runs a kernel that is built with the document's text.
-  const isAllowed = useWork(({ work }) => mayRun(work));
+
+  const isAllowed = useWork(({ work }) => mayBuild(work));
   const kernels = useBuild((state) => state.kernels);
+  const steps = useDocument((document) => (kernels.length > 0 ? adaptDocument(document, kernels) : document).steps);
   const [last, setLast] = useState<Setup>();
   const { value, error } = useRemote(
     () => (verdict?.ok && isAllowed ? call("plan", runParams()) : undefined),
@@ -128,7 +129,7 @@ export function ArgumentsPanel() {
       <Empty>
         {isAllowed
           ? "Arguments are proposed here once the source builds and has a kernel."
-          : "This document has no launches of its own. They are proposed when you press Run."}
+          : "This document has no launches of its own. They are proposed when you press Build or Run."}
       </Empty>
     );
   }
@@ -147,7 +148,7 @@ export function ArgumentsPanel() {
             title="How many times the launches repeat"
             placeholder="1"
             value={String(steps ?? "")}
-            onCommit={(text) => editDocument({ steps: text ? sizeFrom(text) : undefined })}
+            onCommit={(text) => editor.setSteps(text ? sizeFrom(text) : undefined)}
           />
         </Captioned>
         <Button

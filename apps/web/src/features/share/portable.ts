@@ -1,4 +1,4 @@
-import { adaptSetup } from "@clplay/cl-core/plan";
+import { adaptDocument } from "@clplay/cl-core/plan";
 import { type ClDocument, hintFor, type ResultOf } from "@clplay/protocol";
 import { call } from "@/agent/connection.ts";
 import { notify } from "@/ui/notices.tsx";
@@ -10,12 +10,9 @@ import { currentWork } from "../work/store.ts";
 
 /** What was proposed for a run is written down, so that the document replays that very run. */
 function withSetup(document: ClDocument): ClDocument {
-  const ran = useRuns.getState().history.find((run) => run.document === document)?.result.setup;
-  const verdict = currentVerdict();
-  if (ran) return { ...document, ...ran };
-  return verdict?.ok && document.launches
-    ? { ...document, ...adaptSetup({ buffers: document.buffers ?? {}, launches: document.launches }, verdict.kernels) }
-    : document;
+  const ran = useRuns.getState().history.find((run) => run.document === document)?.result;
+  const build = ran?.setup ? ran.build : currentVerdict();
+  return { ...(build?.ok && document.launches ? adaptDocument(document, build.kernels) : document), ...ran?.setup };
 }
 
 /** The work as a document that stands by itself: with its device, and with the headers that it uses from disk. */

@@ -6,7 +6,7 @@ import { cancellable } from "@/agent/jobs.ts";
 import { download } from "@/ui/download.ts";
 import { notify } from "@/ui/notices.tsx";
 import { runParams } from "../build/input.ts";
-import { currentWork, mayRun, updateWork } from "../work/store.ts";
+import { currentWork, mayBuild, updateWork } from "../work/store.ts";
 import { portableDocument, tellOfHeaders } from "./portable.ts";
 
 async function makeLink(): Promise<string> {
@@ -41,8 +41,7 @@ export const copyAsCommand = async (verb: "build" | "run" | "tune") =>
   copyCommand(commandFor({ verb, link: await makeLink() }));
 
 export async function exportAsC(): Promise<void> {
-  // Finding a struct's layout runs a kernel that is built with the document's text.
-  if (!mayRun(currentWork())) throw badInput("This document came from a link. Press Run once before you export it.");
+  if (!mayBuild(currentWork())) throw badInput("This document came from a link. Press Build before you export it.");
   const { name, text } = await cancellable((signal) => call("export", runParams(), { signal }));
   download(name, text);
 }

@@ -1,3 +1,4 @@
+import { adaptDocument } from "@clplay/cl-core/plan";
 import { withConfiguration } from "@clplay/cl-core/tuning";
 import { badInput, type Configuration, type EventsOf, isErrorOf, messageOf, type Trial } from "@clplay/protocol";
 import { create } from "zustand";
@@ -70,7 +71,7 @@ export async function applyConfiguration(configuration: Configuration): Promise<
       useTuning.getState().started?.launch ?? 0,
       configuration,
     );
-    editDocument({ buffers, launches });
+    editDocument({ buffers, launches, steps: adaptDocument(document, verdict.kernels).steps });
   }
   notify("The configuration is now the document's own.");
 }

@@ -1,4 +1,4 @@
-import { formatScalar, uniformScalar } from "@clplay/cl-core/data";
+import { formatMean, formatScalar, uniformScalar } from "@clplay/cl-core/data";
 import { writeDataFile } from "@clplay/cl-core/data-files";
 import { type BufferResult, type DataFormat, type View, views } from "@clplay/protocol";
 import { Download } from "lucide-react";
@@ -59,8 +59,6 @@ function likelyBuffer(buffers: [string, BufferResult][]) {
 
 function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResult }) {
   const shown = (value: BufferResult["stats"]["min"]) => formatScalar(value, uniformScalar(layout) ?? "double");
-  const mean =
-    typeof stats.mean === "number" && !Number.isInteger(stats.mean) ? Number(stats.mean.toPrecision(7)) : stats.mean;
   return (
     <p className="facts">
       <span className="mono">
@@ -73,7 +71,7 @@ function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResu
         max <b>{shown(stats.max)}</b>
       </span>
       <span>
-        mean <b>{mean}</b>
+        mean <b>{formatMean(stats.mean)}</b>
       </span>
       <span className={stats.nans > 0 ? "warn" : undefined}>
         NaNs <b>{stats.nans}</b>

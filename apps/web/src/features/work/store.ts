@@ -34,4 +34,3 @@ export const setText = (name: string, text: string, more?: Partial<Work>) =>
   typeIn({ files: { ...currentDocument().files, [name]: text } }, more);
 
 export const mayBuild = ({ consent }: Work) => consent !== "none";
-export const mayRun = ({ consent }: Work) => consent === undefined || consent === "run";

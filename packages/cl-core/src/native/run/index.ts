@@ -1,1 +1,1 @@
-export { Session } from "./session.ts";
+export { type KeptBuffers, Session } from "./session.ts";

@@ -51,8 +51,12 @@ export class DeviceMemory {
     if (hasGuards) this.guarded = { parent: whole, before: guardPattern(), after: guardPattern() };
   }
 
-  /** Writes the buffer's input. Returns the time of the transfers. */
+  /** Writes the buffer's input. Returns the time of the transfers, of which a copy on the device needs none. */
   upload(): number {
+    if (this.original) {
+      call("clEnqueueCopyBuffer", this.queue, this.original, this.handle, 0, 0, bytesOf(this.buffer), 0, null, null);
+      return 0;
+    }
     if (this.guarded) {
       const { parent, before, after } = this.guarded;
       call("clEnqueueWriteBuffer", this.queue, parent, BLOCKING, 0, GUARD_BYTES, before, 0, null, null);
@@ -84,17 +88,11 @@ export class DeviceMemory {
     });
   }
 
-  /** Keeps a copy of the present content on the device, which makes `restore` quick. */
+  /** Keeps a copy of the present content on the device, which makes the next `upload` quick. */
   keepOriginal(): void {
-    if (this.buffer.image) return;
+    if (this.buffer.image || this.original) return;
     this.original = create("clCreateBuffer", this.device.context, READ_WRITE, bytesOf(this.buffer), null);
     call("clEnqueueCopyBuffer", this.queue, this.handle, this.original, 0, 0, bytesOf(this.buffer), 0, null, null);
-  }
-
-  restore(): void {
-    if (this.original)
-      call("clEnqueueCopyBuffer", this.queue, this.original, this.handle, 0, 0, bytesOf(this.buffer), 0, null, null);
-    else this.upload();
   }
 
   /** The index of an element outside the buffer that has been written, if there is one. */

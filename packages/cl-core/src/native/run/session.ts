@@ -14,6 +14,15 @@ import { ADDRESSING, FILTERS } from "./image-codes.ts";
 import { DeviceMemory, GUARD_BYTES } from "./memory.ts";
 import { millisecondsOf, queueOf, withEvent } from "./queue.ts";
 
+/** Buffers that stay on the device from one session to the next, by what they hold. A sweep runs on the same ones. */
+export type KeptBuffers = Map<string, DeviceMemory>;
+
+/** Each is kept twice, and a worker that grows large is replaced. */
+const MOST_KEPT_BYTES = 256 * 2 ** 20;
+
+const contentKey = ({ name, layout, count, shape, image, spec }: PlannedBuffer) =>
+  JSON.stringify([name, layout, count, shape, image, spec.init]);
+
 /** A plan's buffers and kernels on a device. */
 export class Session {
   private readonly memories = new Map<PlannedBuffer, DeviceMemory>();
@@ -25,17 +34,27 @@ export class Session {
     private readonly facts: Device,
     private readonly program: Handle,
     readonly plan: Plan,
-  ) {}
+    private readonly kept?: KeptBuffers,
+  ) {
+    const wanted = new Map(this.mayKeep ? plan.buffers.map((buffer) => [contentKey(buffer), buffer]) : []);
+    for (const [key, memory] of kept ?? []) {
+      const buffer = wanted.get(key);
+      if (buffer) this.memories.set(buffer, memory);
+      else memory.release();
+    }
+    kept?.clear();
+  }
 
-  /** Releases everything when the work ends, however it ends. */
+  /** Releases everything when the work ends, however it ends, but for the buffers that go into `kept`. */
   static with<Result>(
     device: OpenDevice,
     facts: Device,
     program: Handle,
     plan: Plan,
     work: (session: Session) => Result,
+    kept?: KeptBuffers,
   ): Result {
-    const session = new Session(device, facts, program, plan);
+    const session = new Session(device, facts, program, plan, kept);
     try {
       return work(session);
     } finally {
@@ -55,7 +74,9 @@ export class Session {
 
   /** Writes every input. Returns the time of the transfers. */
   upload(): number {
-    return this.plan.buffers.reduce((sum, buffer) => sum + this.memoryOf(buffer).upload(), 0);
+    const milliseconds = this.plan.buffers.reduce((sum, buffer) => sum + this.memoryOf(buffer).upload(), 0);
+    if (this.mayKeep) for (const buffer of this.plan.buffers) this.memoryOf(buffer).keepOriginal();
+    return milliseconds;
   }
 
   /** Call it while the buffers hold their inputs. */
@@ -73,7 +94,14 @@ export class Session {
 
   /** Puts the inputs back, so that a kernel that works in place does the same work again. */
   restore(): void {
-    for (const buffer of this.plan.buffers) if (buffer.writable) this.memoryOf(buffer).restore();
+    for (const buffer of this.plan.buffers) if (buffer.writable) this.memoryOf(buffer).upload();
+  }
+
+  private get mayKeep(): boolean {
+    return (
+      this.kept !== undefined &&
+      totalBytes(this.plan.buffers) <= Math.min(MOST_KEPT_BYTES, this.facts.globalMemoryBytes / 4)
+    );
   }
 
   private enqueue(launch: PlannedLaunch, step: number): Handle {
@@ -132,6 +160,9 @@ export class Session {
     attempt("clFinish", queueOf(this.device));
     for (const kernel of this.kernels.values()) attempt("clReleaseKernel", kernel);
     for (const sampler of this.samplers) attempt("clReleaseSampler", sampler);
-    for (const memory of this.memories.values()) memory.release();
+    for (const [buffer, memory] of this.memories) {
+      if (this.mayKeep) this.kept?.set(contentKey(buffer), memory);
+      else memory.release();
+    }
   }
 }
