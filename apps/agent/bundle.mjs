@@ -1,30 +1,55 @@
-import { chmodSync, copyFileSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
 const { resolve } = createRequire(new URL("../../packages/cl-core/", import.meta.url));
 const { version } = JSON.parse(readFileSync("../../package.json", "utf8"));
-
 const [outdir = "dist"] = process.argv.slice(2);
+
+/** @satisfies {import("esbuild").BuildOptions} */
+const common = {
+  outdir,
+  bundle: true,
+  // CommonJS starts much sooner: in a module, each import of Node's own libraries loads all of their lazy parts.
+  format: "cjs",
+  platform: "node",
+  target: "node20",
+  minify: true,
+  logLevel: "warning",
+};
 
 rmSync(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: { clplay: "src/clplay.ts", worker: "src/worker/entry.ts", watchdog: "src/worker/watchdog.ts" },
-  outdir,
-  bundle: true,
-  // Each command loads only its own chunks, which keeps start-up short.
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  minifySyntax: true,
-  minifyWhitespace: true,
-  external: ["koffi", "bufferutil", "utf-8-validate"],
-  define: { CLPLAY_VERSION: JSON.stringify(version) },
-  // Bundled CommonJS libraries still call `require` for Node's own modules.
-  banner: { js: 'import{createRequire as __requireAt}from"node:module";const require=__requireAt(import.meta.url);' },
-  logLevel: "warning",
+  ...common,
+  entryPoints: { clplay: "src/launcher.ts", worker: "src/launcher.ts", watchdog: "src/worker/watchdog.ts" },
 });
-chmodSync(`${outdir}/clplay.js`, 0o755);
-copyFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"), `${outdir}/tree-sitter.wasm`);
-copyFileSync(resolve("tree-sitter-c-sharp/tree-sitter-c_sharp.wasm"), `${outdir}/c-sharp.wasm`);
+await build({
+  ...common,
+  entryPoints: { clplay: "src/clplay.ts", worker: "src/worker/entry.ts" },
+  outExtension: { ".js": ".bundle" },
+  external: ["koffi", "bufferutil", "utf-8-validate"],
+  supported: { "dynamic-import": false },
+  define: { CLPLAY_VERSION: JSON.stringify(version), "import.meta.url": "bundleUrl" },
+  banner: {
+    js: '(function (require, __filename) { const bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+  },
+  footer: { js: "})" },
+});
+
+for (const bundle of ["clplay", "worker"].map((name) => join(outdir, `${name}.bundle`))) {
+  // V8 would otherwise leave each function to be compiled at its first call. It takes bytecode only under its usual flags.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(bundle, "utf8"));
+  setFlagsFromString("--lazy");
+  writeFileSync(`${bundle}.bytecode`, script.createCachedData());
+}
+
+writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "commonjs" }));
+copyFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"), join(outdir, "tree-sitter.wasm"));
+copyFileSync(resolve("tree-sitter-c-sharp/tree-sitter-c_sharp.wasm"), join(outdir, "c-sharp.wasm"));
+// `open` looks for its own copy of this script beside itself, for systems that lack it.
+copyFileSync(join(dirname(resolve("open")), "xdg-open"), join(outdir, "xdg-open"));
+for (const program of ["clplay.js", "xdg-open"]) chmodSync(join(outdir, program), 0o755);

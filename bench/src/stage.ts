@@ -38,6 +38,8 @@ export class Stage {
       CLPLAY_HOME,
       POCL_CACHE_DIR,
       POCL_KERNEL_CACHE: "0",
+      // Reading these takes Node three times as long as starting, which would flatter every ratio to it.
+      NODE_EXTRA_CA_CERTS: undefined,
       CUDA_CACHE_DISABLE: "1",
     };
     this.bareScript = [process.execPath, join(root, ".cache/bench/bare.js"), platform];

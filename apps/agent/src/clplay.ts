@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { constants } from "node:os";
 import { messageOf } from "@clplay/protocol/errors";
 import { CommanderError } from "commander";

@@ -1,20 +1,22 @@
-/** `btoa` takes a string of bytes, and a call takes only so many arguments. A multiple of 3 leaves no padding inside. */
-const CHUNK = 3 * 8192;
+/** A call takes only so many arguments. */
+const CHUNK = 16_384;
 
-export function toBase64(bytes: Uint8Array): string {
+/** One character for each byte, which is also what `btoa` takes. */
+export function toLatin1(bytes: Uint8Array): string {
   let text = "";
-  for (let at = 0; at < bytes.length; at += CHUNK) {
-    text += btoa(Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + CHUNK)));
-  }
+  for (let at = 0; at < bytes.length; at += CHUNK)
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + CHUNK));
   return text;
 }
 
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+export function fromLatin1(text: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return bytes;
 }
+
+export const toBase64 = (bytes: Uint8Array) => btoa(toLatin1(bytes));
+export const fromBase64 = (text: string) => fromLatin1(atob(text));
 
 export const toBase64Url = (bytes: Uint8Array) =>
   toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");

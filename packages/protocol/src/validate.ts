@@ -1,4 +1,6 @@
 import * as z from "zod";
+// Through `z.core`, all of zod's translations would be bundled.
+import { toDotPath } from "zod/v4/core";
 import { badInput, ClplayError } from "./errors.ts";
 import { limits } from "./limits.ts";
 
@@ -37,7 +39,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   if (parsed.success) return parsed.data;
   const details = parsed.error.issues.slice(0, 3).map((issue) => {
     const { path, message } = deepest(issue);
-    return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
+    return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
   });
   throw badInput(`${subject} is not valid. ${details.join("; ")}`);
 }

@@ -7,7 +7,7 @@ export const printable = (text: string) =>
   text
     .replaceAll("\r\n", "\n")
     .replace(
-      /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu,
+      /[^\n\t -~\xA0-\uFFFF]|[\u202A-\u202E\u2066-\u2069]/g,
       (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
     );
 

@@ -41,5 +41,7 @@ export function workerEnvironment({ library, preload }: Driver, scratch: string)
     POCL_CACHE_DIR: join(scratch, "pocl"),
     TMPDIR: scratch,
     CLPLAY_TOKEN: undefined,
+    // A worker uses no network, and Node would take longer to read these than to start.
+    NODE_EXTRA_CA_CERTS: undefined,
   };
 }

@@ -1,6 +1,6 @@
+import { fromLatin1, toLatin1 } from "@clplay/protocol/base64";
 import { badInput, ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
-import { strFromU8, strToU8 } from "fflate";
 
 /** How a file was saved, so that it can be saved that way again. */
 export interface TextFormat {
@@ -39,13 +39,14 @@ export function decodeText(bytes: Uint8Array, name: string): { text: string; for
   const body = bytes.subarray(bom ? 3 : 0);
   const utf8 = asUtf8(body);
   // Latin-1 has a character for every byte, so saving gives back whatever was not UTF-8.
-  const text = utf8 ?? strFromU8(body, true);
+  const text = utf8 ?? toLatin1(body);
   const crlf = count(text, "\r\n") * 2 > count(text, "\n");
   return { text: text.replace(/\r\n?/g, "\n"), format: { bom, crlf, latin1: utf8 === undefined } };
 }
 
 export function encodeSource(text: string, { bom, crlf, latin1 }: TextFormat): Uint8Array<ArrayBuffer> {
-  const body = strToU8(text.replace(/\r?\n/g, crlf ? "\r\n" : "\n"), latin1 && !/[\u0100-\uFFFF]/.test(text));
+  const lines = text.replace(/\r?\n/g, crlf ? "\r\n" : "\n");
+  const body = latin1 && !/[\u0100-\uFFFF]/.test(text) ? fromLatin1(lines) : new TextEncoder().encode(lines);
   const bytes = new Uint8Array((bom ? 3 : 0) + body.length);
   if (bom) bytes.set([0xef, 0xbb, 0xbf]);
   bytes.set(body, bom ? 3 : 0);

@@ -70,8 +70,8 @@ async function startOrHandOver(request: OpenRequest, wanted: number, token: stri
   const page = devPort ? (await import("../../server/dev-page.ts")).devPage(devPort) : builtPage();
   try {
     const port = await startServer(agent, page, token, wanted);
-    // The drivers start while the browser does.
-    agent.catalog.ask();
+    // The drivers start while the browser does, but leave the cores to the first requests for a moment.
+    setTimeout(() => agent.catalog.ask(), 200);
     return { port, isOurs: true, id, code: agent.pairing.issue() };
   } catch (error) {
     if (isPortTaken(error)) return handOver(request, wanted, token);
