@@ -43,6 +43,9 @@ for (const driver of ["pocl", "oclg"] as const) {
     expect(json.results[0]).toMatchObject({ ok: true, kernels: [{ name: "square" }] });
     await playground.drop(sandbox.path(name));
     await expect(playground.tab(name)).toBeVisible();
+    await expect(playground.status).toContainText("press Build");
+    await playground.button("Build").click();
+    await playground.button("Trust it").click();
     await expect(playground.status).toContainText(/SUCCESS.*square/);
   });
 }

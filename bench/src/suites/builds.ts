@@ -27,7 +27,7 @@ export async function builds(stage: Stage): Promise<void> {
   await delay(SETTLE_MS);
 
   for (const [size, source, given, rounds] of [
-    ["small", smallKernel, "", 21],
+    ["small", smallKernel, "", 31],
     ["`basic.cl`", () => withEdit(basicText), options, 7],
   ] as const) {
     const earlier = source();

@@ -69,7 +69,7 @@ async function small(stage: Stage, page: Page) {
   await warmBuild();
   await goToEndOfLine(page, 2);
   const [marker, verdict, afterBurst, warm] = await inTurns(
-    15,
+    11,
     () => keyToMarker(page),
     () => keysToVerdict(page, 1),
     () => keysToVerdict(page, 20),
@@ -97,7 +97,7 @@ async function small(stage: Stage, page: Page) {
     await delay(SETTLE_MS);
     return milliseconds;
   }
-  const [replaced] = await inTurns(5, replaceSlow);
+  const [replaced] = await inTurns(3, replaceSlow);
   report({
     what: "Replacing a slow text, to verdict",
     through,
@@ -118,7 +118,7 @@ async function large(stage: Stage) {
   await inPage(stage, [stage.write("basic.cl", text), "-I", folder], async (page) => {
     await goToEndOfLine(page, middle + 1);
     const [marker, failing, verdict] = await inTurns(
-      15,
+      9,
       () => keyToMarker(page),
       failingBuild,
       () => keysToVerdict(page, 1),

@@ -17,7 +17,8 @@ export async function tuning(stage: Stage): Promise<void> {
   const { client, device } = await stage.agent();
   const bare = stage.bare();
   await Promise.all([client.call("build", { device, document }), bare("build", { source: smallKernel() })]);
-  await delay(SETTLE_MS);
+  // A GPU's context can take seconds.
+  await delay(3 * SETTLE_MS);
 
   const startedAt = performance.now();
   const { best, trials } = await client.call("tune", { device, document });

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { ClplayError, formatBytes, limits } from "@clplay/protocol";
+import { lowerPriority } from "../priority.ts";
 
 /**
  * Limits the memory, then becomes the tool. A second shell waits on descriptor 3, whose other end only the agent holds:
@@ -41,6 +42,7 @@ export class ToolProcess {
             stdio: ["pipe", "pipe", "pipe", "pipe"],
             detached: true,
           }) as ChildProcessWithoutNullStreams);
+    lowerPriority(this.child.pid, "clangd");
     this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.errors = (this.errors + text).slice(-KEPT_CHARACTERS);
     });

@@ -1,10 +1,14 @@
 import { availableParallelism } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
 import { limits } from "@clplay/protocol";
 import type { Target } from "../drivers/catalog.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 
 /** Each has a context of its own, and beyond these they mostly wait for each other inside the driver. */
 const MOST_WORKERS = 6;
+
+/** A GPU's context can take seconds to make, and holds up the other workers' calls. Only a long sweep repays that. */
+const GPU_PATIENCE_MS = 3000;
 
 export interface Helper {
   pool: WorkerPool;
@@ -25,11 +29,16 @@ export function startHelpers(target: Target, programs: number, signal: AbortSign
   const options = { doing: "warming up", role: "run", timeoutSeconds: limits.buildSeconds, signal } as const;
   return Array.from({ length: Math.min(availableParallelism(), MOST_WORKERS, programs) - 1 }, () => {
     const { pool, isWarm } = ownPool(target, 1, signal);
-    const warmUp = () =>
-      pool.run("warmUp", target.device, options).then(
+    if (isWarm) return { pool, ready: Promise.resolve(true) };
+    const warmedUp = delay(target.device.type === "gpu" ? GPU_PATIENCE_MS : 0, undefined, { signal }).then(() =>
+      pool.run("warmUp", target.device, options),
+    );
+    return {
+      pool,
+      ready: warmedUp.then(
         () => true,
         () => false,
-      );
-    return { pool, ready: isWarm ? Promise.resolve(true) : warmUp() };
+      ),
+    };
   });
 }

@@ -7,6 +7,7 @@ import { ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
 import type { Driver } from "../drivers/discover.ts";
 import { bundled } from "../installation.ts";
+import { lowerPriority } from "../priority.ts";
 import { withResolvers } from "../promises.ts";
 import { removeFolder, scratchFolder, scratchRoot } from "../scratch.ts";
 import {
@@ -86,6 +87,7 @@ export class WorkerProcess {
       detached: process.platform !== "win32",
       windowsHide: true,
     });
+    lowerPriority(this.child.pid, "driver");
     alive.add(this);
     this.stdout = new OutputReader(this.child.stdout as Readable, markPrefix);
     this.stderr = new OutputReader(this.child.stderr as Readable, markPrefix);

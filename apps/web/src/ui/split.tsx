@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import * as z from "zod";
+import { Boundary } from "./boundary.tsx";
 import { readSetting, writeSetting } from "./settings.ts";
 
 interface SplitProps {
@@ -29,11 +30,11 @@ export function Split({ name, orientation = "horizontal", firstSize, first, seco
       }
     >
       <Panel id={firstId} className="pane" defaultSize={firstSize} minSize="70px">
-        {first}
+        <Boundary>{first}</Boundary>
       </Panel>
       <Separator className="separator" aria-label={`Resize ${name}`} />
       <Panel id={secondId} className="pane" minSize="70px">
-        {second}
+        <Boundary>{second}</Boundary>
       </Panel>
     </Group>
   );

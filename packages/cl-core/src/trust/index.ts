@@ -1,6 +1,6 @@
 import { type ClDocument, messageOf, textFilesOf } from "@clplay/protocol";
 import { resolveIncludes, scanPossibleIncludes, VIRTUAL_ROOT } from "../includes/index.ts";
-import { type BuildOptions, isKnownFlag, optionsOf } from "../options/index.ts";
+import { type BuildOptions, isKnownFlag, optionsOf, parseOptions } from "../options/index.ts";
 import { folderOf, leavesFolder, resolve } from "../paths/index.ts";
 
 function outsideIncludes(document: ClDocument, options: BuildOptions): string[] {
@@ -17,14 +17,32 @@ function outsideIncludes(document: ClDocument, options: BuildOptions): string[] 
 
 /** What a document from someone else could do beyond compiling its own text. Each needs the user's confirmation. */
 export function risksOf(document: ClDocument): string[] {
-  try {
-    return risksWith(document, optionsOf(document));
-  } catch (error) {
-    return [messageOf(error)];
-  }
+  // A fault in one platform's options must not hide what the others do.
+  const faults: string[] = [];
+  const unlessFaulty = <Result>(work: () => Result): Result | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      faults.push(messageOf(error));
+      return undefined;
+    }
+  };
+  const readable = (text = "") => (unlessFaulty(() => parseOptions(text)) ? text : "");
+  const platformOptions = Object.fromEntries(
+    Object.entries(document.platformOptions ?? {}).map(([platform, text]) => [platform, readable(text)]),
+  );
+  const options = optionsOf({ ...document, options: readable(document.options), platformOptions });
+  return [
+    ...risksWith(
+      document,
+      options,
+      unlessFaulty(() => outsideIncludes(document, options)),
+    ),
+    ...faults,
+  ];
 }
 
-function risksWith(document: ClDocument, options: BuildOptions): string[] {
+function risksWith(document: ClDocument, options: BuildOptions, includes: string[] = []): string[] {
   return [
     ...options.flags
       .filter((flag) => !isKnownFlag(flag))
@@ -32,7 +50,7 @@ function risksWith(document: ClDocument, options: BuildOptions): string[] {
     ...options.includeFolders
       .filter((folder) => leavesFolder(resolve("", folder)))
       .map((folder) => `-I ${folder} reads headers from your disk.`),
-    ...outsideIncludes(document, options).map((name) => `#include ${name} can read a file from outside the document.`),
+    ...includes.map((name) => `#include ${name} can read a file from outside the document.`),
     ...Object.keys(document.files)
       .filter((name) => name === document.main && typeof document.files[name] !== "string")
       .map((name) => `${name} is a compiled binary. A driver can run its code while loading it.`),

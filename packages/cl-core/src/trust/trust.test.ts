@@ -9,6 +9,11 @@ test("a document that keeps to itself has no risks", () => {
   expect(risks(source, { options: "-cl-mad-enable -I inc -DN=1", defines: { S: '"a b"' } })).toEqual([]);
 });
 
+test("a fault in one platform's options hides no other risk", () => {
+  const found = risks('#include "/etc/a.h"', { options: "-Xclang", platformOptions: { nowhere: "-D" } });
+  expect(found.join()).toMatch(/-Xclang.*\/etc\/a\.h.*needs a value/);
+});
+
 test.each([
   ['#include "/etc/a.h"', {}, "/etc/a.h"],
   ['#include "../a.h"', {}, "../a.h"],

@@ -17,6 +17,19 @@ export const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: K
   withLaunch(adaptSetup({ buffers, launches }, kernels), kernels, true);
 
 /**
+ * Puts back the launches of kernels that are gone for now, such as one that is commented out. Where all are gone, the
+ * program has been replaced, and its launches go with it.
+ */
+export function withLostLaunches(setup: Setup, { buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup {
+  const lost = [...launches.entries()].filter(([, { kernel }]) => !kernels.some(({ name }) => name === kernel));
+  if (lost.length === launches.length) return setup;
+  const merged = [...setup.launches];
+  for (const [at, launch] of lost) merged.splice(at, 0, launch);
+  const theirs = withoutUnusedBuffers({ buffers, launches: lost.map(([, launch]) => launch) }).buffers;
+  return { launches: merged, buffers: { ...theirs, ...setup.buffers } };
+}
+
+/**
  * Only what the user has changed is written into the document. The rest goes on being proposed, so that `n` and the
  * buffers follow when the launch size changes.
  */
@@ -36,10 +49,13 @@ export class SetupEditor {
 
   setArgument(at: number, argument: Argument, buffers: Setup["buffers"] = {}): void {
     const setup = ownSetup(currentDocument(), this.kernels);
+    // A binary may not tell its parameters' names. The plan then calls them arg0, arg1 and so on.
+    const replaced = (args: Argument[] = []) => {
+      const old = args.findIndex(({ name }, index) => (name ?? `arg${index}`) === argument.name);
+      return old < 0 ? [...args, argument] : args.with(old, { type: args[old]?.type, ...argument });
+    };
     const launches = setup.launches.map((launch, index) =>
-      index === at
-        ? { ...launch, args: [...(launch.args ?? []).filter(({ name }) => name !== argument.name), argument] }
-        : launch,
+      index === at ? { ...launch, args: replaced(launch.args) } : launch,
     );
     this.save({ launches, buffers: { ...setup.buffers, ...buffers } });
   }
@@ -60,11 +76,16 @@ export class SetupEditor {
   }
 
   setSteps(steps: ClDocument["steps"]): void {
-    editDocument({ ...ownSetup(currentDocument(), this.kernels), steps });
+    this.save(ownSetup(currentDocument(), this.kernels), { steps });
   }
 
-  private save(setup: Setup): void {
-    editDocument({ ...setup, steps: adaptDocument(currentDocument(), this.kernels).steps });
+  private save(setup: Setup, more?: Partial<ClDocument>): void {
+    const document = currentDocument();
+    editDocument({
+      ...withLostLaunches(setup, document, this.kernels),
+      steps: adaptDocument(document, this.kernels).steps,
+      ...more,
+    });
   }
 }
 

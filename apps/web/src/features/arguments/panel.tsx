@@ -122,7 +122,7 @@ export function ArgumentsPanel() {
     [verdict, buffers, launches, isAllowed],
   );
   if (value && value !== last) setLast(value);
-  const setup = value ?? overlaid(last, { buffers: buffers ?? {}, launches: launches ?? [] });
+  const setup = (verdict?.ok && value) || overlaid(last, { buffers: buffers ?? {}, launches: launches ?? [] });
   const editor = new SetupEditor(kernels);
   if (setup.launches.length === 0 && !error) {
     return (

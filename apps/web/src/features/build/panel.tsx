@@ -9,18 +9,34 @@ import { OptionsPanel } from "../options/panel.tsx";
 import { Preprocessed } from "../options/preprocessed.tsx";
 import { buildTabs, prefer, usePreferences } from "../shell/preferences.ts";
 import { AllDevices } from "./all-devices.tsx";
+import { useRevision } from "./input.ts";
 import { ProblemList } from "./problems.tsx";
 import { useShownProblems } from "./shown.ts";
 import { BuildStatus } from "./status.tsx";
 import { useBuild, useVerdict } from "./store.ts";
 
+/** While a build is at work the last answer stays unmarked, or the mark would blink at every key. */
+function useAge() {
+  const revision = useRevision();
+  const answered = useBuild(({ problems }) => problems.revision);
+  const isBuilding = useBuild(({ attempt }) => attempt?.state === "building");
+  const isLive = usePreferences(({ buildsAsYouType }) => buildsAsYouType);
+  const hasEnded = useBuild(({ attempt }) => attempt?.state === "ended");
+  return {
+    isKnown: answered >= 0,
+    isOld: answered >= 0 && answered !== revision && !isBuilding && (!isLive || hasEnded),
+  };
+}
+
+const OldTag = () => <span className="tag warn">of an earlier text</span>;
+
 function Problems() {
   const { diagnostics, isProvisional } = useShownProblems();
-  const isKnown = useBuild(({ problems }) => problems.revision >= 0);
+  const { isKnown, isOld } = useAge();
   return (
     <div className="column">
       <h3 className="caption">
-        Problems{" "}
+        Problems {isOld && <OldTag />}{" "}
         {isProvisional && diagnostics.length > 0 && (
           <span className="tag" title="From clangd. The driver's verdict will replace them.">
             provisional
@@ -41,10 +57,10 @@ function Problems() {
 
 function BuildLog() {
   const log = useBuild((state) => state.log);
-  const isKnown = useBuild(({ problems }) => problems.revision >= 0);
+  const { isKnown, isOld } = useAge();
   return (
     <div className="column">
-      <h3 className="caption">Log</h3>
+      <h3 className="caption">Log {isOld && log && <OldTag />}</h3>
       <Scroller label="Build log" role="log">
         {log.trim() ? (
           <pre>{log}</pre>

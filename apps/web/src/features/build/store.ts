@@ -1,6 +1,6 @@
 import { type Diagnostic, isErrorOf, type Kernel, messageOf, type ResultOf } from "@clplay/protocol";
 import { create } from "zustand";
-import { call, isConnected, onEachConnection } from "@/agent/connection.ts";
+import { call, isConnected } from "@/agent/connection.ts";
 import { cancellable } from "@/agent/jobs.ts";
 import { selectedDevice } from "../devices/store.ts";
 import { consentTo } from "../share/consent.tsx";
@@ -48,6 +48,14 @@ export function useVerdict(): Verdict | undefined {
 
 let newest = 0;
 
+export function forgetBuilds(): void {
+  newest++;
+  useBuild.setState(blank());
+}
+
+export const mayCompile = () =>
+  useWork.getState().isLoaded && isConnected() && mayBuild(currentWork()) && selectedDevice() !== undefined;
+
 /** The agent lets the newest build win, so older ones are not cancelled here; their answers are dropped. */
 export async function build(): Promise<Verdict | undefined> {
   const revision = useRevision.getState();
@@ -76,6 +84,7 @@ export async function build(): Promise<Verdict | undefined> {
   } catch (error) {
     show({
       attempt: { revision, state: "ended", reason: isErrorOf(error, "cancelled") ? "Cancelled." : messageOf(error) },
+      log,
     });
     return undefined;
   }
@@ -91,42 +100,4 @@ export async function buildNow(): Promise<void> {
   const { attempt } = useBuild.getState();
   if (attempt?.state === "done" && attempt.verdict === verdict)
     useBuild.setState({ attempt: { ...attempt, binaryBytes: bytes.length } });
-}
-
-let hasClangd = true;
-
-/** clangd answers long before a driver can. The driver's verdict on the same text replaces its answer, never the reverse. */
-async function analyze(): Promise<void> {
-  const revision = useRevision.getState();
-  try {
-    const { diagnostics } = await call("analyze", buildParams());
-    if (revision === useRevision.getState() && !currentVerdict())
-      useBuild.setState({ problems: { revision, diagnostics, isProvisional: true } });
-  } catch (error) {
-    if (isErrorOf(error, "notFound")) hasClangd = false;
-  }
-}
-
-export const mayCompile = () =>
-  useWork.getState().isLoaded && isConnected() && mayBuild(currentWork()) && selectedDevice() !== undefined;
-
-function buildIfLive(): void {
-  if (!mayCompile() || !usePreferences.getState().buildsAsYouType) return;
-  if (hasClangd) analyze();
-  build();
-}
-
-export function startLiveBuilds(): void {
-  useWork.subscribe(({ work }, before) => {
-    if (work.id === before.work.id) return;
-    newest++;
-    useBuild.setState(blank());
-  });
-  // One edit can change several stores, one after the other.
-  useRevision.subscribe((revision) => queueMicrotask(() => revision === useRevision.getState() && buildIfLive()));
-  usePreferences.subscribe((now, before) => now.buildsAsYouType && !before.buildsAsYouType && buildIfLive());
-  onEachConnection(() => {
-    hasClangd = true;
-    buildIfLive();
-  });
 }

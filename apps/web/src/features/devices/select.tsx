@@ -37,7 +37,7 @@ export function DeviceBanner() {
   const { devices, isComplete } = useDevices();
   const selected = useSelectedDevice();
   const hint = useDocument((document) => document.device);
-  const hasChosen = useWork(({ work }) => work.deviceId !== undefined);
+  const chosenId = useWork(({ work }) => work.deviceId);
   if (isComplete && devices.length === 0) {
     return (
       <Banner tone="error">
@@ -46,11 +46,16 @@ export function DeviceBanner() {
       </Banner>
     );
   }
-  if (!hint || !selected || hasChosen || matchesHint(selected, hint)) return null;
+  if (!selected || (chosenId === undefined ? !hint || matchesHint(selected, hint) : chosenId === selected.id))
+    return null;
+  const missing =
+    chosenId === undefined && hint
+      ? `This document's device, ${describeHint(hint)}`
+      : `The device that you chose, ${chosenId}`;
   return (
     <Banner tone="warning">
       <span>
-        This document's device, {describeHint(hint)}, is not on this machine. {selected.name} is chosen in its place.
+        {missing}, is not on this machine. {selected.name} is chosen in its place.
       </span>
       <Button onClick={() => selectDevice(selected.id)}>OK</Button>
     </Banner>

@@ -18,6 +18,8 @@ interface DiskState {
 
 export const useDisk = create<DiskState>(() => ({ conflicts: {}, headerChanges: 0, isDetached: false }));
 
+export const reachesDisk = () => isConnected() && !useDisk.getState().isDetached;
+
 /** Records what the disk holds, which also ends a conflict: the next save overwrites that text. */
 function noteOnDisk(name: string, text: string | null): void {
   const { disk } = currentWork();

@@ -9,7 +9,6 @@ export function CodeView({ label, text }: { label: string; text: string }) {
     readOnly: true,
     ariaLabel: label,
     tabFocusMode: true,
-    occurrencesHighlight: "off",
   } as const;
   return (
     <div className="editor">

@@ -6,8 +6,19 @@ import { call } from "@/agent/connection.ts";
 import { useRemote } from "@/agent/use-remote.ts";
 import { Select } from "@/ui/fields.tsx";
 import { Empty, Failure } from "@/ui/pieces.tsx";
-import { editDocument, useDocument } from "../work/store.ts";
+import { currentWork, editDocument, mayBuild, useDocument, useWork } from "../work/store.ts";
 import { CodeView } from "./code-view.tsx";
+
+/** Every C# kernel is called Run, so the launches of one would pass for another's. Each keeps its own. */
+function choose(main: string): void {
+  const { document, otherSetups } = currentWork();
+  const { [main]: setup, ...others } = otherSetups ?? {};
+  const { buffers = {}, launches = [] } = document;
+  editDocument(
+    { main, launches: setup?.launches, buffers: setup?.buffers },
+    { activeFile: main, otherSetups: { ...others, [document.main]: { buffers, launches } } },
+  );
+}
 
 export function KernelPicker() {
   const main = useDocument((document) => document.main);
@@ -16,9 +27,6 @@ export function KernelPicker() {
     () => Object.entries(textFilesOf({ files })).filter(([name, text]) => isCSharpFile(name) && hasKernel(name, text)),
     [files],
   );
-  // Every C# kernel is called Run, so the launches of one would pass for another's.
-  const choose = (name: string) =>
-    editDocument({ main: name, launches: undefined, buffers: undefined }, { activeFile: name });
   return (
     <Select
       label="Kernel"
@@ -32,9 +40,13 @@ export function KernelPicker() {
 export function GeneratedCode() {
   const main = useDocument((document) => document.main);
   const files = useDocument((document) => document.files);
+  const isAllowed = useWork(({ work }) => mayBuild(work));
   const { value, error } = useRemote(
-    (signal) => call("translate", { document: { version: 1, main, files: textFilesOf({ files }) } }, { signal }),
-    [main, files],
+    (signal) =>
+      isAllowed
+        ? call("translate", { document: { version: 1, main, files: textFilesOf({ files }) } }, { signal })
+        : undefined,
+    [main, files, isAllowed],
   );
   return (
     <div className="column">
@@ -43,7 +55,7 @@ export function GeneratedCode() {
       {value?.code ? (
         <CodeView label="Generated code" text={value.code} />
       ) : (
-        <Empty>The generated code shows here once the C# has no errors.</Empty>
+        <Empty>The generated code shows here once {isAllowed ? "the C# has no errors" : "you press Build"}.</Empty>
       )}
     </div>
   );

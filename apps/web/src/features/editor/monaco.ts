@@ -70,6 +70,10 @@ export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions =
   fixedOverflowWidgets: true,
   padding: { top: 8 },
   stickyScroll: { enabled: false },
+  // Each of these goes through the whole file after every key.
+  occurrencesHighlight: "off",
+  colorDecorators: false,
+  links: false,
   "semanticHighlighting.enabled": false,
   // A plain text area works with more screen readers and input tools.
   editContext: false,

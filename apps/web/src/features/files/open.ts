@@ -43,8 +43,8 @@ async function openDocument(name: string, file: File, gathered: Gathered) {
   await openForeign(checkDocument(document, name));
 }
 
-const openOwn = (main: string, files: ClDocument["files"], textFormats?: Record<string, TextFormat>) =>
-  openWork(newWork(checkDocument({ version: DOCUMENT_VERSION, main, files }, main), { textFormats }));
+const documentFrom = (main: string, files: ClDocument["files"]) =>
+  checkDocument({ version: DOCUMENT_VERSION, main, files }, main);
 
 async function openSources(sources: [string, File][]) {
   const files: Record<string, string> = {};
@@ -62,7 +62,7 @@ async function openSources(sources: [string, File][]) {
     (name) =>
       isSourceFile(name) && !isKernelFile(name) && !isCSharpFile(name) && !Object.hasOwn(currentDocument().files, name),
   );
-  if (!isOnlyNewHeaders) return openOwn(main, files, formats);
+  if (!isOnlyNewHeaders) return openWork(newWork(documentFrom(main, files), { textFormats: formats }));
   editDocument(
     { files: { ...currentDocument().files, ...files } },
     { activeFile: main, textFormats: { ...currentWork().textFormats, ...formats } },
@@ -86,10 +86,13 @@ async function openBinary(binaries: [string, File][], gathered: Gathered) {
   const chosen = candidates.find((candidate) => candidate === best);
   if (!chosen)
     throw badInput(`None of these binaries is for ${device?.name}: ${binaries.map(([name]) => name).join(", ")}`);
-  await openOwn(chosen.name, {
-    [chosen.name]: await asData(chosen.file),
-    ...(chosen.text && { [recordName(chosen.name)]: chosen.text }),
-  });
+  // A driver can run a binary's code while loading it, so it waits for Build as a link does.
+  await openForeign(
+    documentFrom(chosen.name, {
+      [chosen.name]: await asData(chosen.file),
+      ...(chosen.text && { [recordName(chosen.name)]: chosen.text }),
+    }),
+  );
 }
 
 export async function openFiles(gathered: Gathered): Promise<void> {
@@ -100,7 +103,11 @@ export async function openFiles(gathered: Gathered): Promise<void> {
   const [document, ...otherDocuments] = all.filter(([name]) =>
     only ? isDocumentFile(name) : /\.clplay\.json$/i.test(name),
   );
-  if (document && otherDocuments.length === 0) return openDocument(...document, gathered);
+  if (document && otherDocuments.length > 0)
+    notify(
+      `Of ${otherDocuments.length + 1} documents, ${document[0]} is opened. Drop another with its files to open that.`,
+    );
+  if (document) return openDocument(...document, gathered);
   if (sources.length > 0) return openSources(sources);
   if (binaries.length > 0) return openBinary(binaries, gathered);
   if (only && /\.(npy|csv|png)$/i.test(only[0]))

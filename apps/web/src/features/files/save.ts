@@ -2,7 +2,7 @@ import { stemOf } from "@clplay/cl-core/paths";
 import { encodeSource, plainFormat } from "@clplay/cl-core/source-text";
 import { fromBase64 } from "@clplay/protocol";
 import { download } from "@/ui/download.ts";
-import { saveToDisk, useDisk } from "../disk/sync.ts";
+import { reachesDisk, saveToDisk } from "../disk/sync.ts";
 import { portableDocument, tellOfHeaders } from "../share/portable.ts";
 import { currentWork } from "../work/store.ts";
 
@@ -18,10 +18,10 @@ export function downloadActiveFile(): void {
 }
 
 /** Writes back to disk what came from there, and downloads anything else. */
-export const save = () => (currentWork().disk && !useDisk.getState().isDetached ? saveToDisk() : downloadActiveFile());
+export const save = () => (currentWork().disk && reachesDisk() ? saveToDisk() : downloadActiveFile());
 
 export async function saveAsDocument(): Promise<void> {
-  const portable = await portableDocument();
+  const portable = await portableDocument("document");
   download(`${stemOf(portable.document.main)}.clplay.json`, `${JSON.stringify(portable.document, null, 2)}\n`);
   tellOfHeaders("document", portable);
 }

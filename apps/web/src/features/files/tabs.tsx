@@ -1,5 +1,5 @@
 import { isCSharpFile, isKernelFile } from "@clplay/cl-core/source-text";
-import { badInput, fileNameProblem } from "@clplay/protocol";
+import { badInput, fileNameProblem, textFilesOf } from "@clplay/protocol";
 import { Ellipsis, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
@@ -39,7 +39,7 @@ async function deleteFile(name: string) {
   if (currentDocument().files[name] !== "" && (await ask(`Delete ${name}?`, body, ["Keep it", "Delete"])) !== "Delete")
     return;
   const { [name]: _deleted, ...files } = currentDocument().files;
-  const names = Object.keys(files);
+  const names = Object.keys(textFilesOf({ files }));
   const main = currentDocument().main === name ? (names.find(isKernelFile) ?? names[0] ?? "") : currentDocument().main;
   editDocument({ files, main }, { activeFile: main });
 }

@@ -1,6 +1,7 @@
 import { Pin, PinOff } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
+import { useRevision } from "../build/input.ts";
 import { ProblemList } from "../build/problems.tsx";
 import { Animation } from "../views/animation.tsx";
 import { Buffers } from "../views/buffers.tsx";
@@ -33,7 +34,8 @@ export function PinButton({ run }: { run: Run }) {
 function Summary({ run }: { run: Run }) {
   const { result, device } = run;
   const pinned = useRuns((state) => state.pinned);
-  const isOld = useDocument((document) => document !== run.document);
+  const revision = useRevision();
+  const isOld = useDocument((document) => document !== run.document) || revision !== run.revision;
   return (
     <>
       <div className="row padded">
@@ -41,7 +43,7 @@ function Summary({ run }: { run: Run }) {
         <span className="grow clipped muted" title={device?.name}>
           on {device?.name}
         </span>
-        {isOld && <span className="tag warn">before the last edit</span>}
+        {isOld && <span className="tag warn">before the last change</span>}
         <PinButton run={run} />
       </div>
       <ProblemList label="Faults" diagnostics={ownDiagnostics(result)} />

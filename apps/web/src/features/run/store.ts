@@ -22,6 +22,7 @@ export interface Run {
   number: number;
   result: RunResult;
   document: ClDocument;
+  revision: number;
   device?: Device;
   isCheck: boolean;
 }
@@ -98,7 +99,14 @@ export async function run(isCheck = false): Promise<void> {
       });
       const { history } = useRuns.getState();
       const device = useDevices.getState().devices.find(({ id }) => id === result.device);
-      const shown = { number: (history[0]?.number ?? 0) + 1, result, document: params.document, device, isCheck };
+      const shown = {
+        number: (history[0]?.number ?? 0) + 1,
+        result,
+        document: params.document,
+        revision,
+        device,
+        isCheck,
+      };
       set({
         running: undefined,
         shown,

@@ -10,7 +10,7 @@ import { currentWork, mayBuild, updateWork } from "../work/store.ts";
 import { portableDocument, tellOfHeaders } from "./portable.ts";
 
 async function makeLink(): Promise<string> {
-  const portable = await portableDocument();
+  const portable = await portableDocument("link");
   const link = await encodeLink(portable.document, location.origin);
   tellOfHeaders("link", portable);
   return link;

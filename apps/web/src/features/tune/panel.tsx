@@ -6,12 +6,14 @@ import { download } from "@/ui/download.ts";
 import { Menu } from "@/ui/menu.tsx";
 import { reporting } from "@/ui/notices.tsx";
 import { Empty, Failure, plural } from "@/ui/pieces.tsx";
+import { useRevision } from "../build/input.ts";
 import { SearchSpace } from "./space.tsx";
 import { applyConfiguration, startTuning, useTuning } from "./store.ts";
 import { TrialChart, TrialTable } from "./trials.tsx";
 
 export function TunePanel() {
-  const { isRunning, started, trials, startMs, ended } = useTuning();
+  const { isRunning, started, trials, startMs, ended, revision } = useTuning();
+  const isOld = useRevision() !== revision;
   const { best, ties } = leadersOf(trials);
   const exports = [
     { label: "CSV", run: () => download("trials.csv", trialsAsCsv(trials)) },
@@ -33,6 +35,11 @@ export function TunePanel() {
         {isRunning && <progress aria-label="Tuning" max={started?.total} value={started && done} />}
         {!isRunning && trials.length > 0 && <Menu label="Save trials" items={exports} />}
       </div>
+      {trials.length > 0 && isOld && (
+        <p className="footnote warn">
+          These trials are from before the last change of the source, the options or the device.
+        </p>
+      )}
       {ended && <Failure>{ended}</Failure>}
       {!isRunning && !ended && started && !best && (
         <Failure>No configuration gave the right result. {trials[0]?.message}</Failure>
@@ -43,7 +50,12 @@ export function TunePanel() {
             {isRunning ? "Best so far" : "Best"}: <strong className="mono">{describeConfiguration(best)}</strong> at{" "}
             {formatDuration(best.medianMs)}
             {startMs && `, ${(startMs / best.medianMs).toFixed(2)}× the speed of the document's own`}.
-            {!isRunning && ties.length > 0 && ` Within noise of it: no. ${ties.map((index) => index + 1).join(", ")}.`}
+            {!isRunning &&
+              ties.length > 0 &&
+              ` Within noise of it: no. ${ties
+                .toSorted((a, b) => a - b)
+                .map((index) => index + 1)
+                .join(", ")}.`}
           </span>
           <Button disabled={isRunning} onClick={reporting(() => applyConfiguration(best))}>
             Apply the winner

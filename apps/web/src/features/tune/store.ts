@@ -1,12 +1,10 @@
-import { adaptDocument } from "@clplay/cl-core/plan";
-import { withConfiguration } from "@clplay/cl-core/tuning";
 import { badInput, type Configuration, type EventsOf, isErrorOf, messageOf, type Trial } from "@clplay/protocol";
 import { create } from "zustand";
 import { call } from "@/agent/connection.ts";
 import { oneAtATime } from "@/agent/jobs.ts";
 import { notify } from "@/ui/notices.tsx";
-import { ownSetup } from "../arguments/edit.ts";
-import { runParams } from "../build/input.ts";
+import { SetupEditor } from "../arguments/edit.ts";
+import { runParams, useRevision } from "../build/input.ts";
 import { build, currentVerdict } from "../build/store.ts";
 import { consentTo } from "../share/consent.tsx";
 import { currentDocument, editDocument, useWork } from "../work/store.ts";
@@ -16,6 +14,8 @@ interface TuneState {
   started?: EventsOf<"tune">["started"];
   trials: Trial[];
   startMs?: number;
+  /** Of the program that was tuned. */
+  revision?: number;
   /** Why it stopped early. The trials so far stay. */
   ended?: string;
 }
@@ -42,7 +42,7 @@ export async function startTuning(): Promise<void> {
           (a, b) => a.index - b.index,
         ),
       });
-    set({ ...blank(), isRunning: true });
+    set({ ...blank(), isRunning: true, revision: useRevision.getState() });
     try {
       const { trials, startMs } = await call("tune", runParams(), {
         signal,
@@ -60,18 +60,15 @@ export async function startTuning(): Promise<void> {
 
 export async function applyConfiguration(configuration: Configuration): Promise<void> {
   // The source may need the defines in order to build, and its kernels are known only then.
+  const isCurrent = useTuning.getState().revision === useRevision.getState();
   editDocument({ defines: { ...currentDocument().defines, ...configuration.defines } });
+  if (isCurrent) useTuning.setState({ revision: useRevision.getState() });
   if (configuration.local) {
     const verdict = currentVerdict() ?? (await build());
     if (!verdict?.ok) throw badInput("The source does not build as it is now, so the local size was not applied.");
-    const document = currentDocument();
-    const { buffers, launches } = withConfiguration(
-      document,
-      ownSetup(document, verdict.kernels),
-      useTuning.getState().started?.launch ?? 0,
-      configuration,
-    );
-    editDocument({ buffers, launches, steps: adaptDocument(document, verdict.kernels).steps });
+    new SetupEditor(verdict.kernels).setLaunch(useTuning.getState().started?.launch ?? 0, {
+      local: configuration.local,
+    });
   }
   notify("The configuration is now the document's own.");
 }

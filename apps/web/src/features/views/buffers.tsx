@@ -35,7 +35,7 @@ const FORMATS: [DataFormat, label: string, extension: string][] = [
 ];
 
 /** What the user has chosen to look at stays from run to run of one document. */
-const useChoices = create<Record<string, { buffer?: string; views?: Record<string, View> }>>(() => ({}));
+const useChoices = create<Record<string, { buffer?: string; views?: Map<string, View> }>>(() => ({}));
 
 const save = (source: ViewProps, format: DataFormat, extension: string) =>
   cancellable(async (signal) => {
@@ -92,7 +92,7 @@ export function Buffers({ runId, buffers }: { runId: string; buffers: Record<str
   const entries = Object.entries(buffers);
   const [name, buffer] = entries.find(([key]) => key === choices?.buffer) ?? likelyBuffer(entries) ?? [];
   if (name === undefined || !buffer) return null;
-  const view = choices?.views?.[name] ?? buffer.view ?? (buffer.order ? "image" : "table");
+  const view = choices?.views?.get(name) ?? buffer.view ?? (buffer.order ? "image" : "table");
   const Shown = VIEWS[view];
   const source = { runId, name, buffer };
   return (
@@ -110,7 +110,7 @@ export function Buffers({ runId, buffers }: { runId: string; buffers: Record<str
           label="View"
           value={view}
           options={viewOptions}
-          onChange={(chosen) => choose({ views: { ...choices?.views, [name]: chosen } })}
+          onChange={(chosen) => choose({ views: new Map(choices?.views).set(name, chosen) })}
         />
         <Menu
           trigger={<IconButton label="Save this buffer" icon={Download} />}

@@ -4,12 +4,13 @@ import { create } from "zustand";
 import { ask } from "@/ui/dialog.tsx";
 import { readSetting, writeSetting } from "@/ui/settings.ts";
 import { deleteWork, writeWork } from "./storage.ts";
-import { currentWork, useWork } from "./store.ts";
+import { currentDocument, currentWork, isLarge, useWork } from "./store.ts";
 import type { Work } from "./work.ts";
 
 const TAB_KEY = "clplay.work";
 /** After a reload, the old page's lock takes a moment to go. */
 const LOCK_WAIT_MS = 400;
+const LARGE_DELAY_MS = 700;
 
 export const useAutosave = create<{ problem?: string }>(() => ({}));
 
@@ -30,7 +31,9 @@ function lock(id: string): Promise<boolean> {
       });
     navigator.locks
       .request(`clplay.work.${id}`, { signal: AbortSignal.timeout(LOCK_WAIT_MS) }, hold)
-      .catch(() => resolve(false));
+
+      // A browser that blocks storage blocks locks too, and then no tab can overwrite anything.
+      .catch((error) => resolve(error.name !== "TimeoutError"));
   });
 }
 
@@ -44,12 +47,15 @@ async function write(): Promise<void> {
   }
 }
 
-/** Writes at once, with no delay in which to lose an edit, but only one write at a time. */
+/** One write at a time, and at once unless the document is large. Leaving the page writes what is left. */
 async function save(): Promise<void> {
   isUnsaved = true;
   if (isWriting) return;
   isWriting = true;
-  while (isUnsaved) await write();
+  while (isUnsaved) {
+    if (isLarge(currentDocument())) await new Promise((resolve) => setTimeout(resolve, LARGE_DELAY_MS));
+    await write();
+  }
   isWriting = false;
 }
 

@@ -7,7 +7,7 @@ import { download } from "@/ui/download.ts";
 import { reporting } from "@/ui/notices.tsx";
 import { Empty, Failure, plural } from "@/ui/pieces.tsx";
 import { openWork } from "./autosave.ts";
-import { deleteWork, listWork, type Stored } from "./storage.ts";
+import { deleteWork, listWork, readWork, type Stored } from "./storage.ts";
 import { currentWork } from "./store.ts";
 import type { Work } from "./work.ts";
 
@@ -33,7 +33,9 @@ function Entry({ stored, onDeleted }: { stored: Stored; onDeleted(): void }) {
   const isOpen = id === currentWork().id;
   const open = reporting(async () => {
     closeDialog();
-    if (work && !isOpen) await openWork({ ...work, link: undefined });
+    // Another tab may have changed it since the list was read.
+    const latest = isOpen ? undefined : ((await readWork(id))?.work ?? work);
+    if (latest) await openWork({ ...latest, link: undefined });
   });
   return (
     <li>

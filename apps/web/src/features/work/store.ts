@@ -34,3 +34,10 @@ export const setText = (name: string, text: string, more?: Partial<Work>) =>
   typeIn({ files: { ...currentDocument().files, [name]: text } }, more);
 
 export const mayBuild = ({ consent }: Work) => consent !== "none";
+
+const LARGE_CHARACTERS = 200_000;
+
+/** Sending or storing such a document takes long enough to be felt, so that is not done at every key. */
+export const isLarge = ({ files }: ClDocument) =>
+  Object.values(files).reduce((sum, file) => sum + (typeof file === "string" ? file : (file.base64 ?? "")).length, 0) >
+  LARGE_CHARACTERS;

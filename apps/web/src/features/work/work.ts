@@ -1,4 +1,4 @@
-import { badInput, type ClDocument, checkDocument, validate } from "@clplay/protocol";
+import { badInput, type ClDocument, checkDocument, setupSchema, validate } from "@clplay/protocol";
 import * as z from "zod";
 
 export const AUTOSAVE_FORMAT = 1;
@@ -19,6 +19,8 @@ const aroundDocument = z.looseObject({
   openingId: z.string().optional(),
   /** How files that were opened in the browser had been saved. */
   textFormats: z.record(z.string(), z.object({ bom: z.boolean(), crlf: z.boolean(), latin1: z.boolean() })).optional(),
+  /** The launches of the C# kernels that are not the main one just now. */
+  otherSetups: z.record(z.string(), setupSchema).optional(),
   /** For files on disk: the workspace, and what each file held when it was last read or written. */
   disk: z
     .object({ id: z.string(), known: z.record(z.string(), z.string()), documentFile: z.string().optional() })
