@@ -31,10 +31,12 @@ await build({
   entryPoints: { clplay: "src/clplay.ts", worker: "src/worker/entry.ts" },
   outExtension: { ".js": ".bundle" },
   external: ["koffi", "bufferutil", "utf-8-validate"],
+  // Its module build declares a `require` of its own, which would hide the bundle's.
+  alias: { "web-tree-sitter": resolve("web-tree-sitter") },
   supported: { "dynamic-import": false },
   define: { CLPLAY_VERSION: JSON.stringify(version), "import.meta.url": "bundleUrl" },
   banner: {
-    js: '(function (require, __filename) { const bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+    js: '(function (require, __filename, __dirname) { const bundleUrl = require("node:url").pathToFileURL(__filename).href;',
   },
   footer: { js: "})" },
 });

@@ -9,4 +9,4 @@ const script = new Script(readFileSync(filename, "utf8"), {
   filename,
   cachedData: readFileSync(`${filename}.bytecode`),
 });
-script.runInThisContext()(require, __filename);
+script.runInThisContext()(require, __filename, __dirname);

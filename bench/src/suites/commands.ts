@@ -51,7 +51,7 @@ export async function commands(stage: Stage): Promise<void> {
   report({ what: "Capability report", through, ours: info, baseline: ["`clinfo`", clinfo] });
 
   const [built, bareBuilt, ran, bareRan] = await inTurns(
-    9,
+    21,
     () => clplay("build", small())(),
     () => stage.time(...stage.bareScript, small()),
     () => clplay("run", small())(),

@@ -1,3 +1,4 @@
+import { rm } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { agreement, Comparer, chunksOf, Elements, Envelope } from "@clplay/cl-core/data";
 import {
@@ -11,7 +12,6 @@ import {
   type ResultOf,
 } from "@clplay/protocol";
 import { LRUCache } from "lru-cache";
-import { removeFolder } from "../scratch.ts";
 import { readPieces, readRange } from "./buffer-file.ts";
 
 export interface StoredBuffer extends Omit<BufferResult, "values"> {
@@ -56,7 +56,8 @@ export class RunStore {
     maxSize: limits.keptResultBytes + 1,
     sizeCalculation: ({ buffers }) =>
       [...buffers.values()].reduce((sum, { layout, count }) => sum + layout.size * count, 1),
-    dispose: ({ folder }) => removeFolder(folder),
+    // After the answer has gone. What is left at the end goes with the whole temporary folder.
+    dispose: ({ folder }) => setImmediate(() => rm(folder, { recursive: true, force: true }, () => {})),
   });
 
   add(runId: string, run: StoredRun): void {

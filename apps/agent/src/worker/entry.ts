@@ -25,16 +25,15 @@ function mark(kind: keyof typeof marks) {
 const context: JobContext<Record<string, unknown>> = {
   emit: (name, event) => send({ type: "event", name, event }),
   showOutput: (shown) => mark(shown ? "show" : "hide"),
-  allowMemory(bytes) {
-    Atomics.add(memoryLimit, 0, Math.ceil(bytes / 2 ** 20));
-    Atomics.notify(memoryLimit, 0);
-  },
+  allowMemory: (bytes) => Atomics.add(memoryLimit, 0, Math.ceil(bytes / 2 ** 20)),
 };
+
+let memoryBytes = process.memoryUsage.rss();
 
 process.on("message", async ({ name, params }: JobMessage) => {
   send({ type: "started" });
   const job = jobs[name] as (params: unknown, context: JobContext) => unknown;
-  context.allowMemory(process.memoryUsage.rss() + limits.workerMemoryBytes);
+  context.allowMemory(memoryBytes + limits.workerMemoryBytes);
   let outcome: { result: unknown } | { error: ReturnType<typeof toWireError> };
   try {
     outcome = { result: await job(params, context) };
@@ -43,7 +42,8 @@ process.on("message", async ({ name, params }: JobMessage) => {
   }
   Atomics.store(memoryLimit, 0, 0);
   mark("done");
-  send({ type: "done", ...outcome, programs: heldPrograms(), memoryBytes: process.memoryUsage.rss() });
+  memoryBytes = process.memoryUsage.rss();
+  send({ type: "done", ...outcome, programs: heldPrograms(), memoryBytes });
 });
 
 // Writing to an agent that was killed fails. The watchdog must be the one to end the process then.

@@ -6,8 +6,7 @@ import { removeFolder } from "../scratch.ts";
 import { OUT_OF_MEMORY_FILE } from "./messages.ts";
 import { settings } from "./settings.ts";
 
-const BUSY_POLL_MS = 40;
-const IDLE_POLL_MS = 250;
+const POLL_MS = 100;
 
 /** The resident size, in MiB, at which the job is stopped; 0 between jobs. */
 const memoryLimit: Int32Array = workerData;
@@ -29,5 +28,5 @@ for (;;) {
   } catch {
     die();
   }
-  Atomics.wait(memoryLimit, 0, limit, limit > 0 ? BUSY_POLL_MS : IDLE_POLL_MS);
+  Atomics.wait(memoryLimit, 0, limit, POLL_MS);
 }

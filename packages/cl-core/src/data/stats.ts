@@ -76,13 +76,23 @@ export class Envelope {
 
   private addNumbers(numbers: Float64Array, firstElement: number): void {
     const { width, count, buckets, values } = this;
-    for (let element = 0; element * width < numbers.length; element++) {
-      let out = Math.floor(((firstElement + element) * buckets) / count) * width * 2;
-      for (let at = element * width; at < (element + 1) * width; at++, out += 2) {
-        const value = numbers[at] as number;
-        if (value < (values[out] as number)) values[out] = value;
-        if (value > (values[out + 1] as number)) values[out + 1] = value;
+    const length = numbers.length / width;
+    for (let start = 0; start < length; ) {
+      const bucket = Math.floor(((firstElement + start) * buckets) / count);
+      const end = Math.min(length, Math.ceil(((bucket + 1) * count) / buckets) - firstElement);
+      for (let slot = 0; slot < width; slot++) {
+        const out = (bucket * width + slot) * 2;
+        let least = values[out] as number;
+        let greatest = values[out + 1] as number;
+        for (let at = start * width + slot; at < end * width; at += width) {
+          const value = numbers[at] as number;
+          if (value < least) least = value;
+          if (value > greatest) greatest = value;
+        }
+        values[out] = least;
+        values[out + 1] = greatest;
       }
+      start = end;
     }
   }
 }

@@ -100,7 +100,7 @@ export function execute(job: RunJob, context: JobContext<RunEvents>) {
     const isSound = buffers.every(({ strayWrite }) => strayWrite === undefined);
     const firstMs = stepTimes.flat().reduce((sum, milliseconds) => sum + milliseconds);
     const repeats = repeatsFor(wantsRepeats && isSound ? job.repeats : 0, firstMs, deadline - performance.now());
-    if (repeats.least > 0) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
+    if (repeats.least * firstMs > PROGRESS_MS) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
     const samples = repeatTimed(session, repeats);
     const launches = plan.launches.map((launch, at): LaunchResult => {
       const timing = summarize((samples.length > 0 ? samples : stepTimes).map((times) => times[at] ?? 0));

@@ -7,25 +7,34 @@ import { millisecondsOf, queueOf, withEvent } from "./queue.ts";
 
 const READ_WRITE = 1;
 const REGION = 0x1220;
-const BLOCKING = 1;
+const [LATER, BLOCKING] = [0, 1];
 /** A multiple of every device's alignment for sub-buffers. */
 export const GUARD_BYTES = 16_384;
 
+const DIFFERENT_GUARDS = 1024;
+
+/** Floats from 1 to 2, so that arithmetic on a guard changes it. Nothing writes here, so the driver may read it late. */
+const PATTERN = Buffer.from(
+  Uint32Array.from(
+    { length: GUARD_BYTES / 4 + DIFFERENT_GUARDS },
+    (_, at) => 0x3f810101 | (randomWord(0, at) & 0x7fffff),
+  ).buffer,
+);
+const guardsRead = Buffer.alloc(2 * GUARD_BYTES);
 let guardsMade = 0;
 
-/** Floats from 1 to 2, so that arithmetic on a guard changes it. Guards differ, so that copying one to another shows. */
+/** Guards differ, so that copying one to another shows. */
 function guardPattern(): Buffer {
-  const seed = guardsMade++;
-  const pattern = new Uint32Array(GUARD_BYTES / 4);
-  for (let at = 0; at < pattern.length; at++) pattern[at] = 0x3f810101 | (randomWord(seed, at) & 0x7fffff);
-  return Buffer.from(pattern.buffer);
+  const start = ((guardsMade++ * 37) % DIFFERENT_GUARDS) * 4;
+  return PATTERN.subarray(start, start + GUARD_BYTES);
 }
 
 /** A buffer or an image on the device. A buffer can lie between two guards, which show a write just outside it. */
 export class DeviceMemory {
   readonly handle: Handle;
   private readonly queue: Handle;
-  private readonly guarded?: { parent: Handle; before: Buffer; after: Buffer };
+  /** Offsets are from the buffer's start. */
+  private readonly guards: { parent: Handle; offset: number; pattern: Buffer }[] = [];
   private original?: Handle;
 
   constructor(
@@ -48,7 +57,8 @@ export class DeviceMemory {
       create("clCreateBuffer", context, READ_WRITE, bytes + (hasGuards ? 2 * GUARD_BYTES : 0), null),
     );
     this.handle = hasGuards ? create("clCreateSubBuffer", whole, READ_WRITE, REGION, words(GUARD_BYTES, bytes)) : whole;
-    if (hasGuards) this.guarded = { parent: whole, before: guardPattern(), after: guardPattern() };
+    if (hasGuards)
+      this.guards = [bytes, -GUARD_BYTES].map((offset) => ({ parent: whole, offset, pattern: guardPattern() }));
   }
 
   /** Writes the buffer's input. Returns the time of the transfers, of which a copy on the device needs none. */
@@ -57,17 +67,15 @@ export class DeviceMemory {
       call("clEnqueueCopyBuffer", this.queue, this.original, this.handle, 0, 0, bytesOf(this.buffer), 0, null, null);
       return 0;
     }
-    if (this.guarded) {
-      const { parent, before, after } = this.guarded;
-      call("clEnqueueWriteBuffer", this.queue, parent, BLOCKING, 0, GUARD_BYTES, before, 0, null, null);
+    for (const { parent, offset, pattern } of this.guards) {
       call(
         "clEnqueueWriteBuffer",
         this.queue,
         parent,
-        BLOCKING,
-        GUARD_BYTES + bytesOf(this.buffer),
+        LATER,
+        GUARD_BYTES + offset,
         GUARD_BYTES,
-        after,
+        pattern,
         0,
         null,
         null,
@@ -97,22 +105,25 @@ export class DeviceMemory {
 
   /** The index of an element outside the buffer that has been written, if there is one. */
   strayWrite(): number | undefined {
-    if (!this.guarded) return undefined;
-    const { parent, before, after } = this.guarded;
-    for (const [offset, pattern] of [
-      [bytesOf(this.buffer), after],
-      [-GUARD_BYTES, before],
-    ] as const) {
-      const now = Buffer.allocUnsafeSlow(GUARD_BYTES);
-      call("clEnqueueReadBuffer", this.queue, parent, BLOCKING, GUARD_BYTES + offset, GUARD_BYTES, now, 0, null, null);
-      if (!now.equals(pattern))
-        return Math.floor((offset + now.findIndex((byte, at) => byte !== pattern[at])) / this.buffer.layout.size);
+    const reads = this.guards.map((guard, at) => ({
+      ...guard,
+      now: guardsRead.subarray(at * GUARD_BYTES, (at + 1) * GUARD_BYTES),
+    }));
+    for (const { parent, offset, now } of reads) {
+      call("clEnqueueReadBuffer", this.queue, parent, LATER, GUARD_BYTES + offset, GUARD_BYTES, now, 0, null, null);
     }
-    return undefined;
+    call("clFinish", this.queue);
+    const changed = reads.find(({ now, pattern }) => !now.equals(pattern));
+    return (
+      changed &&
+      Math.floor(
+        (changed.offset + changed.now.findIndex((byte, at) => byte !== changed.pattern[at])) / this.buffer.layout.size,
+      )
+    );
   }
 
   release(): void {
-    for (const handle of [this.original, this.handle, this.guarded?.parent])
+    for (const handle of [this.original, this.handle, this.guards[0]?.parent])
       if (handle) attempt("clReleaseMemObject", handle);
   }
 
