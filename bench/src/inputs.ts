@@ -30,3 +30,17 @@ export function darktable() {
   const basic = join(folder, "basic.cl");
   return { folder, files, basic, basicText: readFileSync(basic, "utf8"), options: `-I ${folder}` };
 }
+
+export const manyLines = (count: number) =>
+  Array.from({ length: count / 10 }, (_, at) => [
+    `kernel void k${at}(global float *x, int n)`,
+    "{",
+    "  int i = get_global_id(0);",
+    "  float sum = 0;",
+    "  for (int j = 0; j < n; j++) {",
+    `    sum += x[j] * ${at};`,
+    "  }",
+    "  x[i] = sum;",
+    "}",
+    "",
+  ]).flat();

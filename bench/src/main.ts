@@ -8,6 +8,7 @@ import { commands } from "./suites/commands.ts";
 import { csharp } from "./suites/csharp.ts";
 import { editing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
+import { growth } from "./suites/growth.ts";
 import { page } from "./suites/page.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
 import { tuning } from "./suites/tuning.ts";
@@ -23,6 +24,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   copy,
   tuning,
   csharp,
+  growth,
 };
 
 const { values, positionals } = parseArgs({

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { fromInput, goToEndOfLine, inPage, paste, STATUS, statusIs, untilSeen } from "../browser.ts";
-import { darktable, fresh, smallKernel, withEdit } from "../inputs.ts";
+import { darktable, fresh, manyLines, smallKernel, withEdit } from "../inputs.ts";
 import { report } from "../report.ts";
 import type { Stage } from "../stage.ts";
 import { inTurns } from "../timing.ts";
@@ -48,20 +48,6 @@ async function keysToVerdict(page: Page, keys: number): Promise<number> {
     }
   });
 }
-
-const manyLines = (count: number) =>
-  Array.from({ length: count / 10 }, (_, at) => [
-    `kernel void k${at}(global float *x, int n)`,
-    "{",
-    "  int i = get_global_id(0);",
-    "  float sum = 0;",
-    "  for (int j = 0; j < n; j++) {",
-    `    sum += x[j] * ${at};`,
-    "  }",
-    "  x[i] = sum;",
-    "}",
-    "",
-  ]).flat();
 
 async function small(stage: Stage, page: Page) {
   const bare = stage.bare();

@@ -7,6 +7,9 @@ import { showCapabilities } from "../capabilities/dialog.tsx";
 import { DriverProblems, rescan, showDoctor } from "./doctor.tsx";
 import { selectDevice, useDevices, useSelectedDevice } from "./store.ts";
 
+/** With more devices than this, only the chosen one shows its facts. */
+const MOST_OPEN = 4;
+
 const factsOf = (device: Device) => ({
   Vendor: device.vendor,
   Version: /^OpenCL \S+/.exec(device.version)?.[0] ?? device.version,
@@ -20,7 +23,7 @@ const factsOf = (device: Device) => ({
   "Local memory": formatBytes(device.localMemoryBytes),
 });
 
-function DeviceEntry({ device, isSelected }: { device: Device; isSelected: boolean }) {
+function DeviceEntry({ device, isSelected, isOpen }: { device: Device; isSelected: boolean; isOpen: boolean }) {
   const facts = factsOf(device);
   return (
     <li className={isSelected ? "device selected" : "device"}>
@@ -33,20 +36,20 @@ function DeviceEntry({ device, isSelected }: { device: Device; isSelected: boole
           </span>
         </span>
       </label>
+      {isOpen && (
+        <dl>
+          {Object.entries(facts).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       {isSelected && (
-        <>
-          <dl>
-            {Object.entries(facts).map(([name, value]) => (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
-          </dl>
-          <Button icon={ListTree} onClick={() => showCapabilities(device)}>
-            All capabilities
-          </Button>
-        </>
+        <Button icon={ListTree} onClick={() => showCapabilities(device)}>
+          All capabilities
+        </Button>
       )}
     </li>
   );
@@ -71,7 +74,12 @@ export function DeviceTree() {
               <h3 title={group[0].platformVersion}>{group[0].platform}</h3>
               <ul>
                 {group.map((device) => (
-                  <DeviceEntry key={device.id} device={device} isSelected={device.id === selected?.id} />
+                  <DeviceEntry
+                    key={device.id}
+                    device={device}
+                    isSelected={device === selected}
+                    isOpen={device === selected || devices.length <= MOST_OPEN}
+                  />
                 ))}
               </ul>
             </li>
