@@ -94,10 +94,10 @@ test("the token leaves the address and works from then on, and a false one does 
 });
 
 test("the browser is opened with a code that works once", async ({ sandbox, tab, browser }) => {
-  sandbox.write({ "bin/browser": `#!/bin/sh\necho "$1" > "${sandbox.path("opened")}"\n` });
-  chmodSync(sandbox.path("bin/browser"), 0o755);
+  sandbox.write({ "bin/xdg-open": `#!/bin/sh\necho "$1" > "${sandbox.path("opened")}"\n` });
+  chmodSync(sandbox.path("bin/xdg-open"), 0o755);
   const child = sandbox.spawn(["--port", "0", "--source", GOOD], {
-    env: { BROWSER: sandbox.path("bin/browser"), DISPLAY: "", WAYLAND_DISPLAY: "" },
+    env: { PATH: `${sandbox.path("bin")}:${process.env.PATH}` },
   });
   const token = /token=(\S+)/.exec(await once(child.stdout, "data"))[1];
   await expect

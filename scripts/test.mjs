@@ -14,7 +14,7 @@ run(["npm", "run", "typecheck"]);
 run([process.execPath, "scripts/test-install.mjs"]);
 
 const [unitReport, browserReport] = ["unit", "browser"].map((name) => join(root, `.cache/${name}-tests.json`));
-run([tool("vitest"), "run", "--reporter=dot", "--reporter=json", `--outputFile=${unitReport}`]);
+run([tool("vitest"), "run", "--reporter=default", "--reporter=json", `--outputFile=${unitReport}`]);
 const status = attempt([tool("playwright"), "test", "--reporter=list,json"], {
   cwd: join(root, "e2e"),
   env: { ...quietTools, PLAYWRIGHT_JSON_OUTPUT_FILE: browserReport },

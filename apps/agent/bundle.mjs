@@ -1,6 +1,6 @@
 import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
@@ -52,6 +52,4 @@ for (const bundle of ["clplay", "worker"].map((name) => join(outdir, `${name}.bu
 writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "commonjs" }));
 copyFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"), join(outdir, "tree-sitter.wasm"));
 copyFileSync(resolve("tree-sitter-c-sharp/tree-sitter-c_sharp.wasm"), join(outdir, "c-sharp.wasm"));
-// `open` looks for its own copy of this script beside itself, for systems that lack it.
-copyFileSync(join(dirname(resolve("open")), "xdg-open"), join(outdir, "xdg-open"));
-for (const program of ["clplay.js", "xdg-open"]) chmodSync(join(outdir, program), 0o755);
+chmodSync(join(outdir, "clplay.js"), 0o755);
