@@ -1,5 +1,6 @@
 import { checkAgent } from "@clplay/protocol";
 import * as z from "zod";
+import { setFragment } from "@/ui/address.ts";
 import { readSetting, writeSetting } from "@/ui/settings.ts";
 
 const KEY = "clplay.agent";
@@ -23,7 +24,7 @@ export async function takeCredentials(fragment: URLSearchParams): Promise<boolea
   const [token, code] = [fragment.get("token"), fragment.get("code")];
   if (token === null && code === null) return false;
   for (const name of ["token", "code", "open"]) fragment.delete(name);
-  history.replaceState(null, "", fragment.size > 0 ? `#${fragment}` : location.pathname);
+  setFragment(fragment.size > 0 ? `#${fragment}` : "");
   const traded =
     code === null
       ? undefined

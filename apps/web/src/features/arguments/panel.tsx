@@ -8,8 +8,9 @@ import { Button, IconButton } from "@/ui/button.tsx";
 import { ask } from "@/ui/dialog.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
-import { runParams } from "../build/input.ts";
+import { runParams, useRevision } from "../build/input.ts";
 import { useBuild, useVerdict } from "../build/store.ts";
+import { usePreferences } from "../shell/preferences.ts";
 import { editDocument, mayBuild, useDocument, useWork } from "../work/store.ts";
 import { ArgumentRow } from "./argument.tsx";
 import { SetupEditor } from "./edit.ts";
@@ -116,6 +117,12 @@ export function ArgumentsPanel() {
   const isAllowed = useWork(({ work }) => mayBuild(work));
   const kernels = useBuild((state) => state.kernels);
   const steps = useDocument((document) => (kernels.length > 0 ? adaptDocument(document, kernels) : document).steps);
+  // The kernels may be about to change, and an edit would then go to a launch that is dropped.
+  const revision = useRevision();
+  const isLive = usePreferences(({ buildsAsYouType }) => buildsAsYouType);
+  const isChanging = useBuild(
+    ({ attempt }) => attempt?.state === "building" || (isLive && attempt?.revision !== revision),
+  );
   const [last, setLast] = useState<Setup>();
   const { value, error } = useRemote(
     () => (verdict?.ok && isAllowed ? call("plan", runParams()) : undefined),
@@ -134,7 +141,7 @@ export function ArgumentsPanel() {
     );
   }
   return (
-    <fieldset className="scroller setup" disabled={kernels.length === 0}>
+    <fieldset className="scroller setup" disabled={kernels.length === 0 || isChanging}>
       {error && <Failure>{error}</Failure>}
       <ol>
         {numbered(setup.launches).map(([at, launch]) => (

@@ -2,6 +2,7 @@ import { type ClDocument, decodeLink } from "@clplay/protocol";
 import * as z from "zod";
 import { call, connectionAttempt, isConnected, onEachConnection, stayConnected } from "@/agent/connection.ts";
 import { takeCredentials } from "@/agent/token.ts";
+import { setFragment } from "@/ui/address.ts";
 import { notify, reporting } from "@/ui/notices.tsx";
 import { readSetting, writeSetting } from "@/ui/settings.ts";
 import { workOfOpening } from "../disk/opening.ts";
@@ -77,9 +78,8 @@ export async function arrive(firstDocument: ClDocument): Promise<void> {
   }
   addEventListener("hashchange", () => followAddress());
   // The address holds a link only while it is true of the work, so that a reload never shows older work.
-  const showLink = (link = "") => location.hash !== link && history.replaceState(null, "", link || location.pathname);
-  showLink(currentWork().link);
+  setFragment(currentWork().link);
   useWork.subscribe(
-    ({ work }, before) => (work.link !== before.work.link || work.id !== before.work.id) && showLink(work.link),
+    ({ work }, before) => (work.link !== before.work.link || work.id !== before.work.id) && setFragment(work.link),
   );
 }
