@@ -1,5 +1,6 @@
-// Paints a picture, and blurs it in two passes: along the rows, then along the columns.
-// For a picture of your own, give `picture` a PNG file as its input and remove the first launch.
+// Paints a picture, and blurs it in two passes: along the rows, then
+// along the columns. For a picture of your own, give `picture` a PNG file
+// as its input and remove the first launch.
 kernel void paint(write_only image2d_t picture)
 {
     int2 at = (int2)(get_global_id(0), get_global_id(1));

@@ -1,4 +1,5 @@
-// Counts the sums of two dice of 32 sides. Each work-group counts in local memory, and then adds its counts to the total.
+// Counts the sums of two dice of 32 sides. Each work-group counts in
+// local memory, and then adds its counts to the total.
 #define BINS 64
 
 kernel void histogram(global const uchar2 *dice, global uint *bins, uint n)

@@ -20,7 +20,8 @@ kernel void mandelbrot(global uchar4 *picture, int width, int height)
     picture[y * width + x] = convert_uchar4_sat(255 * (float4)(1.6f * glow * glow, glow, 2.2f * glow * (1 - glow), 1));
 }
 
-// Rounding changes the picture's edge from device to device, so the check uses points whose orbits are known exactly.
+// Rounding changes the picture's edge from device to device, so the check
+// uses points whose orbits are known exactly.
 kernel void landmarks(global const float2 *points, global int *steps)
 {
     steps[get_global_id(0)] = steps_to_escape(points[get_global_id(0)]);

@@ -1,5 +1,7 @@
-// C = A * B for square matrices. A work-group walks along A and B a tile at a time, and keeps both tiles in
-// local memory. Each work-item computes WORK rows of one column. Tune finds the best TILE, WORK and local size.
+// C = A * B for square matrices. A work-group walks along A and B a tile
+// at a time, and keeps both tiles in local memory. Each work-item
+// computes WORK rows of one column. Tune finds the best TILE, WORK and
+// local size.
 #define MOST_LOCAL 32
 
 kernel void matmul(global const float *a, global const float *b, global float *c, int n)

@@ -1,9 +1,11 @@
-// Two discs of stars fall together. The three launches repeat for each step, and the page draws the stars as they move.
+// Two discs of stars fall together. The three launches repeat for each
+// step, and the page draws the stars as they move.
 #define SOFTENING 0.02f
 
 float2 start_of(uint star, uint n, float2 *velocity)
 {
-    // The second disc is the first, turned by half a circle, so that the total momentum starts at 0.
+    // The second disc is the first, turned by half a circle, so that the
+    // total momentum starts at 0.
     float side = star < n / 2 ? 1 : -1;
     uint rank = star % (n / 2);
     float radius = 0.5f * sqrt((rank + 0.5f) / (n / 2));
@@ -36,7 +38,8 @@ kernel void move(global float2 *position, global const float2 *velocity, float d
     position[get_global_id(0)] += velocity[get_global_id(0)] * dt;
 }
 
-// The orbits are chaotic, but gravity keeps momentum and angular momentum. The check holds these to their first values.
+// The orbits are chaotic, but gravity keeps momentum and angular
+// momentum. The check holds these to their first values.
 kernel void conserved(global const float2 *position, global const float2 *velocity, global float3 *total, uint n)
 {
     float3 sum = 0;

@@ -1,4 +1,5 @@
-// Sums a buffer in two launches of one kernel: many groups leave one partial sum each, then one group sums those.
+// Sums a buffer in two launches of one kernel: many groups leave one
+// partial sum each, then one group sums those.
 kernel void sum(global const ulong *in, global ulong *out, local ulong *scratch, uint n)
 {
     size_t me = get_local_id(0);

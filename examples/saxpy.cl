@@ -1,4 +1,5 @@
-// y = a * x + y, in place. Timing repeats the kernel, but the result is that of one pass.
+// y = a * x + y, in place. Timing repeats the kernel, but the result is
+// that of one pass.
 kernel void saxpy(global float *y, global const float *x, float a)
 {
     size_t i = get_global_id(0);

@@ -88,7 +88,7 @@ it.each(Object.entries(examples))("%s passes, and fails once its kernel is broke
 it("flags the race at its line, and passes it once it is mended", async () => {
   const { ok, diagnostics } = await agent.run(example("race"), { check: true });
   expect(ok).toBe(false);
-  expect(diagnostics[0]).toMatchObject({ file: "race.cl", line: 6, message: expect.stringContaining("data race") });
+  expect(diagnostics[0]).toMatchObject({ file: "race.cl", line: 7, message: expect.stringContaining("data race") });
   await agent.passing(
     example("race", (source) => source.replace("*count += 1", "atomic_inc(count)")),
     { check: true },

@@ -20,10 +20,10 @@ export function DropZone() {
       const { dataTransfer, type, relatedTarget } = event;
       if (!dataTransfer?.types.includes("Files")) return;
       take(event);
-      setIsOver(type === "dragover" || (type === "dragleave" && relatedTarget !== null));
+      setIsOver(type === "dragleave" ? relatedTarget !== null : type !== "drop");
       if (type === "drop") reporting(async () => openFiles(await fromDrop(dataTransfer)))();
     };
-    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
     addEventListener(
       "paste",
       (event) => {

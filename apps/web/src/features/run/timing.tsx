@@ -22,10 +22,12 @@ export function Timing({ result: { launches, transfers } }: { result: RunResult 
               className="nowrap"
               title={`Between the quartiles. All runs: ${formatDuration(launch.minMs)} to ${formatDuration(launch.maxMs)}`}
             >
-              {formatDuration(launch.spreadMs)}
+              {launch.count > 1 ? formatDuration(launch.spreadMs) : "—"}
             </td>
             <td>{launch.count}</td>
-            <td title={formatBytes(launch.bytes)}>{Number(launch.gigabytesPerSecond.toPrecision(3))}</td>
+            <td title={formatBytes(launch.bytes)}>
+              {launch.gigabytesPerSecond < 0.001 ? "<0.001" : Number(launch.gigabytesPerSecond.toPrecision(3))}
+            </td>
           </tr>
         ))}
       </Table>

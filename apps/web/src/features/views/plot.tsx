@@ -10,6 +10,8 @@ const LEGEND_HEIGHT = 30;
 interface PlotProps {
   label: string;
   data: uPlot.AlignedData;
+  /** Keeps it from being taller than wide, which would stretch points in a plane. */
+  isPlane?: boolean;
   /** Called for each new chart, so that it sees the theme's present colours. */
   options(): Omit<uPlot.Options, "width" | "height">;
 }
@@ -21,8 +23,9 @@ const compact = (value: number | null) =>
       ? new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 }).format(value)
       : String(Number(value.toPrecision(6)));
 
-export function Plot({ label, data, options }: PlotProps) {
-  const [sizeRef, { width, height }] = useSize();
+export function Plot({ label, data, isPlane, options }: PlotProps) {
+  const [sizeRef, { width, height: room }] = useSize();
+  const height = isPlane ? Math.min(room, width) : room;
   const host = useRef<HTMLDivElement>(null);
   const theme = useTheme();
   const draw = useEffectEvent((size: { width: number; height: number }, shown: uPlot.AlignedData, _theme: string) => {

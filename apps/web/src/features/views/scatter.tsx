@@ -31,7 +31,7 @@ export function ScatterPlot({ name, points, reach }: { name: string; points: Poi
     cursor: { show: false },
     series: [{}, { paths: () => null, points: { show: true, size: 3, width: 0, fill: colour() } }],
   });
-  return <Plot label={`Scatter plot of ${name}`} data={points} options={options} />;
+  return <Plot label={`Scatter plot of ${name}`} data={points} isPlane options={options} />;
 }
 
 export function ScatterView(source: ViewProps) {
