@@ -6,7 +6,7 @@ import { POCL, Stage } from "./stage.ts";
 import { builds } from "./suites/builds.ts";
 import { commands } from "./suites/commands.ts";
 import { csharp } from "./suites/csharp.ts";
-import { editing } from "./suites/editing.ts";
+import { editing, typing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
 import { page } from "./suites/page.ts";
@@ -18,6 +18,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   builds,
   folder,
   editing,
+  typing,
   page,
   runs,
   memory,

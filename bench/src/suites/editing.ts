@@ -155,6 +155,7 @@ export async function editing(stage: Stage): Promise<void> {
   await inPage(stage, [stage.write("small.cl", SMALL)], (page) => small(stage, page));
   stage.stopAll();
   await large(stage);
-  stage.stopAll();
-  await inPage(stage, [stage.write("long.cl", withProbe(manyLines(10_000), 5004))], typeInLongFile);
 }
+
+export const typing = (stage: Stage) =>
+  inPage(stage, [stage.write("long.cl", withProbe(manyLines(10_000), 5004))], typeInLongFile);
