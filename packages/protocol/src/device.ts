@@ -59,7 +59,7 @@ export type DriverProblem = z.infer<typeof driverProblemSchema>;
 export const deviceListSchema = z.object({ devices: z.array(deviceSchema), problems: z.array(driverProblemSchema) });
 export type DeviceList = z.infer<typeof deviceListSchema>;
 
-export const defaultDevice = (devices: Device[]) =>
+const defaultDevice = (devices: Device[]) =>
   devices.find(({ type }) => type === "gpu") ?? devices.find(({ type }) => type !== "simulator") ?? devices[0];
 
 export const hintFor = ({ platform, name }: Device): DeviceHint => ({ platform, name });

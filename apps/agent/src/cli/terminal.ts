@@ -14,7 +14,7 @@ export const printable = (text: string) =>
 type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 /** Text that has been made printable, and may hold colours of our own. */
-export class Styled {
+class Styled {
   constructor(readonly text: string) {}
 }
 

@@ -12,7 +12,7 @@ export const recordName = (binary: string) => `${binary}.json`;
 
 export const formatRecord = (record: BinaryRecord) => `${JSON.stringify(record, null, 2)}\n`;
 
-export const isRecordedFor = (record: BinaryRecord, device: DeviceName) =>
+const isRecordedFor = (record: BinaryRecord, device: DeviceName) =>
   record.device === device.name && record.platform === device.platform;
 
 export interface Candidate {

@@ -23,7 +23,7 @@ export const label = (text: string) => literal(shortened(text).replace(/[\p{Cc}\
 /** A backslash or a trigraph at its end would join the next line to the comment. */
 export const comment = (text: string) => `// ${shortened(text).replace(/[^ -~\p{L}\p{N}]|[\\?]/gu, "_")}`;
 
-export const indented = (lines: string[]) => lines.map((line) => line && `  ${line.replaceAll("\n", "\n  ")}`);
+const indented = (lines: string[]) => lines.map((line) => line && `  ${line.replaceAll("\n", "\n  ")}`);
 
 export const block = (head: string, body: string[], end = "}") => [`${head} {`, ...indented(body), end];
 

@@ -3,8 +3,7 @@ import { scalars } from "./scalars.ts";
 
 const ALIASES: Record<string, string> = { void: "uchar", bool: "uchar", "signed char": "char", unsigned: "uint" };
 
-export const componentName = (index: number, width: number) =>
-  width <= 4 ? "xyzw".charAt(index) : `s${index.toString(16)}`;
+const componentName = (index: number, width: number) => (width <= 4 ? "xyzw".charAt(index) : `s${index.toString(16)}`);
 
 /** The layout of a scalar or a vector. Only the compiler knows that of any other type. */
 export function builtinLayout(typeName: string): Layout | undefined {

@@ -32,7 +32,7 @@ function structValues(fields: NestedValue, layout: Layout, prefix: string): Valu
 }
 
 /** Lists are flattened, and an object stands for one whole element; the fields that it leaves out are 0. */
-export const flatten = (value: NestedValue, layout: Layout): Value[] =>
+const flatten = (value: NestedValue, layout: Layout): Value[] =>
   isPlain(value)
     ? [value]
     : isList(value)

@@ -13,7 +13,7 @@ function lengthsFor(length: number, most: number): number[] {
 }
 
 /** The launch as it stands, and the sizes that the kernel and the device allow and that divide the launch. */
-export function proposeLocalSizes(global: number[], kernel: Kernel, device: Device): (number[] | null)[] {
+function proposeLocalSizes(global: number[], kernel: Kernel, device: Device): (number[] | null)[] {
   if (kernel.requiredWorkGroupSize) return [null];
   let sizes: number[][] = [[]];
   for (const [at, length] of global.entries()) {

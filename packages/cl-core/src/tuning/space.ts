@@ -4,7 +4,7 @@ import { product, randomWord } from "../data/index.ts";
 import { evaluate, type Scope } from "../expression/index.ts";
 import { sizeOf, withLocalSize } from "../plan/index.ts";
 
-export const DEFAULT_BUDGET = 100;
+const DEFAULT_BUDGET = 100;
 const MOST_ENUMERATED = 200_000;
 
 interface Space {

@@ -50,7 +50,7 @@ const samplerSchema = z.looseObject({
 });
 export type Sampler = z.infer<typeof samplerSchema>;
 
-export const argumentKinds = ["buffer", "value", "expr", "localBytes", "sampler"] as const;
+const argumentKinds = ["buffer", "value", "expr", "localBytes", "sampler"] as const;
 const argumentSchema = z
   .looseObject({
     name: z.string().optional(),

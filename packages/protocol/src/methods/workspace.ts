@@ -2,7 +2,7 @@ import * as z from "zod";
 import { documentSchema, embeddedDocumentSchema, fileNameSchema, sourceTextSchema } from "../document/schema.ts";
 import { method, nothing } from "./method.ts";
 
-export const workspaceSchema = z.object({
+const workspaceSchema = z.object({
   id: z.string(),
   /** The document's text files that stand for files on disk. */
   files: z.array(z.string()),

@@ -13,7 +13,7 @@ import { bytesOf } from "../files/gather.ts";
 import { currentDocument, editDocument } from "../work/store.ts";
 
 /** The document's own launches, as far as they still fit the kernels. */
-export const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup =>
+const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup =>
   withLaunch(adaptSetup({ buffers, launches }, kernels), kernels, true);
 
 /**

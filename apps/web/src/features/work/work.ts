@@ -1,7 +1,7 @@
 import { badInput, type ClDocument, checkDocument, setupSchema, validate } from "@clplay/protocol";
 import * as z from "zod";
 
-export const AUTOSAVE_FORMAT = 1;
+const AUTOSAVE_FORMAT = 1;
 
 const aroundDocument = z.looseObject({
   format: z.literal(AUTOSAVE_FORMAT),

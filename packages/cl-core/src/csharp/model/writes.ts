@@ -84,7 +84,7 @@ export const reassigns = (code: SyntaxNode, name: string) =>
   writesIn(code).some((write) => write.name === name && !write.qualifier && !write.ofElements);
 
 /** Where the code of the whole folder changes fields. A field that changes is no constant. */
-export class FieldWrites {
+class FieldWrites {
   /** By field, or by name when it is reached through an object of unknown class. */
   private readonly writes = new Map<Member | string, Write>();
 

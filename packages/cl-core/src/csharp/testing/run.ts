@@ -19,7 +19,7 @@ export function withProgram(device: OpenDevice, text: string, use: (program: Han
   }
 }
 
-export function launch(device: OpenDevice, program: Handle, args: Argument[], size = 1): void {
+function launch(device: OpenDevice, program: Handle, args: Argument[], size = 1): void {
   const queue = create("clCreateCommandQueue", device.context, device.handle, 0);
   const kernel = create("clCreateKernel", program, "Run");
   const buffers = args.flatMap((argument, index) => {
