@@ -77,6 +77,22 @@ describe("diagnostics", () => {
     expect(brief(await analyze(source("int", "t.x", "t.x")))).toEqual(["error k.cl:4", "error k.cl:8", "error k.cl:9"]);
   });
 
+  it("stay right while the bodies of clean headers are passed over", async () => {
+    const files = (type, value, returned = "t.x", after = "") => ({
+      "k.cl": `#define T ${type}\n#include "f.h"\n${kernel(`o[0] = ${value};`)}\n${after}`,
+      "f.h": `int f(T t)\n{\n    return ${returned};\n}`,
+    });
+    const places = async (...args) => brief(await analyze(files(...args)));
+    expect(await places("int2", "f(1)")).toEqual([]);
+    expect(await places("int2", "f(1, 2)")).toEqual(["error k.cl:5", "note f.h:1"]);
+    expect(await places("int", "f(2)")).toEqual(["error f.h:3", "note k.cl:2"]);
+    expect(await places("int", "f(3)")).toEqual(["error f.h:3", "note k.cl:2"]);
+    expect(await places("int2", "f(4)", "u")).toEqual(["error f.h:3", "note k.cl:2"]);
+    const again = (type) => `#undef T\n#define T ${type}\n#define f g\n#include "f.h"`;
+    expect(await places("int2", "f(5)", "t.x", again("int4"))).toEqual([]);
+    expect(await places("int2", "f(5)", "t.x", again("int"))).toContain("error f.h:3");
+  });
+
   it("are for the newest edit only", async () => {
     const answers = await Promise.allSettled(Array.from({ length: 30 }, (_, at) => analyze(kernel(`o[0] = v${at};`))));
     expect(answers.at(-1).status).toBe("fulfilled");

@@ -12,8 +12,8 @@ import type { DeviceCatalog } from "../drivers/catalog.ts";
 import type { Project } from "../project/includes.ts";
 import { unlessAborted } from "../promises.ts";
 import { asWritten, completionsOf, outlineOf } from "./answers.ts";
-import { CleanBodies } from "./bodies.ts";
 import type { Clangd } from "./clangd.ts";
+import { CleanBodies } from "./clean-bodies.ts";
 import { diagnosticsOf } from "./diagnostics.ts";
 import { preprocess } from "./preprocess.ts";
 import { Session, stale } from "./session.ts";
@@ -53,8 +53,8 @@ export class LanguageService {
     const { key } = unit;
     this.session.outdate(key);
     const work = async (clangd: Clangd) => {
-      const { text, learnFrom } = this.cleanBodies.abridge(unit);
-      const diagnostics = await diagnosticsOf(clangd, new View(unit, unit.main, text));
+      const { files, learnFrom } = this.cleanBodies.abridge(unit);
+      const diagnostics = await diagnosticsOf(clangd, new View(unit, unit.main, files));
       learnFrom(diagnostics);
       if (unit.isComplete) this.analyses.set(key, diagnostics);
       return diagnostics;
@@ -137,7 +137,7 @@ export class LanguageService {
     if (!unit) return null;
     const work = (clangd: Clangd) => {
       const abridged = path === unit.main ? this.cleanBodies.abridge(unit, params.line) : undefined;
-      return ask(clangd, new View(unit, path, abridged?.text));
+      return ask(clangd, new View(unit, path, abridged?.files));
     };
     return this.session.run({ key: unit.key, seconds: secondsOf(params), signal, work });
   }

@@ -46,13 +46,13 @@ export class View {
   constructor(
     readonly unit: Unit,
     readonly path: string,
-    text = unit.files.get(path) ?? "",
+    private readonly abridged = unit.files,
   ) {
     const context = path === unit.main ? "" : textBefore(path, unit);
     this.linesAbove = count(context, /\n/g) + OWN_LINES;
     this.openedAs = path === unit.main ? path : `${path}.view`;
     const revision = unit.isComplete ? unit.setupKey : randomUUID();
-    this.text = `; // ${revision}\n${context}#line 1\n${text}`;
+    this.text = `; // ${revision}\n${context}#line 1\n${abridged.get(path) ?? ""}`;
   }
 
   /** The main file changes with every key, so it is written only where an include may name it. */
@@ -60,7 +60,7 @@ export class View {
     const { files, main } = this.unit;
     const name = baseName(main);
     const isIncluded = [...files.values()].some((text) => text.includes(name) && includes(text, main));
-    return new Map([...files].filter(([path]) => isIncluded || path !== main));
+    return isIncluded ? files : new Map([...this.abridged].filter(([path]) => path !== main));
   }
 
   positionOf({ line, column }: { line: number; column: number }): Position {

@@ -7,8 +7,10 @@ import { build, currentVerdict, forgetBuilds, mayCompile, useBuild } from "./sto
 
 /** Longer than the gap between two keys of a word. */
 const PAUSE_MS = 150;
-/** A build that takes longer is seldom done before the next key, and only takes the cores from clangd and the page. */
-const QUICK_BUILD_MS = 400;
+/** A build that takes longer can spare the moment that clangd needs, and would slow it down. */
+const QUICK_BUILD_MS = 150;
+/** One that takes longer still is seldom done before the next key, and only takes the cores from clangd and the page. */
+const SLOW_BUILD_MS = 400;
 
 let hasClangd = true;
 let lastBuildMs = 0;
@@ -36,21 +38,24 @@ async function buildUnlessAsked(): Promise<void> {
 
 const isLive = () => mayCompile() && usePreferences.getState().buildsAsYouType;
 
-/** Asks at once where that is cheap, and otherwise when the typing pauses. */
+/** Asks at once where that is cheap, and at the latest when the typing pauses. */
 function answerEdit(): void {
   clearTimeout(timer);
+  timer = undefined;
   if (!isLive()) return;
   const isHeavy = isLarge(buildParams().document);
-  if (!isHeavy) analyze();
-  if (!isHeavy && lastBuildMs < QUICK_BUILD_MS) {
-    buildUnlessAsked();
-    return;
-  }
-  timer = setTimeout(() => {
-    if (!isLive()) return;
+  function askDriver() {
+    if (timer !== pause || !isLive()) return;
+    timer = undefined;
     if (isHeavy) analyze();
     buildUnlessAsked();
-  }, PAUSE_MS);
+  }
+  const pause = setTimeout(askDriver, PAUSE_MS);
+  timer = pause;
+  if (isHeavy) return;
+  const analysis = analyze();
+  if (lastBuildMs < QUICK_BUILD_MS) askDriver();
+  else if (lastBuildMs < SLOW_BUILD_MS) analysis.then(askDriver);
 }
 
 export function startLiveBuilds(): void {

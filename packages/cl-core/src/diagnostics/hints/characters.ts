@@ -15,6 +15,7 @@ const LOOK_ALIKES: [odd: string, plain: string][] = [
 const PLAIN = new Map(LOOK_ALIKES.flatMap(([odd, plain]) => [...odd].map((one, index) => [one, plain.charAt(index)])));
 
 const NOT_PLAIN = /[^\t -~]/gu;
+const NOT_ASCII = /[\x80-\uffff]/;
 const INVISIBLE = /[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/u;
 
 /** The ASCII that a character passes for, which is empty for an invisible one. */
@@ -50,8 +51,9 @@ export const oddCharacter: Hint = ({ message, unknownName, after }) => {
 function disguisedNames(texts: Texts): Map<string, string> {
   const found = new Map<string, string>();
   for (const [file, text] of texts) {
-    if (!/[\x80-\uffff]/.test(text.text)) continue;
+    if (!NOT_ASCII.test(text.text)) continue;
     for (const [index, code] of text.code.entries()) {
+      if (!NOT_ASCII.test(code)) continue;
       for (const [word] of code.matchAll(/[\w\x80-\uffff]{1,256}/g)) {
         const character = impostorIn(word);
         if (character === undefined) continue;
