@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { withConfiguration } from "@clplay/cl-core/tuning";
 import {
   ClplayError,
@@ -15,7 +17,7 @@ import { resultOfDriver } from "../build/results.ts";
 import type { Project } from "../project/includes.ts";
 import { planJob, setupOf } from "../run/plan-job.ts";
 import { faultsOf, hasStrayWrite } from "../run/verdict.ts";
-import { removeFolder, scratchFolder } from "../scratch.ts";
+import { removeFolder, scratchRoot } from "../scratch.ts";
 import type { Execution } from "../worker/run/execute.ts";
 import type { StoredExpectation } from "../worker/run/expected.ts";
 import type { Repeats } from "../worker/run/timing.ts";
@@ -82,7 +84,8 @@ export class Bench {
   }
 
   async check(configuration: Configuration): Promise<Failure | undefined> {
-    const folder = scratchFolder("trial");
+    // Few trials need a folder, so the worker makes it.
+    const folder = join(scratchRoot(), `trial-${randomUUID()}`);
     try {
       const execution = await this.execute(configuration, folder, false);
       const [fault] = faultsOf(execution);

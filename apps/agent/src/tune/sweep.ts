@@ -17,11 +17,17 @@ const FIRST_LOOK: Repeats = { least: 1, most: 7, budgetMs: 8 };
 const FINAL_ROUND: Repeats = { least: 1, most: 15, budgetMs: 10 };
 
 /** Each round times those within some factor of the leader, so clear losers drop out early. */
-const ROUNDS = [
+const CPU_ROUNDS = [
   { most: 16, within: 1.6 },
   { most: 10, within: 1.3 },
   { most: 6, within: 1.2 },
   ...Array.from({ length: 4 }, () => ({ most: 4, within: 1.15 })),
+];
+/** A GPU's times are far steadier, so fewer rounds settle the order. */
+const GPU_ROUNDS = [
+  { most: 8, within: 1.3 },
+  { most: 4, within: 1.15 },
+  { most: 4, within: 1.15 },
 ];
 
 export interface Crew {
@@ -73,7 +79,7 @@ export class Sweep {
   /** The finalists take turns, so that a slow moment of the machine falls on all alike. */
   async finals(): Promise<void> {
     let leaders: Trial[] = [];
-    for (const { most, within } of ROUNDS) {
+    for (const { most, within } of this.isGpu ? GPU_ROUNDS : CPU_ROUNDS) {
       // Disturbances only ever add time, so the least time is the fairer test of who may go on.
       const byLeast = ranked([...this.trials.values()]).sort((a, b) => (a.minMs ?? 0) - (b.minMs ?? 0));
       leaders = byLeast.filter(({ minMs = 0 }) => minMs <= (byLeast[0]?.minMs ?? 0) * within).slice(0, most);

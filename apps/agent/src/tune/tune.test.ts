@@ -90,14 +90,19 @@ it("sweeps a bare kernel's local sizes from the command line, within a budget, a
 });
 
 it("prints what it has found when it is interrupted", async () => {
-  const source =
-    "kernel void k(volatile global int *o) { while (get_local_size(0) == 8 && o[0] == 0) {} o[get_global_id(0)] = 1; }";
-  const launches = [{ kernel: "k", global: [8], local: [1] }];
+  const source = `kernel void plain(global int *o) { o[get_global_id(0)] = 1; }
+    kernel void k(volatile global int *o) { while (get_local_size(0) == 8 && o[0] == 0) {} o[get_global_id(0)] = 1; }`;
+  const document = documentWith(source, {
+    defines: { N: 16 },
+    buffers: { o: { type: "int", count: "N", expect: { reference: [{ kernel: "plain", global: ["N"] }] } } },
+    launches: [{ kernel: "k", global: ["N"], local: [1] }],
+    tune: { defines: { N: [8] }, local: [[2], [4], [8]] },
+  });
   const { sandbox } = agent;
-  sandbox.write({ "stuck.clplay.json": documentWith(source, { launches, tune: { local: [[2], [4], [8]] } }) });
+  sandbox.write({ "stuck.clplay.json": document });
   const child = sandbox.spawn(["tune", "stuck.clplay.json", "--json", "--timeout", "100"]);
   const output = child.stdout.toArray();
-  // Each check has a scratch folder, so a second one means that the first check is done.
+  // At another size than the start's, each check has a folder for its reference. A second means that the first is done.
   const folders = new Set();
   const secondCheck = () => {
     for (const root of readdirSync(sandbox.env.TMPDIR))

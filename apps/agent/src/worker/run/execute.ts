@@ -61,9 +61,10 @@ function collect(session: Session, buffer: PlannedBuffer, job: RunJob, stored?: 
   const downloadMs = !isWanted
     ? 0
     : session.memoryOf(buffer).download((elements, first) => {
-        if (job.keepsBuffers) appendFileSync(path, elements.bytes);
-        stats.add(elements);
         checker?.add(elements, first);
+        if (!job.keepsBuffers) return;
+        appendFileSync(path, elements.bytes);
+        stats.add(elements);
         for (let at = 0; at < elements.length && values.length < job.values; at++)
           values.push(toValue(elements.get(at)));
       });

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Allowance, Comparer, Elements } from "@clplay/cl-core/data";
 import type { Session } from "@clplay/cl-core/native/run";
@@ -28,6 +28,7 @@ export function runReferences(
   for (const [buffer, launches] of references) {
     if (Object.hasOwn(stored, buffer.name)) continue;
     const path = join(folder, `expected-${buffers.indexOf(buffer)}`);
+    mkdirSync(folder, { recursive: true });
     session.upload();
     for (let step = 0; step < steps; step++) session.step(launches, step);
     session.memoryOf(buffer).download(({ bytes }) => appendFileSync(path, bytes));
