@@ -7,5 +7,7 @@ export default {
   typescript: { ignoreBuildErrors: true },
   generateBuildId: () => "page",
   devIndicators: false,
+  // With either, `next dev` writes a file into the checkout.
   agentRules: false,
+  experimental: { agentUpgrade: false },
 } satisfies NextConfig;
