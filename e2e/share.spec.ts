@@ -58,6 +58,14 @@ test("clears the link from the address at the first edit, so a reload shows the 
   await expect(playground.text).toContainText("newer");
 });
 
+test("is no longer told that the link is in the address, once an edit has cleared it", async ({ playground }) => {
+  const notice = playground.page.getByText("in the address bar");
+  await playground.share();
+  await expect(notice).toBeVisible();
+  await playground.append("// newer");
+  await expect(notice).toBeHidden();
+});
+
 test("pastes a link of another port, is told of its missing device, and gets the own work back", async ({
   playground,
 }) => {

@@ -15,13 +15,14 @@ const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 const dismiss = (notice: Notice) =>
   useNotices.setState(({ notices }) => ({ notices: notices.filter((other) => other !== notice) }));
 
-/** Plain news leaves by itself. Anything else stays until it is dismissed. */
-export function notify(text: string, more: Omit<Notice, "text"> = {}): void {
+/** Plain news leaves by itself. Anything else stays until the user, or the returned function, dismisses it. */
+export function notify(text: string, more: Omit<Notice, "text"> = {}): () => void {
   const notice = { text, ...more };
   useNotices.setState(({ notices }) => ({
     notices: [...notices.filter((other) => other.text !== text).slice(-3), notice],
   }));
   if (!more.tone && !more.action) setTimeout(() => dismiss(notice), INFO_MS);
+  return () => dismiss(notice);
 }
 
 export function report(error: unknown): undefined {

@@ -1,11 +1,12 @@
 import Editor from "@monaco-editor/react";
 import { useTheme } from "../shell/preferences.ts";
-import { editorOptions, OPENCL } from "./monaco.ts";
+import { editorOptions, OPENCL, wrapping } from "./monaco.ts";
 
 /** Text to read, search and copy. */
-export function CodeView({ label, text }: { label: string; text: string }) {
+export function CodeView({ label, text, wraps = false }: { label: string; text: string; wraps?: boolean }) {
   const options = {
     ...editorOptions,
+    ...wrapping(wraps),
     readOnly: true,
     ariaLabel: label,
     tabFocusMode: true,

@@ -53,7 +53,7 @@ export function GeneratedCode() {
       <h3 className="caption">OpenCL C from {main}</h3>
       {error && <Failure>{error}</Failure>}
       {value?.code ? (
-        <CodeView label="Generated code" text={value.code} />
+        <CodeView label="Generated code" text={value.code} wraps />
       ) : (
         <Empty>The generated code shows here once {isAllowed ? "the C# has no errors" : "you press Build"}.</Empty>
       )}

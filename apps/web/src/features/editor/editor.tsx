@@ -9,7 +9,7 @@ import { useTheme } from "../shell/preferences.ts";
 import { useDocument, useWork } from "../work/store.ts";
 import { GeneratedCode } from "./csharp.tsx";
 import { modelFor } from "./models.ts";
-import { editorOptions, type monaco } from "./monaco.ts";
+import { editorOptions, type monaco, wrapping } from "./monaco.ts";
 import { useWantedPlace } from "./reveal.ts";
 
 const OPTIONS = {
@@ -18,8 +18,9 @@ const OPTIONS = {
   placeholder: "Paste a kernel here, or drop a file or a folder.",
 };
 
-function SourceEditor({ name }: { name: string }) {
+function SourceEditor({ name, wraps }: { name: string; wraps: boolean }) {
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
+  const options = useMemo(() => ({ ...OPTIONS, ...wrapping(wraps) }), [wraps]);
   const { place } = useWantedPlace();
   useEffect(() => {
     if (!editor || place?.file !== name) return;
@@ -35,7 +36,7 @@ function SourceEditor({ name }: { name: string }) {
         path={modelFor(name)?.uri.toString()}
         keepCurrentModel
         theme={`clplay-${useTheme()}`}
-        options={OPTIONS}
+        options={options}
         onMount={setEditor}
         loading=""
       />
@@ -52,7 +53,8 @@ export function EditorPane() {
   const name = useWork(({ work }) => work.activeFile);
   const base64 = useDocument(({ files }) => (typeof files[name] === "object" ? files[name].base64 : undefined));
   const isCSharp = useDocument(({ main }) => isCSharpFile(main));
-  const editor = base64 === undefined ? <SourceEditor key={workId} name={name} /> : <BinaryFile base64={base64} />;
+  const editor =
+    base64 === undefined ? <SourceEditor key={workId} name={name} wraps={isCSharp} /> : <BinaryFile base64={base64} />;
   return (
     <section className="column" aria-label="Editor">
       <FileTabs />

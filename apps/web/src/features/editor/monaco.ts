@@ -82,3 +82,6 @@ export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions =
   acceptSuggestionOnCommitCharacter: false,
   wordBasedSuggestions: "off",
 };
+
+/** For two editors side by side, which have little width each. */
+export const wrapping = (wraps: boolean) => ({ wordWrap: wraps ? "on" : "off", wrappingIndent: "indent" }) as const;

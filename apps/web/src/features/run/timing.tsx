@@ -33,8 +33,9 @@ export function Timing({ result: { launches, transfers } }: { result: RunResult 
       </Table>
       {transfers && (
         <p className="footnote">
-          GB/s counts each buffer argument's bytes once. Not counted: {formatDuration(transfers.uploadMs)} to the device
-          and {formatDuration(transfers.downloadMs)} back.
+          GB/s counts each buffer argument's bytes once. Not counted:{" "}
+          <span className="nowrap">{formatDuration(transfers.uploadMs)}</span> to the device and{" "}
+          <span className="nowrap">{formatDuration(transfers.downloadMs)}</span> back.
         </p>
       )}
     </>

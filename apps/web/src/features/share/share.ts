@@ -6,7 +6,7 @@ import { cancellable } from "@/agent/jobs.ts";
 import { download } from "@/ui/download.ts";
 import { notify } from "@/ui/notices.tsx";
 import { runParams } from "../build/input.ts";
-import { currentWork, mayBuild, updateWork } from "../work/store.ts";
+import { currentWork, mayBuild, updateWork, useWork } from "../work/store.ts";
 import { portableDocument, tellOfHeaders } from "./portable.ts";
 
 async function makeLink(): Promise<string> {
@@ -34,7 +34,14 @@ export async function share(): Promise<void> {
   const text = (await copy(link))
     ? "The link is on the clipboard and in the address bar."
     : "The link is in the address bar.";
-  notify(text, { action: { label: "Copy as a clplay line", run: () => copyCommand(`clplay ${quoteWord(link)}`) } });
+  const action = { label: "Copy as a clplay line", run: () => copyCommand(`clplay ${quoteWord(link)}`) };
+  const dismiss = notify(text, { action });
+  // An edit, or another document, takes the link out of the address bar.
+  const stop = useWork.subscribe(({ work }) => {
+    if (work.document === document) return;
+    dismiss();
+    stop();
+  });
 }
 
 export const copyAsCommand = async (verb: "build" | "run" | "tune") =>
