@@ -51,6 +51,27 @@ test("edits arguments, which survive a rebuild, and is told of a broken rule", a
   await playground.expectValues("out", [27, -8, "1 (expected 2)"]);
 });
 
+test("cannot edit the last kernel's arguments while the new one's are on their way", async ({ playground }) => {
+  const { page } = playground;
+  let held: (() => void)[] | undefined;
+  await page.routeWebSocket(/\/ws/, (socket) => {
+    const agent = socket.connectToServer();
+    socket.onMessage((frame) =>
+      held && frame.includes('"method":"plan"') ? held.push(() => agent.send(frame)) : agent.send(frame),
+    );
+  });
+  await page.reload();
+  await playground.tab("Arguments").click();
+  await expect(playground.field("Global size")).toBeEnabled();
+  held = [];
+  await playground.setSource(CUBES);
+  await expect.poll(() => held?.length).toBe(1);
+  await expect(playground.field("Global size")).toBeDisabled();
+  held.pop()?.();
+  await expect(playground.field("Global size")).toBeEnabled();
+  await expect(playground.field("Value of n")).toHaveValue("1024");
+});
+
 test("sees an image with the kernel's colours", async ({ playground }) => {
   await playground.setSource(`kernel void paint(write_only image2d_t picture) {
     int2 at = (int2)(get_global_id(0), get_global_id(1));

@@ -124,10 +124,14 @@ export function ArgumentsPanel() {
     ({ attempt }) => attempt?.state === "building" || (isLive && attempt?.revision !== revision),
   );
   const [last, setLast] = useState<Setup>();
-  const { value, error } = useRemote(
-    () => (verdict?.ok && isAllowed ? call("plan", runParams()) : undefined),
+  const mayPlan = verdict?.ok === true && isAllowed;
+  const { value: planned, error } = useRemote(
+    () => (mayPlan ? call("plan", runParams()).then((setup) => ({ setup, verdict })) : undefined),
     [verdict, buffers, launches, isAllowed],
   );
+  // The fields still show the last build's plan, and would change under the user's keys.
+  const isPlanning = mayPlan && !error && planned?.verdict !== verdict;
+  const value = planned?.setup;
   if (value && value !== last) setLast(value);
   const setup = (verdict?.ok && value) || overlaid(last, { buffers: buffers ?? {}, launches: launches ?? [] });
   const editor = new SetupEditor(kernels);
@@ -141,7 +145,7 @@ export function ArgumentsPanel() {
     );
   }
   return (
-    <fieldset className="scroller setup" disabled={kernels.length === 0 || isChanging}>
+    <fieldset className="scroller setup" disabled={kernels.length === 0 || isChanging || isPlanning}>
       {error && <Failure>{error}</Failure>}
       <ol>
         {numbered(setup.launches).map(([at, launch]) => (
