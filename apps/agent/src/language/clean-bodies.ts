@@ -20,7 +20,7 @@ function headersKey({ setupKey }: Unit, main: string, first?: Body): string | un
  */
 export class CleanBodies {
   private readonly keys = new LRUCache<string, true>({ max: 20_000 });
-  private headers?: { key: string; emptied: Unit["files"] };
+  private headers?: { setupKey: string; emptied: Unit["files"] };
 
   /** The unit's files with clean bodies emptied, but for the one at `keptLine` of the main file. */
   abridge(unit: Unit, keptLine = 0): { files: Unit["files"]; learnFrom(diagnostics: Diagnostic[]): void } {
@@ -30,7 +30,7 @@ export class CleanBodies {
       ({ firstLine, lastLine, key }) => (keptLine < firstLine || lastLine < keptLine) && this.keys.get(key),
     );
     const key = headersKey(unit, whole, bodies[0]);
-    const headers = key !== undefined && this.headers?.key === key ? this.headers.emptied : unit.files;
+    const headers = key && this.keys.get(key) ? this.emptiedHeaders(unit) : unit.files;
     return {
       files: new Map(headers).set(unit.main, withoutBodies(whole, clean)),
       learnFrom: (diagnostics) => this.learn(unit, bodies, key, diagnostics),
@@ -47,10 +47,16 @@ export class CleanBodies {
       if (lastLine < firstError && !lines.some((line) => firstLine <= line && line <= lastLine))
         this.keys.set(key, true);
     }
-    if (!headersKey || this.headers?.key === headersKey || firstError <= (bodies[0]?.firstLine ?? 0)) return;
-    const emptied = [...unit.files]
-      .filter(([path]) => path !== unit.main)
-      .map(([path, text]) => [path, withoutBodies(text, [...bodiesIn(text, "")])] as const);
-    this.headers = { key: headersKey, emptied: new Map(emptied) };
+    if (headersKey && (bodies[0]?.firstLine ?? 0) < firstError) this.keys.set(headersKey, true);
+  }
+
+  private emptiedHeaders({ setupKey, files, main }: Unit): Unit["files"] {
+    if (this.headers?.setupKey !== setupKey) {
+      const emptied = [...files]
+        .filter(([path]) => path !== main)
+        .map(([path, text]) => [path, withoutBodies(text, [...bodiesIn(text, "")])] as const);
+      this.headers = { setupKey, emptied: new Map(emptied) };
+    }
+    return this.headers.emptied;
   }
 }
