@@ -48,7 +48,7 @@ async function restart() {
 let restarts = restart();
 /** @type {NodeJS.Timeout | undefined} */
 let timer;
-for (const folder of ["apps/agent/src", "packages/protocol/src", "packages/cl-core/src"]) {
+for (const folder of ["apps/agent/src", "apps/worker/src", "packages"]) {
   watch(join(root, folder), { recursive: true }, () => {
     clearTimeout(timer);
     timer = setTimeout(() => {

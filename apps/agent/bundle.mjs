@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
 
-const { resolve } = createRequire(new URL("../../packages/cl-core/", import.meta.url));
+const { resolve } = createRequire(new URL("../../packages/csharp/", import.meta.url));
 const { version } = JSON.parse(readFileSync("../../package.json", "utf8"));
 const [outdir = "dist"] = process.argv.slice(2);
 
@@ -24,11 +24,11 @@ const common = {
 rmSync(outdir, { recursive: true, force: true });
 await build({
   ...common,
-  entryPoints: { clplay: "src/launcher.ts", worker: "src/launcher.ts", watchdog: "src/worker/watchdog.ts" },
+  entryPoints: { clplay: "src/launcher.ts", worker: "src/launcher.ts", watchdog: "../worker/src/watchdog.ts" },
 });
 await build({
   ...common,
-  entryPoints: { clplay: "src/clplay.ts", worker: "src/worker/entry.ts" },
+  entryPoints: { clplay: "src/clplay.ts", worker: "../worker/src/entry.ts" },
   outExtension: { ".js": ".bundle" },
   external: ["koffi", "bufferutil", "utf-8-validate"],
   // Its module build declares a `require` of its own, which would hide the bundle's.

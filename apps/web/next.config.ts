@@ -2,7 +2,7 @@ import type { NextConfig } from "next";
 
 export default {
   output: "export",
-  transpilePackages: ["@clplay/protocol", "@clplay/cl-core"],
+  transpilePackages: ["@clplay/protocol", "@clplay/cl-core", "@clplay/source", "@clplay/experiment"],
   // `npm run typecheck` does this once, for every workspace.
   typescript: { ignoreBuildErrors: true },
   generateBuildId: () => "page",

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { randomWord } from "@clplay/cl-core/data";
+import { randomWord } from "@clplay/experiment/data";
 import {
   type Device,
   decodeFrame,

@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { messageOf } from "@clplay/protocol/errors";
 import { CommanderError } from "commander";
-import { createProgram } from "./cli/program.ts";
+import { createCommands } from "./cli/command-table.ts";
 import { complain, EXIT, printJson } from "./cli/terminal.ts";
 
 /** Workers would keep the process alive, so it ends itself, once its output has been written. */
@@ -14,7 +14,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 }
 process.stdout.on("error", () => process.exit(128 + constants.signals.SIGPIPE));
 
-createProgram(exit)
+createCommands(exit)
   .parseAsync()
   .catch((error: unknown) => {
     if (error instanceof CommanderError && error.exitCode === 0) return exit(EXIT.done);

@@ -1,7 +1,7 @@
 // The least that a host program can do: OpenCL's own calls, through the same binding as clplay's.
-import { attempt, call, create, type Handle, words } from "../../../packages/cl-core/src/native/api.ts";
-import { asText, listHandles, query } from "../../../packages/cl-core/src/native/info.ts";
-import { millisecondsOf, withEvent } from "../../../packages/cl-core/src/native/run/queue.ts";
+import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
+import { asText, listHandles, query } from "@clplay/cl-core/native/info";
+import { millisecondsOf, withEvent } from "@clplay/cl-core/native/queue";
 
 const [PLATFORM_NAME, ALL_DEVICES, READ_WRITE, PROFILING] = [0x0902, 0xffffffff, 1, 2];
 

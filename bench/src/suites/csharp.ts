@@ -1,4 +1,4 @@
-import { kernelFolder } from "@clplay/cl-core/csharp/testing";
+import { kernelFolder } from "@clplay/csharp/testing";
 import { report } from "../report.ts";
 import { CLPLAY, type Stage } from "../stage.ts";
 import { inTurns } from "../timing.ts";

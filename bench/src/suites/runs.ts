@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { chunksOf } from "@clplay/cl-core/data";
+import { chunksOf } from "@clplay/experiment/data";
 import { type ClDocument, documentOf } from "@clplay/protocol";
 import { smallKernel } from "../inputs.ts";
 import { peakPss, totalPss } from "../processes.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { summarize } from "@clplay/cl-core/data";
-import { describeConfiguration } from "@clplay/cl-core/tuning";
+import { summarize } from "@clplay/experiment/data";
+import { describeConfiguration } from "@clplay/experiment/tuning";
 import type { ClDocument } from "@clplay/protocol";
 import { smallKernel, withEdit } from "../inputs.ts";
 import { report } from "../report.ts";

@@ -1,8 +1,8 @@
 import { bestBinaries, hasBinaryExtension, recordName } from "@clplay/cl-core/binaries";
-import { baseName, folderOf, resolve } from "@clplay/cl-core/paths";
+import { parseRecord } from "@clplay/engine/build/prepare-binary";
+import { namesIn, readSourceIfThere, statOf, withSlashes } from "@clplay/jobs/disk";
 import { badInput, type Device } from "@clplay/protocol";
-import { parseRecord } from "../build/prepare-binary.ts";
-import { namesIn, readSourceIfThere, statOf, withSlashes } from "../project/disk.ts";
+import { baseName, folderOf, resolve } from "@clplay/protocol/paths";
 
 /** The binaries in a folder, or those whose paths start with a prefix. */
 export function binariesAt(argument: string): { paths: string[]; prefix?: string } {

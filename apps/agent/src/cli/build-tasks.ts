@@ -1,9 +1,9 @@
-import { resolve } from "@clplay/cl-core/paths";
-import { hasKernel, isCSharpFile, isKernelFile } from "@clplay/cl-core/source-text";
+import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
+import { listFolder } from "@clplay/engine/project/load";
+import { absolutePath, statOf, withSlashes } from "@clplay/jobs/disk";
 import { badInput, type ClplayError, documentOf, isErrorOf } from "@clplay/protocol";
-import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
-import { absolutePath, statOf, withSlashes } from "../project/disk.ts";
-import { listFolder } from "../project/load.ts";
+import { resolve } from "@clplay/protocol/paths";
+import { hasKernel, isCSharpFile, isKernelFile } from "@clplay/source/text";
 import { binariesAt, binariesFor } from "./binaries.ts";
 import type { ProgramFlags } from "./flags.ts";
 import { type Input, isLinkArgument, readInput, withOverrides } from "./input.ts";
@@ -35,7 +35,7 @@ async function cSharpInputs(folder: string, flags: ProgramFlags): Promise<Input[
   const { project, userName } = await readInput(folder, flags, (error, name) => {
     if (isCSharpFile(name)) inputs.push(unreadableInput(resolve(withSlashes(folder), name), error));
   });
-  const { kernelFilesOf } = await import("../csharp/prepare.ts");
+  const { kernelFilesOf } = await import("@clplay/engine/build/prepare-csharp");
   for (const main of await kernelFilesOf(project.document)) {
     inputs.push({ project: { ...project, document: { ...project.document, main } }, label: userName(main), userName });
   }

@@ -1,7 +1,6 @@
-import { formatOptions, parseDefine, parseOptions } from "@clplay/cl-core/options";
-import { folderOf, isAbsolute, resolve } from "@clplay/cl-core/paths";
-import { decodeSource } from "@clplay/cl-core/source-text";
-import { risksOf } from "@clplay/cl-core/trust";
+import type { Project } from "@clplay/engine/project/includes";
+import { type DiskProject, loadProject, type Warn } from "@clplay/engine/project/load";
+import { absolutePath, statOf, withSlashes } from "@clplay/jobs/disk";
 import {
   badInput,
   type ClDocument,
@@ -11,9 +10,10 @@ import {
   limits,
   parseDocument,
 } from "@clplay/protocol";
-import { absolutePath, statOf, withSlashes } from "../project/disk.ts";
-import type { Project } from "../project/includes.ts";
-import { type DiskProject, loadProject, type Warn } from "../project/load.ts";
+import { folderOf, isAbsolute, resolve } from "@clplay/protocol/paths";
+import { formatOptions, parseDefine, parseOptions } from "@clplay/source/options";
+import { decodeSource } from "@clplay/source/text";
+import { risksOf } from "@clplay/source/trust";
 import type { SourceFlags } from "./flags.ts";
 import { complain } from "./terminal.ts";
 

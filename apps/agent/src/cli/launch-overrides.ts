@@ -1,6 +1,7 @@
-import { parseValue } from "@clplay/cl-core/data";
-import { baseName } from "@clplay/cl-core/paths";
-import { elementType, kindOf, matchArguments, withLaunch, withoutUnusedBuffers } from "@clplay/cl-core/plan";
+import { setupOf } from "@clplay/engine/run/plan-job";
+import { parseValue } from "@clplay/experiment/data";
+import { elementType, kindOf, matchArguments, withLaunch, withoutUnusedBuffers } from "@clplay/experiment/plan";
+import { absolutePath, statOf } from "@clplay/jobs/disk";
 import {
   type Argument,
   badInput,
@@ -11,8 +12,7 @@ import {
   type Size,
   type Value,
 } from "@clplay/protocol";
-import { absolutePath, statOf } from "../project/disk.ts";
-import { setupOf } from "../run/plan-job.ts";
+import { baseName } from "@clplay/protocol/paths";
 import type { LaunchFlags } from "./flags.ts";
 
 export function splitAssignment(text: string, flag: string): [name: string, value: string] {

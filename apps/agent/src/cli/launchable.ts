@@ -1,9 +1,9 @@
-import { dataFilesOf, describeMissingFile } from "@clplay/cl-core/plan";
+import type { Target } from "@clplay/engine/drivers/catalog";
+import type { Engine } from "@clplay/engine/engine";
+import type { Project } from "@clplay/engine/project/includes";
+import { dataFilesOf, describeMissingFile } from "@clplay/experiment/plan";
+import { statOf } from "@clplay/jobs/disk";
 import { badInput, type ClDocument } from "@clplay/protocol";
-import type { Target } from "../drivers/catalog.ts";
-import { statOf } from "../project/disk.ts";
-import type { Project } from "../project/includes.ts";
-import type { Services } from "../services.ts";
 import type { LaunchFlags } from "./flags.ts";
 import { withLaunchOverrides } from "./launch-overrides.ts";
 
@@ -19,7 +19,7 @@ function checkDataFiles({ files, buffers = {} }: ClDocument): void {
 
 /** The project with the launch flags applied. One that does not build is left as it is, for its run to report. */
 export async function launchable(
-  { builds }: Services,
+  { builds }: Engine,
   project: Project,
   target: Target,
   flags: LaunchFlags,

@@ -1,4 +1,4 @@
-import { formatDuration, formatMean, formatScalar, slotAt, uniformScalar } from "@clplay/cl-core/data";
+import { formatDuration, formatMean, formatScalar, slotAt, uniformScalar } from "@clplay/experiment/data";
 import { type BufferResult, formatBytes, type LaunchResult, type RunResult, type Value } from "@clplay/protocol";
 import { print, styled } from "./terminal.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
-import { extensionOf } from "@clplay/cl-core/paths";
+import { absolutePath, statOf } from "@clplay/jobs/disk";
 import { badInput, type ResultOf } from "@clplay/protocol";
-import { absolutePath, statOf } from "../project/disk.ts";
+import { extensionOf } from "@clplay/protocol/paths";
 import { writeOutput } from "./write-file.ts";
 
 /** Saves binaries where `-o` says, each with its record beside it. */

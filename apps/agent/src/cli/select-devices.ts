@@ -1,4 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
+import { type Driver, isOclgrind } from "@clplay/engine/drivers/discover";
 import {
   badInput,
   byPlatform,
@@ -8,8 +10,6 @@ import {
   deviceForHint,
   matchesHint,
 } from "@clplay/protocol";
-import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
-import { type Driver, isOclgrind } from "../drivers/discover.ts";
 import { complain } from "./terminal.ts";
 
 /** How long the other drivers get once a fitting device is known. One that hangs must not hold up every command. */

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { fileError } from "../project/disk.ts";
+import { fileError } from "@clplay/jobs/disk";
 
 export function writeOutput(path: string, content: string | Uint8Array): void {
   try {

@@ -1,3 +1,4 @@
+import { unlessAborted } from "@clplay/engine/promises";
 import {
   ClplayError,
   decodeFrame,
@@ -16,7 +17,6 @@ import {
   validate,
 } from "@clplay/protocol";
 import type { WebSocket } from "ws";
-import { unlessAborted } from "../promises.ts";
 
 export interface Call<Name extends MethodName> {
   signal: AbortSignal;

@@ -1,25 +1,25 @@
+import { Lane } from "@clplay/engine/build/lanes";
+import type { Target } from "@clplay/engine/drivers/catalog";
+import { reportOf } from "@clplay/engine/drivers/report";
+import type { Engine } from "@clplay/engine/engine";
+import type { Project } from "@clplay/engine/project/includes";
+import { pack } from "@clplay/engine/project/pack";
+import { untilAborted } from "@clplay/engine/promises";
+import { optionalTools } from "@clplay/engine/tools";
 import { ClplayError, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
 import { LRUCache } from "lru-cache";
-import { Lane } from "../build/lanes.ts";
-import type { Target } from "../drivers/catalog.ts";
-import { reportOf } from "../drivers/report.ts";
+import type { Openings } from "../disk-sync/openings.ts";
 import { version } from "../installation.ts";
-import { languageHandlers } from "../language/handlers.ts";
-import type { Project } from "../project/includes.ts";
-import { pack } from "../project/pack.ts";
-import { untilAborted } from "../promises.ts";
-import type { Services } from "../services.ts";
-import { optionalTools } from "../tools.ts";
-import type { Openings } from "../workspace/openings.ts";
 import type { Handlers } from "./connection.ts";
 import type { PairingCodes } from "./guards/pairing.ts";
+import { languageHandlers } from "./language-handlers.ts";
 
-export interface Agent extends Services {
+export interface Agent extends Engine {
   openings: Openings;
   pairing: PairingCodes;
 }
 
-/** Turns one client's requests into calls of the services. */
+/** Turns one client's requests into calls of the engine. */
 export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unknown>): Handlers {
   const { catalog, builds, runs, openings, pairing } = agent;
   const lanes = new LRUCache<string, Lane>({ max: 256 });
@@ -72,7 +72,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
     binary: ({ buildId }, { signal }) => builds.binary(buildId, signal),
 
     async translate({ document }) {
-      const { translate } = await import("../csharp/prepare.ts");
+      const { translate } = await import("@clplay/engine/build/prepare-csharp");
       return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };
     },
 
@@ -80,7 +80,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       runs.plan(projectOf(params), await catalog.target(params.device), { ...params, signal }),
 
     async export(params, { signal }) {
-      const { exportProgram } = await import("../export/export.ts");
+      const { exportProgram } = await import("@clplay/engine/export/export");
       return exportProgram(agent, projectOf(params), await catalog.target(params.device), { ...params, signal });
     },
 
@@ -96,7 +96,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
     compare: (params) => runs.store.compare(params),
 
     async tune(params, call) {
-      const { tune } = await import("../tune/tune.ts");
+      const { tune } = await import("@clplay/engine/tune/tune");
       const target = await catalog.target(params.device);
       // A sweep takes the editor's warm workers.
       return tune(agent, projectOf(params), target, { ...params, ...call }).finally(() =>

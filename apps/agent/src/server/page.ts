@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
+import { statOf } from "@clplay/jobs/disk";
 import { ClplayError } from "@clplay/protocol";
 import sirv from "sirv";
 import { pageFolder } from "../installation.ts";
-import { statOf } from "../project/disk.ts";
 import { inlineScriptHashes } from "./guards/headers.ts";
 
 export interface Page {

@@ -1,4 +1,4 @@
-import { baseName } from "@clplay/cl-core/paths";
+import { baseName } from "@clplay/protocol/paths";
 
 export function download(name: string, ...parts: (string | Uint8Array)[]): void {
   const link = document.createElement("a");

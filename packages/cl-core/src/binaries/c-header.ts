@@ -1,5 +1,5 @@
 import type { BinaryRecord } from "@clplay/protocol";
-import { stemOf } from "../paths/index.ts";
+import { stemOf } from "@clplay/protocol/paths";
 
 /** A C string literal. Octal escapes cannot swallow the digit after them, and `?` is escaped against trigraphs. */
 export const cString = (text: string) =>

@@ -1,4 +1,4 @@
-import { extensionOf } from "../paths/index.ts";
+import { extensionOf } from "@clplay/protocol/paths";
 
 export interface BinaryFormat {
   name: string;

@@ -1,5 +1,5 @@
 import type { BinaryRecord, Device } from "@clplay/protocol";
-import { safeName, stemOf } from "../paths/index.ts";
+import { safeName, stemOf } from "@clplay/protocol/paths";
 import { formatOf } from "./format.ts";
 
 type DeviceName = Pick<Device, "name" | "platform">;

@@ -1,6 +1,6 @@
 import { ClplayError } from "@clplay/protocol/errors";
+import { describeStatus } from "@clplay/protocol/status";
 import koffi from "koffi";
-import { describeStatus } from "../status/index.ts";
 
 /** An OpenCL object. */
 export type Handle = bigint;

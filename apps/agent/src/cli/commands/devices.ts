@@ -1,4 +1,4 @@
-import type { DeviceCatalog } from "../../drivers/catalog.ts";
+import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import type { JsonFlags } from "../flags.ts";
 import { withIndices } from "../select-devices.ts";
 import { complain, EXIT, printJson, printTable } from "../terminal.ts";

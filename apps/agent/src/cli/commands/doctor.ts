@@ -1,6 +1,6 @@
-import type { DeviceCatalog } from "../../drivers/catalog.ts";
+import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { optionalTools } from "@clplay/engine/tools";
 import { version } from "../../installation.ts";
-import { optionalTools } from "../../tools.ts";
 import type { JsonFlags } from "../flags.ts";
 import { EXIT, print, printJson, styled } from "../terminal.ts";
 

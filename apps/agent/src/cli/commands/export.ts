@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { createEngine } from "@clplay/engine/engine";
+import { exportProgram } from "@clplay/engine/export/export";
 import { badInput, placeOf } from "@clplay/protocol";
-import type { DeviceCatalog } from "../../drivers/catalog.ts";
-import { exportProgram } from "../../export/export.ts";
-import { createServices } from "../../services.ts";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchable } from "../launchable.ts";
@@ -17,11 +17,11 @@ export async function exportCommand(
   flags: LaunchFlags & { output?: string },
 ): Promise<number> {
   const { output, json, timeout: timeoutSeconds } = flags;
-  const services = createServices(catalog);
+  const engine = createEngine(catalog);
   const { project: given, label, userName } = await readInput(argument, flags);
   const [target, ...others] = await selectDevices(catalog, flags.device, given.document.device);
   if (others.length > 0) throw badInput("export needs one device.");
-  const { result } = await services.builds.build(given, target, { timeoutSeconds });
+  const { result } = await engine.builds.build(given, target, { timeoutSeconds });
   if (!result.ok) {
     const diagnostics = withUserNames(result.diagnostics, userName);
     const message = `${label} does not build on ${target.device.name}`;
@@ -32,8 +32,8 @@ export async function exportCommand(
       complain([`${message}:`, ...errors.map((error) => `  ${placeOf(error) || label}: ${error.message}`)].join("\n"));
     return EXIT.failed;
   }
-  const project = await launchable(services, given, target, flags);
-  const { name, text } = await exportProgram(services, project, target, {
+  const project = await launchable(engine, given, target, flags);
+  const { name, text } = await exportProgram(engine, project, target, {
     name: output && basename(output),
     timeoutSeconds,
   });

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { resolve } from "@clplay/cl-core/paths";
-import { isCSharpFile } from "@clplay/cl-core/source-text";
+import { translate } from "@clplay/engine/build/prepare-csharp";
+import { listFolder, readSources } from "@clplay/engine/project/load";
+import { absolutePath, withSlashes } from "@clplay/jobs/disk";
 import { badInput, type Diagnostic, hasErrors } from "@clplay/protocol";
-import { translate } from "../../csharp/prepare.ts";
-import { absolutePath, withSlashes } from "../../project/disk.ts";
-import { listFolder, readSources } from "../../project/load.ts";
+import { resolve } from "@clplay/protocol/paths";
+import { isCSharpFile } from "@clplay/source/text";
 import type { JsonFlags } from "../flags.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { EXIT, print, printJson } from "../terminal.ts";

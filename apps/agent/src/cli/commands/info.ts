@@ -1,8 +1,8 @@
 import { describeReport, filterSections, reportTitle } from "@clplay/cl-core/capabilities";
+import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { reportOf } from "@clplay/engine/drivers/report";
 import type { Report } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import type { DeviceCatalog } from "../../drivers/catalog.ts";
-import { reportOf } from "../../drivers/report.ts";
 import type { DeviceFlags } from "../flags.ts";
 import { selectDevices } from "../select-devices.ts";
 import { EXIT, print, printJson, styled } from "../terminal.ts";

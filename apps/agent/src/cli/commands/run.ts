@@ -1,15 +1,15 @@
 import { createWriteStream, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { describeMismatch } from "@clplay/cl-core/data";
-import { baseName } from "@clplay/cl-core/paths";
+import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
+import { createEngine, type Engine } from "@clplay/engine/engine";
+import type { Project } from "@clplay/engine/project/includes";
+import { binaryFiles } from "@clplay/engine/project/load";
+import type { RunStore } from "@clplay/engine/run/store";
+import { describeMismatch } from "@clplay/experiment/data";
+import { absolutePath, fileError } from "@clplay/jobs/disk";
 import { badInput, type RunResult, type Tolerance } from "@clplay/protocol";
-import type { DeviceCatalog, Target } from "../../drivers/catalog.ts";
-import { absolutePath, fileError } from "../../project/disk.ts";
-import type { Project } from "../../project/includes.ts";
-import { binaryFiles } from "../../project/load.ts";
-import type { RunStore } from "../../run/store.ts";
-import { createServices, type Services } from "../../services.ts";
+import { baseName } from "@clplay/protocol/paths";
 import { binariesFor } from "../binaries.ts";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
@@ -50,7 +50,7 @@ function withBinary(project: Project, argument: string, { device }: Target): Pro
 }
 
 async function saveBuffer(store: RunStore, runId: string, buffer: string, path: string) {
-  const { formatByName, writeDataFile } = await import("@clplay/cl-core/data-files");
+  const { formatByName, writeDataFile } = await import("@clplay/experiment/data-files");
   const pieces = writeDataFile(formatByName(path), store.buffer(runId, buffer), (first, count) =>
     store.read({ runId, buffer, first, count }),
   );
@@ -62,12 +62,12 @@ async function saveBuffer(store: RunStore, runId: string, buffer: string, path: 
   }
 }
 
-async function runOn(services: Services, project: Project, target: Target, flags: RunFlags): Promise<RunResult> {
+async function runOn(engine: Engine, project: Project, target: Target, flags: RunFlags): Promise<RunResult> {
   const { check, repeats, timeout } = flags;
   const binary = check ? undefined : flags.binary;
   const source = binary === undefined ? undefined : project;
   const ready = await launchable(
-    services,
+    engine,
     binary === undefined ? project : withBinary(project, binary, target),
     target,
     flags,
@@ -79,7 +79,7 @@ async function runOn(services: Services, project: Project, target: Target, flags
     () => showProgress(`${progress} on ${target.device.name}: ${Math.round((performance.now() - startedAt) / 1000)} s`),
     1000,
   );
-  const result = await services.runs.run(ready, target, {
+  const result = await engine.runs.run(ready, target, {
     source,
     check,
     repeats,
@@ -121,19 +121,19 @@ async function withAgreement(
 }
 
 export async function run(catalog: DeviceCatalog, argument: string, flags: RunFlags): Promise<number> {
-  const services = createServices(catalog);
-  const { store } = services.runs;
+  const engine = createEngine(catalog);
+  const { store } = engine.runs;
   const saves = flags.save?.map((text) => splitAssignment(text, "--save")) ?? [];
   const { project, label, userName } = await readInput(argument, flags);
   const targets = flags.check
-    ? [await services.runs.simulator()]
+    ? [await engine.runs.simulator()]
     : await selectDevices(catalog, flags.device, project.document.device);
   if (saves.length > 0 && targets.length > 1) throw badInput("--save needs one device.");
   const results: RunResult[] = [];
   for (const target of targets) {
     const outcome = await withAgreement(
       store,
-      await runOn(services, project, target, flags),
+      await runOn(engine, project, target, flags),
       results.find(({ runId }) => runId),
       flags,
     );

@@ -1,4 +1,7 @@
-import { formatOptions } from "@clplay/cl-core/options";
+import { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { createEngine } from "@clplay/engine/engine";
+import { absolutePath } from "@clplay/jobs/disk";
+import { removeAbandonedFolders } from "@clplay/jobs/scratch";
 import {
   badInput,
   type ClDocument,
@@ -12,17 +15,14 @@ import {
   type OpenRequest,
   socketUrl,
 } from "@clplay/protocol";
+import { formatOptions } from "@clplay/source/options";
 import { WebSocket } from "ws";
-import { DeviceCatalog } from "../../drivers/catalog.ts";
-import { absolutePath } from "../../project/disk.ts";
-import { removeAbandonedFolders } from "../../scratch.ts";
+import { Openings } from "../../disk-sync/openings.ts";
 import { PairingCodes } from "../../server/guards/pairing.ts";
 import { userToken } from "../../server/guards/token.ts";
 import { isPortTaken } from "../../server/listen.ts";
 import { builtPage } from "../../server/page.ts";
 import { startServer } from "../../server/server.ts";
-import { createServices } from "../../services.ts";
-import { Openings } from "../../workspace/openings.ts";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
 import { includeFoldersOf, isLinkArgument, readStandardInput, withOverrides } from "../input.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
@@ -64,7 +64,7 @@ async function handOver(request: OpenRequest, port: number, token: string) {
 }
 
 async function startOrHandOver(request: OpenRequest, wanted: number, token: string) {
-  const agent = { ...createServices(new DeviceCatalog()), openings: new Openings(), pairing: new PairingCodes() };
+  const agent = { ...createEngine(new DeviceCatalog()), openings: new Openings(), pairing: new PairingCodes() };
   const id = agent.openings.add(request, (error) => complain(error.message));
   const devPort = Number(process.env.CLPLAY_DEV_PORT);
   const page = devPort ? (await import("../../server/dev-page.ts")).devPage(devPort) : builtPage();

@@ -1,5 +1,5 @@
+import { embedded, pack } from "@clplay/engine/project/pack";
 import { checkDocument, DEFAULT_PORT, encodeLink } from "@clplay/protocol";
-import { embedded, pack } from "../../project/pack.ts";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";

@@ -1,11 +1,11 @@
-import { formatDuration } from "@clplay/cl-core/data";
-import { extensionOf } from "@clplay/cl-core/paths";
-import { describeConfiguration, ranked, trialsAsCsv } from "@clplay/cl-core/tuning";
+import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { createEngine } from "@clplay/engine/engine";
+import { withStartingDefines } from "@clplay/engine/tune/prepare";
+import { tune as sweep } from "@clplay/engine/tune/tune";
+import { formatDuration } from "@clplay/experiment/data";
+import { describeConfiguration, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
 import { badInput, ClplayError, isErrorOf, type TuneResult } from "@clplay/protocol";
-import type { DeviceCatalog } from "../../drivers/catalog.ts";
-import { createServices } from "../../services.ts";
-import { withStartingDefines } from "../../tune/prepare.ts";
-import { tune as sweep } from "../../tune/tune.ts";
+import { extensionOf } from "@clplay/protocol/paths";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchable } from "../launchable.ts";
@@ -52,11 +52,11 @@ export async function tune(
   argument: string,
   flags: LaunchFlags & { budget?: number; output?: string },
 ): Promise<number> {
-  const services = createServices(catalog);
+  const engine = createEngine(catalog);
   const input = await readInput(argument, flags);
   const [target, ...others] = await selectDevices(catalog, flags.device, input.project.document.device);
   if (others.length > 0) throw badInput("tune needs one device.");
-  const project = await launchable(services, withStartingDefines(input.project, target), target, flags);
+  const project = await launchable(engine, withStartingDefines(input.project, target), target, flags);
   const { document } = project;
   const stop = new AbortController();
   // Ctrl+C keeps what has been measured.
@@ -66,7 +66,7 @@ export async function tune(
   let result: TuneResult;
   try {
     result = await sweep(
-      services,
+      engine,
       {
         ...project,
         document: { ...document, tune: { ...document.tune, budget: flags.budget || document.tune?.budget } },

@@ -1,8 +1,8 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileError, statOf } from "@clplay/jobs/disk";
 import { stateFolder } from "../../installation.ts";
-import { fileError, statOf } from "../../project/disk.ts";
 
 const newSecret = () => randomBytes(24).toString("base64url");
 

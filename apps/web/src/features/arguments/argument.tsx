@@ -1,4 +1,4 @@
-import { describeParameter, isWritable } from "@clplay/cl-core/plan";
+import { describeParameter, isWritable } from "@clplay/experiment/plan";
 import {
   type Argument,
   addressingModes,

@@ -1,4 +1,4 @@
-import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers } from "@clplay/cl-core/plan";
+import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers } from "@clplay/experiment/plan";
 import {
   type Argument,
   type BufferSpec,

@@ -1,4 +1,4 @@
-import { adaptDocument } from "@clplay/cl-core/plan";
+import { adaptDocument } from "@clplay/experiment/plan";
 import type { Launch, Setup } from "@clplay/protocol";
 import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useState } from "react";

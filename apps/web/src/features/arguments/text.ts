@@ -1,4 +1,4 @@
-import { parseValue } from "@clplay/cl-core/data";
+import { parseValue } from "@clplay/experiment/data";
 import { badInput, type NestedValue, type Size, type Value } from "@clplay/protocol";
 
 export const sizeFrom = (text: string): Size => (/^\d+$/.test(text.trim()) ? Number(text) : text.trim());

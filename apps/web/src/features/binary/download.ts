@@ -1,5 +1,5 @@
 import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
-import { stemOf } from "@clplay/cl-core/paths";
+import { stemOf } from "@clplay/protocol/paths";
 import { call } from "@/agent/connection.ts";
 import { cancellable } from "@/agent/jobs.ts";
 import { download } from "@/ui/download.ts";

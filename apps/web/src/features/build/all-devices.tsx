@@ -1,4 +1,4 @@
-import { describeMismatch, formatDuration } from "@clplay/cl-core/data";
+import { describeMismatch, formatDuration } from "@clplay/experiment/data";
 import { firstError, formatBytes, type Kernel } from "@clplay/protocol";
 import { Hammer, Play } from "lucide-react";
 import { Fragment } from "react";

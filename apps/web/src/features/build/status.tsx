@@ -1,6 +1,6 @@
-import { formatDuration } from "@clplay/cl-core/data";
-import { describeStatus } from "@clplay/cl-core/status";
+import { formatDuration } from "@clplay/experiment/data";
 import { firstError, formatBytes } from "@clplay/protocol";
+import { describeStatus } from "@clplay/protocol/status";
 import { useIsConnected } from "@/agent/connection.ts";
 import { plural } from "@/ui/pieces.tsx";
 import { mayBuild, useWork } from "../work/store.ts";

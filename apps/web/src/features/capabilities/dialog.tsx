@@ -7,8 +7,8 @@ import {
   type Row,
   reportTitle,
 } from "@clplay/cl-core/capabilities";
-import { safeName } from "@clplay/cl-core/paths";
 import { type Device, messageOf, type Report } from "@clplay/protocol";
+import { safeName } from "@clplay/protocol/paths";
 import { Download } from "lucide-react";
 import { useDeferredValue, useMemo, useState } from "react";
 import { call } from "@/agent/connection.ts";

@@ -1,5 +1,5 @@
-import { type Builtin, builtins, snippets } from "@clplay/cl-core/builtins";
 import type { ResultOf, SymbolKind } from "@clplay/protocol";
+import { type Builtin, builtins, snippets } from "@clplay/source/builtins";
 import { monaco } from "./monaco.ts";
 
 const { CompletionItemKind: Kind, CompletionItemInsertTextRule: Rule } = monaco.languages;

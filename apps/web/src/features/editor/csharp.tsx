@@ -1,6 +1,6 @@
-import { stemOf } from "@clplay/cl-core/paths";
-import { hasKernel, isCSharpFile } from "@clplay/cl-core/source-text";
 import { textFilesOf } from "@clplay/protocol";
+import { stemOf } from "@clplay/protocol/paths";
+import { hasKernel, isCSharpFile } from "@clplay/source/text";
 import { useDeferredValue, useMemo } from "react";
 import { call } from "@/agent/connection.ts";
 import { useRemote } from "@/agent/use-remote.ts";

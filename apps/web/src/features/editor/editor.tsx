@@ -1,5 +1,5 @@
-import { isCSharpFile } from "@clplay/cl-core/source-text";
 import { fromBase64 } from "@clplay/protocol";
+import { isCSharpFile } from "@clplay/source/text";
 import Editor from "@monaco-editor/react";
 import { useEffect, useMemo, useState } from "react";
 import { Split } from "@/ui/split.tsx";

@@ -1,4 +1,4 @@
-import { type Builtin, builtins } from "@clplay/cl-core/builtins";
+import { type Builtin, builtins } from "@clplay/source/builtins";
 import type { languages } from "monaco-editor/editor";
 
 /** Attributes are listed as qualifiers, but are no reserved words. */

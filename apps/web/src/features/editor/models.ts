@@ -1,5 +1,5 @@
-import { isCSharpFile } from "@clplay/cl-core/source-text";
 import type { Diagnostic } from "@clplay/protocol";
+import { isCSharpFile } from "@clplay/source/text";
 import { useShownProblems } from "../build/shown.ts";
 import { currentWork, setText, useWork } from "../work/store.ts";
 import { monaco, OPENCL } from "./monaco.ts";

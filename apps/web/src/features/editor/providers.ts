@@ -1,5 +1,5 @@
-import { builtins } from "@clplay/cl-core/builtins";
 import type { ProgramParams, SymbolKind } from "@clplay/protocol";
+import { builtins } from "@clplay/source/builtins";
 import { call } from "@/agent/connection.ts";
 import { report } from "@/ui/notices.tsx";
 import { buildParams } from "../build/input.ts";

@@ -1,5 +1,5 @@
-import { isSkipped } from "@clplay/cl-core/source-text";
 import { ClplayError, formatBytes, limits } from "@clplay/protocol";
+import { isSkipped } from "@clplay/source/text";
 
 /** Files by their paths below the folder that was opened. */
 export type Gathered = Map<string, File>;

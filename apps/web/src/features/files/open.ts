@@ -1,14 +1,4 @@
 import { bestBinaries, hasBinaryExtension, isBinaryFile, recordName } from "@clplay/cl-core/binaries";
-import { folderOf, resolve } from "@clplay/cl-core/paths";
-import {
-  decodeSource,
-  isCSharpFile,
-  isDocumentFile,
-  isKernelFile,
-  isSourceFile,
-  likelyMain,
-  type TextFormat,
-} from "@clplay/cl-core/source-text";
 import {
   badInput,
   binaryRecordSchema,
@@ -20,6 +10,16 @@ import {
   parseDocument,
   toBase64,
 } from "@clplay/protocol";
+import { folderOf, resolve } from "@clplay/protocol/paths";
+import {
+  decodeSource,
+  isCSharpFile,
+  isDocumentFile,
+  isKernelFile,
+  isSourceFile,
+  likelyMain,
+  type TextFormat,
+} from "@clplay/source/text";
 import { pickFiles } from "@/ui/download.ts";
 import { notify } from "@/ui/notices.tsx";
 import { selectedDevice } from "../devices/store.ts";

@@ -1,6 +1,6 @@
-import { stemOf } from "@clplay/cl-core/paths";
-import { encodeSource, plainFormat } from "@clplay/cl-core/source-text";
 import { fromBase64 } from "@clplay/protocol";
+import { stemOf } from "@clplay/protocol/paths";
+import { encodeSource, plainFormat } from "@clplay/source/text";
 import { download } from "@/ui/download.ts";
 import { reachesDisk, saveToDisk } from "../disk/sync.ts";
 import { portableDocument, tellOfHeaders } from "../share/portable.ts";

@@ -1,5 +1,5 @@
-import { isCSharpFile, isKernelFile } from "@clplay/cl-core/source-text";
 import { badInput, fileNameProblem, textFilesOf } from "@clplay/protocol";
+import { isCSharpFile, isKernelFile } from "@clplay/source/text";
 import { Ellipsis, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";

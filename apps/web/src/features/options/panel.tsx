@@ -1,4 +1,4 @@
-import { standardOptions } from "@clplay/cl-core/options";
+import { standardOptions } from "@clplay/source/options";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Scroller } from "@/ui/pieces.tsx";
 import { useVerdict } from "../build/store.ts";

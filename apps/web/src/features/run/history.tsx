@@ -1,4 +1,4 @@
-import { formatDuration } from "@clplay/cl-core/data";
+import { formatDuration } from "@clplay/experiment/data";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
 import { prefer } from "../shell/preferences.ts";

@@ -1,5 +1,5 @@
 import { formatOf } from "@clplay/cl-core/binaries";
-import { describeMismatch } from "@clplay/cl-core/data";
+import { describeMismatch } from "@clplay/experiment/data";
 import { call } from "@/agent/connection.ts";
 import { useRemote } from "@/agent/use-remote.ts";
 import { type Run, totalMs } from "./store.ts";

@@ -1,4 +1,4 @@
-import { formatDuration } from "@clplay/cl-core/data";
+import { formatDuration } from "@clplay/experiment/data";
 import { formatBytes, type RunResult } from "@clplay/protocol";
 import { numbered, Table } from "@/ui/pieces.tsx";
 

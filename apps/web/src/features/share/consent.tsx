@@ -1,4 +1,4 @@
-import { risksOf } from "@clplay/cl-core/trust";
+import { risksOf } from "@clplay/source/trust";
 import { useShallow } from "zustand/react/shallow";
 import { Button } from "@/ui/button.tsx";
 import { ask } from "@/ui/dialog.tsx";

@@ -1,4 +1,4 @@
-import { adaptDocument } from "@clplay/cl-core/plan";
+import { adaptDocument } from "@clplay/experiment/plan";
 import { type ClDocument, hintFor, type ResultOf } from "@clplay/protocol";
 import { call } from "@/agent/connection.ts";
 import { notify } from "@/ui/notices.tsx";

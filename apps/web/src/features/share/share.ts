@@ -1,6 +1,6 @@
-import { commandFor } from "@clplay/cl-core/command-line";
-import { quoteWord } from "@clplay/cl-core/options";
 import { badInput, encodeLink } from "@clplay/protocol";
+import { commandFor } from "@clplay/source/command-line";
+import { quoteWord } from "@clplay/source/options";
 import { call } from "@/agent/connection.ts";
 import { cancellable } from "@/agent/jobs.ts";
 import { download } from "@/ui/download.ts";

@@ -1,5 +1,5 @@
-import { formatDuration } from "@clplay/cl-core/data";
-import { describeConfiguration, leadersOf, trialsAsCsv } from "@clplay/cl-core/tuning";
+import { formatDuration } from "@clplay/experiment/data";
+import { describeConfiguration, leadersOf, trialsAsCsv } from "@clplay/experiment/tuning";
 import { Gauge } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { download } from "@/ui/download.ts";

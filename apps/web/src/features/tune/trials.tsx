@@ -1,4 +1,4 @@
-import { formatDuration } from "@clplay/cl-core/data";
+import { formatDuration } from "@clplay/experiment/data";
 import type { Trial } from "@clplay/protocol";
 import { useMemo, useState } from "react";
 import type uPlot from "uplot";

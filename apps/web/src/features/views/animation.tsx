@@ -1,5 +1,5 @@
-import { Elements, StatsCollector } from "@clplay/cl-core/data";
-import { gridOf } from "@clplay/cl-core/data-files";
+import { Elements, StatsCollector } from "@clplay/experiment/data";
+import { gridOf } from "@clplay/experiment/data-files";
 import type { EventsOf } from "@clplay/protocol";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { Button } from "@/ui/button.tsx";

@@ -1,5 +1,5 @@
-import { formatMean, formatScalar, uniformScalar } from "@clplay/cl-core/data";
-import { writeDataFile } from "@clplay/cl-core/data-files";
+import { formatMean, formatScalar, uniformScalar } from "@clplay/experiment/data";
+import { writeDataFile } from "@clplay/experiment/data-files";
 import { type BufferResult, type DataFormat, type View, views } from "@clplay/protocol";
 import { Download } from "lucide-react";
 import { create } from "zustand";

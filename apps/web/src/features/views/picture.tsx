@@ -1,5 +1,5 @@
-import { formatScalar } from "@clplay/cl-core/data";
-import { gridOf, rangeOf } from "@clplay/cl-core/data-files";
+import { formatScalar } from "@clplay/experiment/data";
+import { gridOf, rangeOf } from "@clplay/experiment/data-files";
 import { useState } from "react";
 import { useRemote } from "@/agent/use-remote.ts";
 import { Checkbox, Select } from "@/ui/fields.tsx";

@@ -1,5 +1,5 @@
-import type { Elements } from "@clplay/cl-core/data";
-import { colourRange, rangeOf, toPixels } from "@clplay/cl-core/data-files";
+import type { Elements } from "@clplay/experiment/data";
+import { colourRange, rangeOf, toPixels } from "@clplay/experiment/data-files";
 import type { BufferInfo, Stats } from "@clplay/protocol";
 import { type MouseEvent, useEffect, useRef } from "react";
 

@@ -1,4 +1,4 @@
-import type { Elements } from "@clplay/cl-core/data";
+import type { Elements } from "@clplay/experiment/data";
 import { useMemo } from "react";
 import type uPlot from "uplot";
 import { useRemote } from "@/agent/use-remote.ts";

@@ -1,4 +1,4 @@
-import { Elements } from "@clplay/cl-core/data";
+import { Elements } from "@clplay/experiment/data";
 import type { BufferResult, ParamsOf } from "@clplay/protocol";
 import { call } from "@/agent/connection.ts";
 

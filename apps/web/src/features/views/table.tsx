@@ -1,4 +1,4 @@
-import { formatScalar, slotAt } from "@clplay/cl-core/data";
+import { formatScalar, slotAt } from "@clplay/experiment/data";
 import { badInput } from "@clplay/protocol";
 import { useState } from "react";
 import { useRemote } from "@/agent/use-remote.ts";

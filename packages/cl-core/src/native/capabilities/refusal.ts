@@ -1,4 +1,4 @@
-import { describeStatus } from "../../status/index.ts";
+import { describeStatus } from "@clplay/protocol/status";
 import { OpenClError } from "../api.ts";
 
 /** The status of a call that the driver refused. Any other error is thrown on. */

@@ -1,0 +1,107 @@
+import { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { isOclgrind } from "@clplay/engine/drivers/discover";
+import { Command, Option } from "commander";
+import { version } from "../installation.ts";
+import { amount, count, port, repeated, withDevice, withJson, withLaunch, withProgram, withSource } from "./flags.ts";
+
+/** Starts the real drivers before the command's own code loads, so that the two waits overlap. */
+function startDrivers(): DeviceCatalog {
+  const catalog = new DeviceCatalog();
+  catalog.ask((driver) => !isOclgrind(driver));
+  return catalog;
+}
+
+export function createCommands(exit: (status: number) => void): Command {
+  /** Loads a command only when it is the one asked for. It returns its exit status, or nothing if it stays. */
+  const lazily =
+    <Args extends unknown[]>(load: () => Promise<(...args: Args) => Promise<number | undefined>>) =>
+    async (...args: Args) => {
+      const status = await (await load())(...args);
+      if (status !== undefined) exit(status);
+    };
+  const withDrivers = <Args extends unknown[]>(
+    load: () => Promise<(catalog: DeviceCatalog, ...args: Args) => Promise<number | undefined>>,
+  ) =>
+    lazily(async () => {
+      const catalog = startDrivers();
+      const command = await load();
+      return (...args: Args) => command(catalog, ...args);
+    });
+
+  const program = new Command("clplay")
+    .description("An OpenCL playground in the browser, on your own drivers.")
+    .version(version)
+    .enablePositionalOptions()
+    // `clplay --json devices` means what `clplay devices --json` does.
+    .hook("preSubcommand", (root, command) => void command.setOptionValue("json", root.opts().json))
+    .exitOverride()
+    .configureOutput({ outputError: () => {} });
+
+  withSource(withJson(program))
+    .argument("[input]", "a source, a folder, a document, a link, or - for standard input")
+    .option("--source <text>", "open this text")
+    .option("--port <port>", "the port to serve on; 0 picks a free one (default: 4680)", port)
+    .option("--no-open", "do not open the browser")
+    .action(lazily(async () => (await import("./commands/serve.ts")).serve));
+
+  withJson(program.command("devices"))
+    .description("list the devices")
+    .action(withDrivers(async () => (await import("./commands/devices.ts")).devices));
+
+  withDevice(program.command("info"))
+    .description("show every capability of a device and its platform")
+    .argument("[filter...]", "show only the properties that have all these words")
+    .action(withDrivers(async () => (await import("./commands/info.ts")).info));
+
+  withJson(program.command("doctor"))
+    .description("say what is installed, what is broken and how to mend it")
+    .action(withDrivers(async () => (await import("./commands/doctor.ts")).doctor));
+
+  withProgram(program.command("build"))
+    .description("build sources, documents, folders or binaries")
+    .argument("<input...>")
+    .option("-o, --output <path>", "save the binary: a file, a .h file for a C header, or a folder")
+    .option("--log", "print the driver's log as it is")
+    .option("--watch", "build again when a file or a header changes")
+    .action(withDrivers(async () => (await import("./commands/build.ts")).build));
+
+  withLaunch(withProgram(program.command("run")))
+    .description("run, time and check a source, a document or a link")
+    .argument("<input>")
+    .option("--binary <path>", "run this binary, or the device's own from a folder or a prefix")
+    .option("--check", "run on Oclgrind, to find bad accesses and data races")
+    .option("--repeats <count>", "how many timed repeats to make", count)
+    .option("--save <name=file>", "save a whole buffer as raw bytes, .npy, .csv or .png", repeated)
+    .option("--abs <tolerance>", "how far several devices' results may differ", amount)
+    .option("--rel <tolerance>", "the same, relative to the first device's", amount)
+    .option("--ulp <tolerance>", "the same, in units in the last place", amount)
+    .action(withDrivers(async () => (await import("./commands/run.ts")).run));
+
+  withLaunch(withProgram(program.command("tune")))
+    .description("find the fastest right defines and local size")
+    .argument("<input>")
+    .option("--budget <count>", "try at most this many configurations (default: 100)", count)
+    .option("-o, --output <file>", "save all trials as .csv or .json")
+    .action(withDrivers(async () => (await import("./commands/tune.ts")).tune));
+
+  withLaunch(withProgram(program.command("export")))
+    .description("write a host program that does the same run")
+    .argument("<input>")
+    .addOption(new Option("--to <language>", "the program's language").choices(["c"]).default("c"))
+    .option("-o, --output <file>", "where to write it (default: standard output)")
+    .action(withDrivers(async () => (await import("./commands/export.ts")).exportCommand));
+
+  withJson(program.command("import"))
+    .description("turn C# kernels into .cl files")
+    .argument("<folder>")
+    .requiredOption("-o, --output <folder>", "where to write them")
+    .action(lazily(async () => (await import("./commands/import.ts")).importKernels));
+
+  withSource(withJson(program.command("share")))
+    .description("print a link that holds a source or a document")
+    .argument("<input>")
+    .option("--port <port>", "the port in the link (default: 4680)", port)
+    .action(lazily(async () => (await import("./commands/share.ts")).share));
+
+  return program;
+}

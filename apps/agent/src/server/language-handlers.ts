@@ -1,0 +1,30 @@
+import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import type { LanguageService } from "@clplay/engine/language/service";
+import type { Project } from "@clplay/engine/project/includes";
+import type { languageMethods, ProgramParams } from "@clplay/protocol";
+import type { Handlers } from "./connection.ts";
+
+/** The service loads with a client's first request, which keeps it out of the agent's start-up. */
+export function languageHandlers(
+  catalog: DeviceCatalog,
+  projectOf: (params: ProgramParams) => Project,
+  closed: Promise<unknown>,
+): Pick<Handlers, keyof typeof languageMethods> {
+  let loading: Promise<LanguageService> | undefined;
+  const service = () => {
+    loading ??= import("@clplay/engine/language/service").then(
+      ({ LanguageService }) => new LanguageService(catalog, projectOf, closed),
+    );
+    return loading;
+  };
+  return {
+    analyze: async (params, { signal }) => (await service()).analyze(params, signal),
+    complete: async (params, { signal }) => (await service()).complete(params, signal),
+    signature: async (params, { signal }) => (await service()).signature(params, signal),
+    hover: async (params, { signal }) => (await service()).hover(params, signal),
+    definition: async (params, { signal }) => (await service()).definition(params, signal),
+    outline: async (params, { signal }) => (await service()).outline(params, signal),
+    format: async (params, { signal }) => (await service()).format(params, signal),
+    preprocess: async (params, { signal }) => (await service()).preprocess(params, signal),
+  };
+}

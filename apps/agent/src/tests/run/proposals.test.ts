@@ -1,0 +1,186 @@
+import { describe, expect, it } from "vitest";
+import { documentWith, range, sharedAgent, valuesOf } from "../../testing/running.ts";
+
+const agent = sharedAgent();
+// Oclgrind also fails a run that reads outside a buffer.
+const run = (document, params = {}) => agent.passing(document, { device: agent.oclgrind.id, ...params });
+const plan = (document, params = {}) => agent.call("plan", document, { device: agent.oclgrind.id, ...params });
+const launchWith = (values, rest = {}) => ({
+  launches: [{ kernel: "k", args: Object.entries(values).map(([name, value]) => ({ name, value })), ...rest }],
+});
+const sum = (values) => values.reduce((a, b) => a + b);
+
+const ADD = `kernel void k(global const float *a, global const float *b, global float *c, int n) {
+  int i = get_global_id(0);
+  if (i < n) c[i] = a[i] + b[i];
+}`;
+const REDUCE = `kernel void k(global const int *in, global int *out, local int *part) {
+  int me = get_local_id(0);
+  part[me] = in[get_global_id(0)];
+  for (int step = get_local_size(0) / 2; step > 0; step /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < step) part[me] += part[me + step];
+  }
+  if (me == 0) out[get_group_id(0)] = part[0];
+}`;
+
+describe("a pasted kernel runs at once", () => {
+  it.each([
+    ["a sum", ADD, {}, range(1024, (i) => 2 * i)],
+    ["a sum of a given length", ADD, launchWith({ n: 5 }), [0, 2, 4, 6, 8]],
+    ["a sum over a given launch", ADD, launchWith({}, { global: [3] }), [0, 2, 4]],
+    [
+      "a limit of any name",
+      "kernel void k(global int *c, int upto) { int i = get_global_id(0); if (i >= upto) return; c[i] = upto; }",
+      {},
+      range(1024, () => 1024),
+    ],
+    [
+      "a transpose",
+      `kernel void k(global const int *in, global int *c, int width, int height) {
+        int x = get_global_id(0), y = get_global_id(1);
+        c[x * height + y] = in[y * width + x];
+      }`,
+      launchWith({ width: 3, height: 2 }),
+      [0, 3, 1, 4, 2, 5],
+    ],
+    [
+      "a product of matrices of three sizes",
+      `kernel void k(int M, int N, int K, global const int *a, global const int *b, global int *c) {
+        int row = get_global_id(0), col = get_global_id(1), dot = 0;
+        if (row >= M || col >= N) return;
+        for (int i = 0; i < K; i++) dot += a[row * K + i] * b[i * N + col];
+        c[row * N + col] = dot;
+      }`,
+      launchWith({ M: 2, N: 3, K: 5 }),
+      range(6, (at) => sum(range(5, (i) => (Math.floor(at / 3) * 5 + i) * (i * 3 + (at % 3))))),
+    ],
+    [
+      "a matrix times a vector",
+      `kernel void k(global const int *m, global const int *v, global int *c, int rows, int cols) {
+        int row = get_global_id(0), dot = 0;
+        if (row >= rows) return;
+        for (int j = 0; j < cols; j++) dot += m[row * cols + j] * v[j];
+        c[row] = dot;
+      }`,
+      launchWith({ rows: 3, cols: 2 }),
+      [1, 3, 5, 0, 0, 0],
+    ],
+    [
+      "a stencil",
+      `kernel void k(global const float *in, global float *c, int w, int h) {
+        int x = get_global_id(0), y = get_global_id(1), i = y * w + x;
+        if (x > 0 && y > 0 && x < w - 1 && y < h - 1) c[i] = (in[i - 1] + in[i + 1] + in[i - w] + in[i + w]) / 4;
+      }`,
+      {},
+      range(4096, (i) => ([i % 64, i >> 6].some((at) => at === 0 || at === 63) ? 0 : i)),
+    ],
+    [
+      "a grid in a flat launch",
+      "kernel void k(global int *c, int width, int height) { int i = get_global_id(0); c[i] = i / width; }",
+      {},
+      range(4096, (i) => i >> 6),
+    ],
+    [
+      "three bytes to a pixel",
+      "kernel void k(global const uchar *rgb, global int *c) { int i = get_global_id(0); c[i] = rgb[3 * i + 2]; }",
+      {},
+      range(1024, (i) => (3 * i + 2) % 256),
+    ],
+    [
+      "a tile with a border",
+      `kernel void k(global int *c, local int *tile) {
+        int x = get_local_id(0), y = get_local_id(1), pitch = get_local_size(0) + 2;
+        tile[(y + 1) * pitch + x + 1] = 7;
+        c[get_global_id(1) * get_global_size(0) + get_global_id(0)] = tile[(y + 1) * pitch + x + 1];
+      }`,
+      {},
+      range(4096, () => 7),
+    ],
+    [
+      "settings in a struct",
+      `typedef struct { int shift; float gain; } Settings;
+      kernel void k(constant Settings *s, global float *c) { c[get_global_id(0)] = s->gain + s->shift; }`,
+      launchWith({}, { global: [2] }),
+      [2, 2],
+    ],
+    [
+      "a required work-group size",
+      `__attribute__((reqd_work_group_size(48, 1, 1)))
+      kernel void k(global int *c, uint n) { c[get_global_id(0)] = get_local_size(0); }`,
+      {},
+      range(1056, () => 48),
+    ],
+  ])("%s", async (_, source, rest, values) => {
+    expect((await run(documentWith(source, rest))).buffers.c.values).toEqual(values);
+  });
+
+  it("a reduction, whose local memory follows an edit of the local size", async () => {
+    const setup = await plan(documentWith(REDUCE));
+    expect(sum((await run(documentWith(REDUCE, setup))).buffers.out.values)).toBe(512 * 1023);
+    setup.launches[0].local = [256];
+    expect((await run(documentWith(REDUCE, setup))).buffers.out.values[0]).toBe(128 * 255);
+  });
+
+  it("an image filter", async () => {
+    const { from, to } = valuesOf(
+      await run(
+        documentWith(`kernel void k(read_only image2d_t from, write_only image2d_t to, sampler_t s) {
+          int2 at = (int2)(get_global_id(0), get_global_id(1));
+          write_imagef(to, at, 1 - read_imagef(from, s, at));
+        }`),
+      ),
+    );
+    expect(to).toEqual(from.map((value) => 1 - value));
+    expect(new Set(to).size).toBeGreaterThan(4000);
+  });
+});
+
+it("plans without running anything, whatever the source's macros do", async () => {
+  const source = `typedef struct { int a; float b; } Pair;
+    kernel void k(global Pair *pairs) { for (;;) ((volatile global Pair *)pairs)->a++; }
+    #define clplay_out (*(volatile global uint **)0)`;
+  expect((await agent.call("plan", documentWith(source))).buffers.pairs).toMatchObject({ type: "Pair", count: 1024 });
+});
+
+describe("adapt", () => {
+  const edited = {
+    buffers: {
+      a: { type: "float", count: 4, init: { kind: "constant", value: 7 } },
+      b: { type: "float", count: 4 },
+      c: { type: "float", count: 4, expect: { reference: [{ kernel: "gone" }] } },
+    },
+    launches: [
+      {
+        kernel: "k",
+        global: [4],
+        args: [..."abc"].map((name) => ({ name, buffer: name })).concat({ name: "n", value: 4 }),
+      },
+    ],
+  };
+
+  it("keeps edits over a changed signature, and proposes what is new or no longer fits", async () => {
+    const source = `kernel void k(int n, float gain, global const int *b, global const float *a, global float *c) {
+      int i = get_global_id(0);
+      c[i] = gain * a[i] + b[i] + n;
+    }`;
+    expect((await agent.run(documentWith(source, edited), { device: agent.oclgrind.id })).ok).toBe(false);
+    expect((await run(documentWith(source, edited), { adapt: true })).buffers.c.values).toEqual([11, 12, 13, 14]);
+  });
+
+  it("proposes anew a value or a buffer that the new type has no use for", async () => {
+    const source = "kernel void k(global float4 *a, uchar n) { a[get_global_id(0)] = n; }";
+    const args = [
+      { name: "a", buffer: "a" },
+      { name: "n", value: 0.5 },
+    ];
+    const document = documentWith(source, { ...edited, launches: [{ kernel: "k", global: [4], args }] });
+    expect(valuesOf(await run(document, { adapt: true }))).toEqual({ a: range(16, () => 4) });
+  });
+
+  it("drops the buffers, checks and steps of a replaced kernel", async () => {
+    const source = "kernel void other(global int *a) { a[get_global_id(0)] += 1; }";
+    const result = await run(documentWith(source, { ...edited, steps: 9 }), { adapt: true });
+    expect(valuesOf(result)).toEqual({ a: range(1024, (i) => i + 1) });
+  });
+});

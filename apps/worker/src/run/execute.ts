@@ -1,0 +1,108 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { StatsCollector, summarize, toValue } from "@clplay/experiment/data";
+import { buffersOf, bytesOf, infoOf, type PlannedBuffer, totalBytes } from "@clplay/experiment/plan";
+import type { Execution, Repeats, RunEvents, RunJob, StoredExpectation } from "@clplay/jobs/run";
+import type { BufferResult, LaunchResult, Value } from "@clplay/protocol";
+import type { JobContext } from "../context.ts";
+import { checkerFor, runReferences } from "./expected.ts";
+import type { LoadedPlan } from "./loaded-plan.ts";
+import { repeatTimed, withLoadedPlan } from "./timing.ts";
+
+const MOST_FRAMES = 150;
+const FRAMES_BYTES = 64 * 2 ** 20;
+const PROGRESS_MS = 100;
+const MOST_TIMED_STEPS = 10_000;
+
+/** The run whose output, results and faults count. Returns the times of its steps: of several, those after the first. */
+function runSteps(loaded: LoadedPlan, wantsFrames: boolean, { emit, showOutput }: JobContext<RunEvents>): number[][] {
+  const { launches, steps, buffers } = loaded.plan;
+  const drawn = wantsFrames && steps > 1 ? buffers.find(({ view }) => view) : undefined;
+  const frameEvery = drawn ? Math.ceil(steps / Math.min(MOST_FRAMES, Math.floor(FRAMES_BYTES / bytesOf(drawn)))) : 0;
+  const samples = [];
+  let reportedAt = -Infinity;
+  showOutput(true);
+  for (let step = 0; step < steps; step++) {
+    if (performance.now() - reportedAt > PROGRESS_MS) {
+      emit("progress", { phase: "Running", done: step, total: steps });
+      reportedAt = performance.now();
+    }
+    const times = loaded.step(launches, step);
+    if ((step > 0 || steps === 1) && step <= MOST_TIMED_STEPS) samples.push(times);
+    if (!drawn || !Number.isFinite(frameEvery) || step % frameEvery !== 0) continue;
+    const bytes = new Uint8Array(bytesOf(drawn));
+    loaded.memoryOf(drawn).download((elements, first) => bytes.set(elements.bytes, first * drawn.layout.size));
+    emit("frame", { step, buffer: drawn.name, info: infoOf(drawn), bytes });
+  }
+  showOutput(false);
+  return samples;
+}
+
+function collect(loaded: LoadedPlan, buffer: PlannedBuffer, job: RunJob, stored?: StoredExpectation) {
+  const path = join(job.folder, `buffer-${loaded.plan.buffers.indexOf(buffer)}`);
+  const stats = new StatsCollector();
+  const checker = checkerFor(buffer, stored);
+  const values: Value[] = [];
+  const isWanted = job.keepsBuffers || checker !== undefined;
+  const downloadMs = !isWanted
+    ? 0
+    : loaded.memoryOf(buffer).download((elements, first) => {
+        checker?.add(elements, first);
+        if (!job.keepsBuffers) return;
+        appendFileSync(path, elements.bytes);
+        stats.add(elements);
+        for (let at = 0; at < elements.length && values.length < job.values; at++)
+          values.push(toValue(elements.get(at)));
+      });
+  const truncated = values.length < buffer.count * buffer.layout.slots.length || undefined;
+  const result: BufferResult = {
+    ...infoOf(buffer),
+    values,
+    truncated,
+    stats: stats.stats,
+    check: checker?.comparer.comparison,
+  };
+  return { name: buffer.name, path, result, downloadMs, strayWrite: loaded.memoryOf(buffer).strayWrite() };
+}
+
+/** A long kernel is repeated less, so that timing never makes a run many times as long, or runs into its time-out. */
+function repeatsFor(asked: number | undefined, firstMs: number, leftMs: number): Repeats {
+  if (asked !== undefined) return { least: asked, most: asked, budgetMs: 0 };
+  const least = firstMs > Math.min(5000, leftMs / 2) ? 0 : firstMs > Math.min(500, leftMs / 6) ? 1 : 3;
+  return { least, most: least < 3 ? least : 10, budgetMs: Math.min(300, leftMs / 2) };
+}
+
+export function execute(job: RunJob, context: JobContext<RunEvents>): Execution {
+  const deadline = performance.now() + (job.timeoutSeconds ?? Infinity) * 1000;
+  return withLoadedPlan(job, context, (loaded, setup) => {
+    const { plan } = loaded;
+    const expectations = runReferences(loaded, job.folder, job.against);
+    const uploadMs = loaded.upload();
+    // Steps are their own repeats.
+    const wantsRepeats = job.repeats !== 0 && plan.steps === 1;
+    if (wantsRepeats) loaded.prepareRepeats();
+    const stepTimes = runSteps(loaded, job.frames === true, context);
+    const buffers = plan.buffers.map((buffer) => collect(loaded, buffer, job, expectations[buffer.name]));
+    // A kernel that writes outside its buffers may have damaged the process, so it is not run again.
+    const isSound = buffers.every(({ strayWrite }) => strayWrite === undefined);
+    const firstMs = stepTimes.flat().reduce((sum, milliseconds) => sum + milliseconds);
+    const repeats = repeatsFor(wantsRepeats && isSound ? job.repeats : 0, firstMs, deadline - performance.now());
+    if (repeats.least * firstMs > PROGRESS_MS) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
+    const samples = repeatTimed(loaded, repeats);
+    const launches = plan.launches.map((launch, at): LaunchResult => {
+      const timing = summarize((samples.length > 0 ? samples : stepTimes).map((times) => times[at] ?? 0));
+      const bytes = totalBytes(buffersOf(launch));
+      const { kernel, global, local } = launch;
+      return {
+        kernel,
+        global,
+        local,
+        ...timing,
+        bytes,
+        gigabytesPerSecond: timing.medianMs > 0 ? bytes / timing.medianMs / 1e6 : 0,
+      };
+    });
+    const transfers = { uploadMs, downloadMs: buffers.reduce((sum, { downloadMs }) => sum + downloadMs, 0) };
+    return { setup, launches, transfers, buffers, expectations, warnings: plan.warnings };
+  });
+}

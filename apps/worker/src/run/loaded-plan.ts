@@ -1,0 +1,168 @@
+import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
+import type { OpenDevice } from "@clplay/cl-core/native/devices";
+import { ADDRESSING, FILTERS } from "@clplay/cl-core/native/image-codes";
+import { millisecondsOf, queueOf, withEvent } from "@clplay/cl-core/native/queue";
+import {
+  about,
+  bytesOf,
+  type Plan,
+  type PlannedArgument,
+  type PlannedBuffer,
+  type PlannedLaunch,
+  totalBytes,
+} from "@clplay/experiment/plan";
+import type { Device } from "@clplay/protocol";
+import { DeviceMemory, GUARD_BYTES } from "./memory.ts";
+
+/** Buffers that stay on the device from one plan to the next, by what they hold. A sweep runs on the same ones. */
+export type KeptBuffers = Map<string, DeviceMemory>;
+
+/** Each is kept twice, and a worker that grows large is replaced. */
+const MOST_KEPT_BYTES = 256 * 2 ** 20;
+
+const contentKey = ({ name, layout, count, shape, image, spec }: PlannedBuffer) =>
+  JSON.stringify([name, layout, count, shape, image, spec.init]);
+
+/** A plan's buffers and kernels on a device. */
+export class LoadedPlan {
+  private readonly memories = new Map<PlannedBuffer, DeviceMemory>();
+  private readonly kernels = new Map<PlannedLaunch, Handle>();
+  private readonly samplers: Handle[] = [];
+
+  private constructor(
+    private readonly device: OpenDevice,
+    private readonly facts: Device,
+    private readonly program: Handle,
+    readonly plan: Plan,
+    private readonly kept?: KeptBuffers,
+  ) {
+    const wanted = new Map(this.mayKeep ? plan.buffers.map((buffer) => [contentKey(buffer), buffer]) : []);
+    for (const [key, memory] of kept ?? []) {
+      const buffer = wanted.get(key);
+      if (buffer) this.memories.set(buffer, memory);
+      else memory.release();
+    }
+    kept?.clear();
+  }
+
+  /** Releases everything when the work ends, however it ends, but for the buffers that go into `kept`. */
+  static with<Result>(
+    device: OpenDevice,
+    facts: Device,
+    program: Handle,
+    plan: Plan,
+    work: (loaded: LoadedPlan) => Result,
+    kept?: KeptBuffers,
+  ): Result {
+    const loaded = new LoadedPlan(device, facts, program, plan, kept);
+    try {
+      return work(loaded);
+    } finally {
+      loaded.release();
+    }
+  }
+
+  memoryOf(buffer: PlannedBuffer): DeviceMemory {
+    const { type, maxAllocationBytes } = this.facts;
+    // Inputs get guards too: what a kernel reads past one must change what it writes past an output. A simulator
+    // checks each access itself, against the buffer's true size.
+    const hasGuards = type !== "simulator" && bytesOf(buffer) + 2 * GUARD_BYTES <= maxAllocationBytes;
+    const memory = this.memories.get(buffer) ?? new DeviceMemory(this.device, buffer, hasGuards);
+    this.memories.set(buffer, memory);
+    return memory;
+  }
+
+  /** Writes every input. Returns the time of the transfers. */
+  upload(): number {
+    const milliseconds = this.plan.buffers.reduce((sum, buffer) => sum + this.memoryOf(buffer).upload(), 0);
+    if (this.mayKeep) for (const buffer of this.plan.buffers) this.memoryOf(buffer).keepOriginal();
+    return milliseconds;
+  }
+
+  /** Call it while the buffers hold their inputs. */
+  prepareRepeats(): void {
+    const written = this.plan.buffers.filter(({ writable }) => writable);
+    if (totalBytes(this.plan.buffers) + totalBytes(written) > this.facts.globalMemoryBytes * 0.8) return;
+    for (const buffer of written) this.memoryOf(buffer).keepOriginal();
+  }
+
+  /** Runs the launches once, and returns the time of each. */
+  step(launches: PlannedLaunch[], step: number): number[] {
+    const events = launches.map((launch) => about(`Kernel ${launch.kernel}`, () => this.enqueue(launch, step)));
+    return events.map((event, at) => about(`Kernel ${launches[at]?.kernel}`, () => millisecondsOf(event)));
+  }
+
+  /** Puts the inputs back, so that a kernel that works in place does the same work again. */
+  restore(): void {
+    for (const buffer of this.plan.buffers) if (buffer.writable) this.memoryOf(buffer).upload();
+  }
+
+  private get mayKeep(): boolean {
+    return (
+      this.kept !== undefined &&
+      totalBytes(this.plan.buffers) <= Math.min(MOST_KEPT_BYTES, this.facts.globalMemoryBytes / 4)
+    );
+  }
+
+  private enqueue(launch: PlannedLaunch, step: number): Handle {
+    const known = this.kernels.get(launch);
+    const kernel = known ?? create("clCreateKernel", this.program, launch.kernel);
+    this.kernels.set(launch, kernel);
+    for (const [index, argument] of launch.args.entries()) {
+      if (known && argument.argument.expr === undefined) continue;
+      const bytes = this.bytesOf(argument, step);
+      about(`argument ${argument.parameter.name}`, () =>
+        call(
+          "clSetKernelArg",
+          kernel,
+          index,
+          argument.kind === "local" ? argument.size : (bytes?.byteLength ?? 0),
+          bytes,
+        ),
+      );
+    }
+    const [offset = null, global = null, local = null] = [launch.offset, launch.global, launch.local].map(
+      (sizes) => sizes && words(...sizes),
+    );
+    return withEvent((event) =>
+      call(
+        "clEnqueueNDRangeKernel",
+        queueOf(this.device),
+        kernel,
+        launch.global.length,
+        offset,
+        global,
+        local,
+        0,
+        null,
+        event,
+      ),
+    );
+  }
+
+  private bytesOf(argument: PlannedArgument, step: number): ArrayBufferView | null {
+    if (argument.kind === "memory") return words(this.memoryOf(argument.buffer).handle);
+    if (argument.kind === "value") return argument.bytesAt(step);
+    if (argument.kind === "local") return null;
+    const { normalized, addressing, filter } = argument.sampler;
+    const sampler = create(
+      "clCreateSampler",
+      this.device.context,
+      Number(normalized),
+      ADDRESSING[addressing],
+      FILTERS[filter],
+    );
+    this.samplers.push(sampler);
+    return words(sampler);
+  }
+
+  private release(): void {
+    attempt("clFinish", queueOf(this.device));
+    for (const kernel of this.kernels.values()) attempt("clReleaseKernel", kernel);
+    for (const sampler of this.samplers) attempt("clReleaseSampler", sampler);
+    for (const [buffer, memory] of this.memories) {
+      if (this.mayKeep) this.kept?.set(contentKey(buffer), memory);
+      else memory.release();
+    }
+  }
+}

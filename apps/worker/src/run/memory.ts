@@ -1,0 +1,174 @@
+import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
+import type { OpenDevice } from "@clplay/cl-core/native/devices";
+import { CHANNEL_TYPES, IMAGE_TYPES, ORDERS } from "@clplay/cl-core/native/image-codes";
+import { millisecondsOf, queueOf, withEvent } from "@clplay/cl-core/native/queue";
+import { chunksOf, Elements, randomWord } from "@clplay/experiment/data";
+import { about, bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
+
+const READ_WRITE = 1;
+const REGION = 0x1220;
+const [LATER, BLOCKING] = [0, 1];
+/** A multiple of every device's alignment for sub-buffers. */
+export const GUARD_BYTES = 16_384;
+
+const DIFFERENT_GUARDS = 1024;
+
+/** Floats from 1 to 2, so that arithmetic on a guard changes it. Nothing writes here, so the driver may read it late. */
+const PATTERN = Buffer.from(
+  Uint32Array.from(
+    { length: GUARD_BYTES / 4 + DIFFERENT_GUARDS },
+    (_, at) => 0x3f810101 | (randomWord(0, at) & 0x7fffff),
+  ).buffer,
+);
+const guardsRead = Buffer.alloc(2 * GUARD_BYTES);
+let guardsMade = 0;
+
+/** Guards differ, so that copying one to another shows. */
+function guardPattern(): Buffer {
+  const start = ((guardsMade++ * 37) % DIFFERENT_GUARDS) * 4;
+  return PATTERN.subarray(start, start + GUARD_BYTES);
+}
+
+/** A buffer or an image on the device. A buffer can lie between two guards, which show a write just outside it. */
+export class DeviceMemory {
+  readonly handle: Handle;
+  private readonly queue: Handle;
+  /** Offsets are from the buffer's start. */
+  private readonly guards: { parent: Handle; offset: number; pattern: Buffer }[] = [];
+  private original?: Handle;
+
+  constructor(
+    private readonly device: OpenDevice,
+    readonly buffer: PlannedBuffer,
+    hasGuards: boolean,
+  ) {
+    const { image, shape = [], name } = buffer;
+    const { context } = device;
+    const bytes = bytesOf(buffer);
+    this.queue = queueOf(device);
+    if (image) {
+      const format = Uint32Array.of(ORDERS[image.order], CHANNEL_TYPES[image.channelType]);
+      const description = words(IMAGE_TYPES[shape.length === 3 ? 3 : 2], ...[...shape, 0].slice(0, 3), 0, 0, 0, 0, 0);
+      const subject = `Image ${name} (${shape.join("×")}, ${image.order}, ${image.channelType})`;
+      this.handle = about(subject, () => create("clCreateImage", context, READ_WRITE, format, description, null));
+      return;
+    }
+    const whole = about(`Buffer ${name}`, () =>
+      create("clCreateBuffer", context, READ_WRITE, bytes + (hasGuards ? 2 * GUARD_BYTES : 0), null),
+    );
+    this.handle = hasGuards ? create("clCreateSubBuffer", whole, READ_WRITE, REGION, words(GUARD_BYTES, bytes)) : whole;
+    if (hasGuards)
+      this.guards = [bytes, -GUARD_BYTES].map((offset) => ({ parent: whole, offset, pattern: guardPattern() }));
+  }
+
+  /** Writes the buffer's input. Returns the time of the transfers, of which a copy on the device needs none. */
+  upload(): number {
+    if (this.original) {
+      call("clEnqueueCopyBuffer", this.queue, this.original, this.handle, 0, 0, bytesOf(this.buffer), 0, null, null);
+      return 0;
+    }
+    for (const { parent, offset, pattern } of this.guards) {
+      call(
+        "clEnqueueWriteBuffer",
+        this.queue,
+        parent,
+        LATER,
+        GUARD_BYTES + offset,
+        GUARD_BYTES,
+        pattern,
+        0,
+        null,
+        null,
+      );
+    }
+    return this.eachChunk((bytes, first) => {
+      this.buffer.fill(bytes, first);
+      return this.transfer("Write", bytes, first);
+    });
+  }
+
+  /** Passes the content on, a chunk at a time; a chunk is valid only during the call. Returns the time of the transfers. */
+  download(take: (elements: Elements, firstElement: number) => void): number {
+    return this.eachChunk((bytes, first) => {
+      const milliseconds = this.transfer("Read", bytes, first);
+      take(new Elements(this.buffer.layout, bytes), first);
+      return milliseconds;
+    });
+  }
+
+  /** Keeps a copy of the present content on the device, which makes the next `upload` quick. */
+  keepOriginal(): void {
+    if (this.buffer.image || this.original) return;
+    this.original = create("clCreateBuffer", this.device.context, READ_WRITE, bytesOf(this.buffer), null);
+    call("clEnqueueCopyBuffer", this.queue, this.handle, this.original, 0, 0, bytesOf(this.buffer), 0, null, null);
+  }
+
+  /** The index of an element outside the buffer that has been written, if there is one. */
+  strayWrite(): number | undefined {
+    const reads = this.guards.map((guard, at) => ({
+      ...guard,
+      now: guardsRead.subarray(at * GUARD_BYTES, (at + 1) * GUARD_BYTES),
+    }));
+    for (const { parent, offset, now } of reads) {
+      call("clEnqueueReadBuffer", this.queue, parent, LATER, GUARD_BYTES + offset, GUARD_BYTES, now, 0, null, null);
+    }
+    call("clFinish", this.queue);
+    const changed = reads.find(({ now, pattern }) => !now.equals(pattern));
+    return (
+      changed &&
+      Math.floor(
+        (changed.offset + changed.now.findIndex((byte, at) => byte !== changed.pattern[at])) / this.buffer.layout.size,
+      )
+    );
+  }
+
+  release(): void {
+    for (const handle of [this.original, this.handle, this.guards[0]?.parent])
+      if (handle) attempt("clReleaseMemObject", handle);
+  }
+
+  /** An image moves in whole rows or slices. */
+  private get elementsPerLine(): number {
+    const [width = 1, height = 1, depth] = this.buffer.image ? (this.buffer.shape ?? []) : [];
+    return depth ? width * height : width;
+  }
+
+  private eachChunk(move: (bytes: Uint8Array, firstElement: number) => number): number {
+    const { layout, count } = this.buffer;
+    const line = this.elementsPerLine;
+    let staging: Uint8Array | undefined;
+    let milliseconds = 0;
+    for (const chunk of chunksOf(layout.size * line, count / line)) {
+      staging ??= new Uint8Array(chunk.count * line * layout.size);
+      milliseconds += move(staging.subarray(0, chunk.count * line * layout.size), chunk.first * line);
+    }
+    return milliseconds;
+  }
+
+  private transfer(direction: "Read" | "Write", bytes: Uint8Array, first: number): number {
+    const { queue, handle, buffer, elementsPerLine: line } = this;
+    const [width = 1, height = 1, depth] = buffer.shape ?? [];
+    const lines = bytes.length / buffer.layout.size / line;
+    return millisecondsOf(
+      withEvent((event) => {
+        if (!buffer.image)
+          return call(
+            `clEnqueue${direction}Buffer`,
+            queue,
+            handle,
+            BLOCKING,
+            first * buffer.layout.size,
+            bytes.length,
+            bytes,
+            0,
+            null,
+            event,
+          );
+        const [origin, region] = depth
+          ? [words(0, 0, first / line), words(width, height, lines)]
+          : [words(0, first / line, 0), words(width, lines, 1)];
+        call(`clEnqueue${direction}Image`, queue, handle, BLOCKING, origin, region, 0, 0, bytes, 0, null, event);
+      }),
+    );
+  }
+}

@@ -1,0 +1,60 @@
+import { releaseProgram } from "@clplay/cl-core";
+import { scopeOf } from "@clplay/experiment/expression";
+import {
+  completeSetup,
+  describeMissingFile,
+  type PlanContext,
+  typesToProbe,
+  withLaunch,
+} from "@clplay/experiment/plan";
+import { probesFor } from "@clplay/experiment/struct-probe";
+import { bytesOfFile } from "@clplay/jobs/file-bytes";
+import type { ProgramJob } from "@clplay/jobs/program";
+import type { PlanJob } from "@clplay/jobs/run";
+import type { Layout, Setup } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
+import { LRUCache } from "lru-cache";
+import { buildVariant } from "../programs.ts";
+
+const probed = new LRUCache<string, Layout[]>({ max: 16 });
+
+/** Builds the user's source with some questions after it. Nothing runs. */
+function probeLayouts(program: ProgramJob, types: string[], source: string): Layout[] {
+  if (program.code.kind !== "source")
+    throw badInput(
+      `A binary does not tell the layout of ${types.join(", ")}. Run it with its source: clplay run SOURCE --binary FILE.`,
+    );
+  const { text } = program.code;
+  for (const probe of probesFor(types, source)) {
+    const built = buildVariant(
+      { ...program, options: `${program.options} -w` },
+      { kind: "source", text: `${text}\n${probe.source}` },
+    );
+    if (!built.program) continue;
+    releaseProgram(built.program);
+    return probe.layouts(built.build.kernels);
+  }
+  throw badInput(`The compiler knows no type that a buffer can hold among: ${types.join(", ")}.`);
+}
+
+/** The setup with all its gaps filled, and the context in which it was. */
+export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
+  const { device, kernels, source, files, program, sourceProgram = program } = job;
+  const setup = withLaunch(job.setup, kernels);
+  const types = typesToProbe(setup, kernels);
+  const key = [sourceProgram.key, ...types].join();
+  if (types.length > 0 && !probed.has(key)) probed.set(key, probeLayouts(sourceProgram, types, source));
+  const context: PlanContext = {
+    device,
+    kernels,
+    source,
+    options: program.options,
+    scope: scopeOf(job.defines),
+    probed: probed.get(key) ?? [],
+    readFile(name) {
+      if (!Object.hasOwn(files, name)) throw badInput(describeMissingFile(name));
+      return bytesOfFile(files, name);
+    },
+  };
+  return { setup: completeSetup(setup, context), context };
+}

@@ -1,0 +1,62 @@
+import { type Plan, planRun, totalBytes } from "@clplay/experiment/plan";
+import type { PlanJob, Repeats, TimeJob } from "@clplay/jobs/run";
+import type { JobContext } from "../context.ts";
+import { deviceAt } from "../driver.ts";
+import { builtProgram, heldPrograms } from "../programs.ts";
+import { type KeptBuffers, LoadedPlan } from "./loaded-plan.ts";
+import { planned } from "./planning.ts";
+
+/** Runs the plan again and again from its inputs. Of several steps the first is left out, as it often only sets up. */
+function* timedSteps(loaded: LoadedPlan): Generator<number[], never> {
+  const { launches, steps } = loaded.plan;
+  for (;;) {
+    loaded.restore();
+    if (steps > 1) loaded.step(launches, 0);
+    for (let step = steps > 1 ? 1 : 0; step < steps; step++) yield loaded.step(launches, step);
+  }
+}
+
+/** Each repeat's times, one for each launch. */
+export function repeatTimed(loaded: LoadedPlan, { least, most, budgetMs }: Repeats): number[][] {
+  const deadline = performance.now() + budgetMs;
+  const times = timedSteps(loaded);
+  const samples = [];
+  while (samples.length < least || (samples.length < most && performance.now() < deadline))
+    samples.push(times.next().value);
+  return samples;
+}
+
+const sweepBuffers: KeptBuffers = new Map();
+
+/** Plans a job, and does some work with its buffers and kernels on the device. */
+export function withLoadedPlan<Result>(
+  job: PlanJob,
+  { allowMemory }: Pick<JobContext, "allowMemory">,
+  work: (loaded: LoadedPlan, setup: PlanJob["setup"]) => Result,
+): Result {
+  // Data files are read whole, once to propose and once to plan.
+  allowMemory(Object.keys(job.files).length * 2 * 2 ** 30);
+  const { setup, context } = planned(job);
+  const plan: Plan = planRun(setup, job.steps, context);
+  // The buffers, their copies for repeats, and a simulator's records of each access.
+  allowMemory(totalBytes(plan.buffers) * (job.device.type === "simulator" ? 64 : 2));
+  return LoadedPlan.with(
+    deviceAt(job.program.device),
+    job.device,
+    builtProgram(job.program).program,
+    plan,
+    (loaded) => work(loaded, setup),
+    job.isOfSweep ? sweepBuffers : undefined,
+  );
+}
+
+/** The times of all launches together. Nothing is read back. */
+export function time(job: TimeJob, context: JobContext): number[] {
+  const isWarm = heldPrograms().includes(job.program.key);
+  return withLoadedPlan(job, context, (loaded) => {
+    loaded.upload();
+    loaded.prepareRepeats();
+    if (!isWarm) loaded.step(loaded.plan.launches, 0);
+    return repeatTimed(loaded, job.repeats).map((times) => times.reduce((sum, milliseconds) => sum + milliseconds));
+  });
+}

@@ -1,3 +1,0 @@
-export { type ExportedRun, hostProgram } from "./program.ts";
-export { type SourceTree, sourceTree } from "./source-tree.ts";
-export type { ExportedCode } from "./sources.ts";

@@ -1,1 +1,0 @@
-export { type KeptBuffers, Session } from "./session.ts";

@@ -1,0 +1,51 @@
+import type { Device } from "@clplay/protocol";
+import { baseName, resolve } from "@clplay/protocol/paths";
+import { VIRTUAL_ROOT } from "@clplay/source/includes";
+import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/source/options";
+import { copiesOf } from "../project/copies.ts";
+import { includesOf, type Project } from "../project/includes.ts";
+import { keyed, type PreparedProgram } from "./program.ts";
+
+/**
+ * The driver reads copies of the headers, never the disk's own: then unsaved edits count everywhere, and the cache's key
+ * is made from the very text that was compiled. Only an include that a macro names may go on to the real folders.
+ */
+export function prepareSource(project: Project, device: Device): PreparedProgram {
+  const { document, root = VIRTUAL_ROOT } = project;
+  const options = optionsOf(document, device);
+  const graph = includesOf(project, options);
+  const defines = definesForDriver(options);
+  const isWrapped = defines.lines.length > 0;
+  const isComputed = graph.computed.size > 0;
+  const { files, realFolders, userName } = copiesOf(project, graph);
+  const needsFiles = isWrapped || isComputed || graph.hasIncludes;
+  const links = [
+    ...(needsFiles ? graph.folders : []).map((folder, at) => ({ name: `inc${at}`, folder, staged: true })),
+    ...realFolders.map((folder, at) => ({ name: `disk${at}`, folder, staged: false })),
+  ];
+  const text = isWrapped
+    ? `${defines.lines.join("\n")}\n#include "${baseName(document.main)}"\n`
+    : (graph.files.get(resolve(root, document.main)) ?? "").replace(/^\uFEFF/, "");
+  const words = [...flagsForDriver(options, device), ...defines.words, ...links.map(({ name }) => `-I ${name}`)];
+  const job = {
+    code: { kind: "source", text } as const,
+    options: words.join(" "),
+    files: needsFiles ? [...files] : [],
+    links,
+  };
+  // A macro, or an option such as -include, can make the compiler read a file that the key knows nothing of.
+  const isComplete = !isComputed && options.flags.every(isKnownFlag);
+  return {
+    file: document.main,
+    device,
+    job: keyed(device, document.main, job, isComplete),
+    sources: {
+      main: document.main,
+      files: Object.fromEntries([...files].map(([path, content]) => [userName(path), content])),
+      folders: Object.fromEntries(links.map(({ name, folder }) => [name, userName(folder)])),
+      wrapped: isWrapped,
+    },
+    dependencies: [...graph.lookedAt],
+    wrappedDefines: isWrapped ? formatOptions({ ...options, flags: [], includeFolders: [] }) : undefined,
+  };
+}

@@ -1,0 +1,134 @@
+import { binaryName } from "@clplay/cl-core/binaries";
+import {
+  type BuildResult,
+  type CallOptions,
+  ClplayError,
+  type EventsOf,
+  isErrorOf,
+  limits,
+  type ResultOf,
+} from "@clplay/protocol";
+import { statusCodes } from "@clplay/protocol/status";
+import { LRUCache } from "lru-cache";
+import { CappedText } from "../capped-text.ts";
+import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
+import type { Project } from "../project/includes.ts";
+import type { Lane } from "./lanes.ts";
+import { prepareProgram } from "./prepare.ts";
+import { type PreparedProgram, sha256, sizeOfProgram } from "./program.ts";
+import { forUser, resultOfDriver, resultOfError } from "./results.ts";
+
+const CACHE_CHARACTERS = 2 * limits.documentBytes;
+
+/** Other statuses, such as running out of memory, may not come again. */
+const REPEATABLE = new Set<number | null>([
+  0,
+  statusCodes.CL_BUILD_PROGRAM_FAILURE,
+  statusCodes.CL_INVALID_BUILD_OPTIONS,
+]);
+
+export interface BuildOptions extends CallOptions<EventsOf<"build">> {
+  timeoutSeconds?: number;
+  lane?: Lane;
+}
+
+/** A build's result, and its program unless the project never reached the driver. */
+export interface Build {
+  result: BuildResult;
+  program?: PreparedProgram;
+}
+
+export class BuildService {
+  private readonly cache = new LRUCache<string, Required<Build>>({
+    max: limits.cachedBuilds,
+    maxSize: CACHE_CHARACTERS,
+    sizeCalculation: ({ program, result }) => 1 + sizeOfProgram(program) + result.log.length,
+  });
+
+  constructor(private readonly catalog: DeviceCatalog) {}
+
+  /** A fault of the project or of the driver is a failed result. Only a cancelled or replaced build throws. */
+  async build(project: Project, target: Target, options: BuildOptions = {}): Promise<Build> {
+    const { lane, signal } = options;
+    let program: PreparedProgram;
+    try {
+      program = await prepareProgram(project, target.device);
+    } catch (error) {
+      if (!isErrorOf(error, "invalidParams", "limit")) throw error;
+      lane?.supersede("");
+      return { result: resultOfError(project.document.main, target.device, error) };
+    }
+    const { key } = program.job;
+    const build = (stop?: AbortSignal) => this.cachedOrBuilt(program, target, { ...options, signal: stop });
+    const isCached = this.cache.has(key);
+    if (isCached) lane?.supersede(key);
+    const result = await (lane && !isCached ? lane.run(key, build, signal) : build(signal));
+    return { result: forUser(program, result), program };
+  }
+
+  /** The worker that built the program may be gone; another then builds it again. */
+  async binary(buildId: string, signal?: AbortSignal): Promise<ResultOf<"binary">> {
+    const { program, result } = this.cache.get(buildId) ?? {};
+    if (!program || !result?.ok) throw new ClplayError("notFound", "No successful build has this id. Build again.");
+    const { job, device, file, sources } = program;
+    const { pool } = await this.catalog.target(device.id);
+    const doing = `making the binary of ${file}`;
+    const bytes = await pool.run("binary", job, {
+      doing,
+      timeoutSeconds: limits.binarySeconds,
+      program: job.key,
+      signal,
+    });
+    if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
+    const record = {
+      platform: device.platform,
+      device: device.name,
+      driverVersion: device.driverVersion,
+      options: program.record?.options ?? [job.options, program.wrappedDefines].filter(Boolean).join(" "),
+      source: program.record?.source ?? file,
+      sourceSha256:
+        program.record?.sourceSha256 ??
+        sha256(job.code.kind === "source" ? (sources.files[sources.main] ?? "") : job.code.bytes),
+      binarySha256: sha256(bytes),
+      kernels: result.kernels,
+    };
+    return { name: binaryName(file, device, bytes), record, bytes };
+  }
+
+  private async cachedOrBuilt(
+    program: PreparedProgram,
+    { pool, device }: Target,
+    options: BuildOptions,
+  ): Promise<BuildResult> {
+    const { job, file } = program;
+    const log = new CappedText("The log", limits.logBytes, options.on?.log);
+    const cached = this.cache.get(job.key)?.result;
+    if (cached) {
+      log.add(cached.log);
+      return { ...cached, cached: true };
+    }
+    const startedAt = performance.now();
+    try {
+      const build = await pool.run("build", job, {
+        doing: `building ${file}`,
+        timeoutSeconds: options.timeoutSeconds ?? limits.buildSeconds,
+        program: job.key,
+        signal: options.signal,
+        onStdout: log.add,
+        onStderr: log.add,
+      });
+      log.add(build.log);
+      const result = resultOfDriver(program, build, log.text);
+      if (REPEATABLE.has(result.status)) this.cache.set(job.key, { program, result });
+      return result;
+    } catch (error) {
+      if (!(error instanceof ClplayError) || isErrorOf(error, "cancelled", "stale")) throw error;
+      return {
+        ...resultOfError(file, device, error),
+        options: job.options,
+        log: log.text,
+        buildMs: performance.now() - startedAt,
+      };
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Device, DeviceList, DriverProblem } from "@clplay/protocol";
+import { ClplayError } from "@clplay/protocol/errors";
+import { WorkerPool } from "../pool/pool.ts";
+import { type Driver, discoverDrivers } from "./discover.ts";
+import { type Probe, probeDriver } from "./probe.ts";
+
+export interface Target {
+  device: Device;
+  pool: WorkerPool;
+}
+
+interface Entry {
+  driver: Driver;
+  started?: Promise<unknown>;
+  probe?: Probe;
+}
+
+const uniqueBy = <Item>(items: Item[], keyOf: (item: Item) => string) =>
+  items.filter((item, at) => items.findIndex((other) => keyOf(other) === keyOf(item)) === at);
+
+/** The machine's devices, as their drivers answer. Each driver is asked in a process of its own. */
+export class DeviceCatalog {
+  private entries: Entry[] = [];
+  private setupProblems: DriverProblem[] = [];
+
+  constructor() {
+    this.rescan();
+  }
+
+  /** A driver reads its devices once in a process, so a rescan needs new workers. */
+  rescan(): void {
+    const { drivers, problems } = discoverDrivers();
+    const earlier = this.entries;
+    // A driver that has yet to answer is not asked twice: each rescan would add a process for one that hangs.
+    this.entries = drivers.map(
+      (driver) => earlier.find((entry) => !entry.probe && isDeepStrictEqual(entry.driver, driver)) ?? { driver },
+    );
+    for (const entry of earlier)
+      if (!this.entries.includes(entry)) entry.started?.then(() => entry.probe?.pool.close());
+    this.setupProblems = problems;
+  }
+
+  /** Starts asking the drivers that have not been asked, and returns the answers that are still to come. */
+  ask(wanted: (driver: Driver) => boolean = () => true): Promise<unknown>[] {
+    return this.entries
+      .filter(({ driver, probe }) => !probe && wanted(driver))
+      .map((entry) => {
+        entry.started ??= probeDriver(new WorkerPool(entry.driver)).then((probe) => Object.assign(entry, { probe }));
+        return entry.started;
+      });
+  }
+
+  get known(): DeviceList {
+    const probes = this.entries.flatMap(({ probe }) => probe ?? []);
+    const problems = [...this.setupProblems, ...probes.flatMap((probe) => probe.problems)];
+    return {
+      devices: uniqueBy(
+        probes.flatMap(({ devices }) => devices),
+        ({ id }) => id,
+      ),
+      problems: uniqueBy(problems, ({ driver, message }) => driver + message),
+    };
+  }
+
+  /** The drivers that have been asked and have not answered. */
+  get silent(): Driver[] {
+    return this.entries.filter(({ started, probe }) => started && !probe).map(({ driver }) => driver);
+  }
+
+  async list(onFound?: (known: DeviceList) => void): Promise<DeviceList> {
+    for (let pending = this.ask(); pending.length > 0; pending = this.ask()) {
+      if (this.known.devices.length > 0) onFound?.(this.known);
+      await Promise.race(pending);
+    }
+    return this.known;
+  }
+
+  /** The first device that fits, as soon as its driver has answered. */
+  async find(fits: (device: Device) => boolean): Promise<Target | undefined> {
+    for (;;) {
+      for (const { probe } of this.entries) {
+        const device = probe?.devices.find(fits);
+        if (probe && device) return { device, pool: probe.pool };
+      }
+      const pending = this.ask();
+      if (pending.length === 0) return undefined;
+      await Promise.race(pending);
+    }
+  }
+
+  async target(id: string): Promise<Target> {
+    const target = await this.find((device) => device.id === id);
+    if (!target) throw new ClplayError("notFound", `There is no device with the id "${id}".`);
+    return target;
+  }
+}

@@ -1,0 +1,78 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { namesIn, statOf } from "@clplay/jobs/disk";
+import type { DriverProblem } from "@clplay/protocol";
+import { messageOf } from "@clplay/protocol/errors";
+import { problems } from "./problems.ts";
+
+export interface Driver {
+  /** The ICD file's name or, where there is none, the library's. */
+  name: string;
+  /** Missing for the system's loader with all its drivers, on macOS and Windows. */
+  library?: string;
+  icdFile?: string;
+  /** A library to load before Node's own, for a driver that needs a newer libstdc++. */
+  preload?: string;
+}
+
+const SYSTEM_VENDORS = "/etc/OpenCL/vendors";
+const OCLGRIND_LIBRARY = "liboclgrind-rt-icd.so";
+
+/** Workers have another working directory. A bare name is left for the linker to find. */
+const located = (library: string) => (library.includes("/") ? resolve(library) : library);
+
+/** As ocl-icd reads it, OCL_ICD_VENDORS is a folder, an ICD file or a library. */
+function registered(env: NodeJS.ProcessEnv): { vendors: string; files: string[]; libraries: string[] } {
+  const folder = env.OPENCL_VENDOR_PATH || SYSTEM_VENDORS;
+  const vendors = env.OCL_ICD_VENDORS || folder;
+  const libraries = (env.OCL_ICD_FILENAMES ?? "").split(delimiter).filter(Boolean);
+  if (statOf(vendors)?.isDirectory()) {
+    const files = namesIn(vendors).filter((name) => name.endsWith(".icd"));
+    return { vendors, files: files.map((name) => resolve(vendors, name)), libraries };
+  }
+  if (vendors.endsWith(".icd"))
+    return { vendors, files: [existsSync(vendors) ? resolve(vendors) : resolve(folder, vendors)], libraries };
+  return { vendors, files: [], libraries: /\.so(\.\d+)*$/.test(vendors) ? [...libraries, vendors] : libraries };
+}
+
+/** Oclgrind does not register itself, so it is looked for beside each folder of programs. */
+export function findOclgrind(env: NodeJS.ProcessEnv): string | undefined {
+  const prefixes = [...(env.PATH ?? "").split(delimiter).filter(Boolean).map(dirname), "/usr", "/usr/local"];
+  const folders = prefixes.flatMap((prefix) =>
+    ["lib/oclgrind", "lib", "lib64"].map((folder) => resolve(prefix, folder)),
+  );
+  return folders.map((folder) => join(folder, OCLGRIND_LIBRARY)).find(existsSync);
+}
+
+export const isOclgrind = ({ library }: Driver) => library !== undefined && basename(library).startsWith("liboclgrind");
+
+/** Finds the drivers that the system's loader would load, without loading any. */
+export function discoverDrivers(
+  env = process.env,
+  platform: string = process.platform,
+): { drivers: Driver[]; problems: DriverProblem[] } {
+  if (platform === "darwin" || platform === "win32") return { drivers: [{ name: "system" }], problems: [] };
+  const { vendors, files, libraries } = registered(env);
+  const found: DriverProblem[] = [];
+  const drivers: Driver[] = [];
+  const add = (driver: Driver) => {
+    if (drivers.some(({ library }) => library === driver.library)) return;
+    drivers.push(
+      drivers.some(({ name }) => name === driver.name) ? { ...driver, name: driver.library ?? driver.name } : driver,
+    );
+  };
+  for (const icdFile of files) {
+    try {
+      const library = readFileSync(icdFile, "utf8").split("\n")[0]?.trim();
+      if (!library) throw new Error("it is empty");
+      add({ name: basename(icdFile), library: located(library), icdFile });
+    } catch (error) {
+      found.push(problems.badIcdFile(icdFile, messageOf(error)));
+    }
+  }
+  for (const library of libraries) add({ name: basename(library), library: located(library) });
+  if (files.length + libraries.length === 0) found.push(problems.noDriver(vendors));
+  const oclgrind = drivers.some(isOclgrind) ? undefined : findOclgrind(env);
+  if (oclgrind) add({ name: "oclgrind", library: oclgrind });
+  return { drivers, problems: found };
+}

@@ -1,0 +1,64 @@
+import type { ExportedCode } from "@clplay/export/c";
+import { badInput, ClplayError, firstError, limits, type ParamsOf, type ResultOf } from "@clplay/protocol";
+import { baseName, safeName, stemOf } from "@clplay/protocol/paths";
+import { formatOptions, isForPlatform, optionsOf } from "@clplay/source/options";
+import type { BuildOptions } from "../build/service.ts";
+import type { Target } from "../drivers/catalog.ts";
+import type { Engine } from "../engine.ts";
+import type { Project } from "../project/includes.ts";
+import { jobFor } from "../run/plan-job.ts";
+import { exportedCode } from "./code.ts";
+
+interface ExportOptions extends Pick<BuildOptions, "signal" | "timeoutSeconds">, Pick<ParamsOf<"export">, "adapt"> {
+  /** The C file's name; the default is made from the main file's. */
+  name?: string;
+}
+
+/** A macro can name a header on disk in a way that only the compiler follows, so the packed files are built alone. */
+async function checkHeaders(
+  { builds }: Engine,
+  { document }: Project,
+  { program, options }: ExportedCode,
+  target: Target,
+  buildOptions: BuildOptions,
+): Promise<void> {
+  if ("binary" in program) return;
+  const includeFolders = options
+    .filter(({ platform }) => platform === undefined || isForPlatform(platform, target.device))
+    .flatMap((part) => part.includeFolders);
+  const packed = {
+    version: document.version,
+    main: program.main,
+    files: Object.fromEntries(program.files),
+    options: formatOptions({ ...optionsOf(document, target.device), includeFolders }),
+  };
+  const { result } = await builds.build({ document: packed }, target, buildOptions);
+  if (!result.ok)
+    throw badInput(
+      `A header that a macro names cannot be exported: ${firstError(result.diagnostics)}. List it among the document's files.`,
+    );
+}
+
+/** Writes a C program that does the project's run. It builds and plans, but runs none of the user's kernels. */
+export async function exportProgram(
+  engine: Engine,
+  project: Project,
+  target: Target,
+  { name: givenName, adapt, signal, timeoutSeconds }: ExportOptions,
+): Promise<ResultOf<"export">> {
+  const { document } = project;
+  const { result, program } = await engine.builds.build(project, target, { signal, timeoutSeconds });
+  if (!program || !result.ok)
+    throw new ClplayError("failed", `${result.file} does not build: ${firstError(result.diagnostics)}`);
+  const code = exportedCode(project, program);
+  if (program.job.links.some(({ staged }) => !staged))
+    await checkHeaders(engine, project, code, target, { signal, timeoutSeconds });
+  const name = givenName ?? `${safeName(stemOf(program.file))}.c`;
+  const job = { ...jobFor(document, { result, program }, adapt), name, title: baseName(program.file), code };
+  const text = await target.pool.run("export", job, {
+    doing: `exporting ${program.file}`,
+    timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,
+    signal,
+  });
+  return { name, text };
+}

@@ -1,0 +1,61 @@
+import { withoutComments } from "@clplay/source/text";
+import { sha256 } from "../build/program.ts";
+
+/** What lies between a function's braces. */
+export interface Body {
+  start: number;
+  end: number;
+  firstLine: number;
+  lastLine: number;
+  /** Stands for the body and for all that it can see: the set-up, and the text above it without the other bodies. */
+  key: string;
+}
+
+const TOKEN =
+  /\/\*[\s\S]*?(?:\*\/|$)|\/\/(?:\\[ \t]*\n|[^\n])*|"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?|#(?:\\[ \t]*\n|\/\*[\s\S]*?(?:\*\/|$)|[^\n])*|[{};]/g;
+/** Only a built-in return type shows for sure that the braces are a function's, whatever macros there are. */
+const FUNCTION_HEAD = /\b(?:void|bool|size_t|(?:u?(?:char|short|int|long)|half|float|double)\d*)[\s*]+\w+\s*\(/;
+const REACHES_OUT = /#(?!\s*pragma\s+unroll\b)|\b(?:_Pragma|extern)\b/;
+/** An initializer, or a C++ function whose body counts where it is used. */
+const NEEDS_BODY = /=|\b(?:constexpr|template)\b/;
+
+function isFunctionHead(text: string): boolean {
+  const head = withoutComments(text).trimEnd();
+  const isBalanced = head.split("(").length === head.split(")").length;
+  return isBalanced && head.endsWith(")") && !NEEDS_BODY.test(head) && FUNCTION_HEAD.test(head);
+}
+
+export function* bodiesIn(text: string, setupKey: string): Generator<Body> {
+  let [depth, headStart, start, hashedTo, countedTo, line] = [0, 0, 0, 0, 0, 1];
+  let above = setupKey;
+  function lineAt(offset: number): number {
+    for (; countedTo < offset; countedTo++) if (text.charCodeAt(countedTo) === 10) line++;
+    return line;
+  }
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token === "{" && depth++ === 0) start = index + 1;
+    if (token === "}" && depth > 0 && --depth === 0) {
+      const body = text.slice(start, index);
+      if (isFunctionHead(text.slice(headStart, start - 1)) && !REACHES_OUT.test(body)) {
+        above = sha256(above + withoutComments(text.slice(hashedTo, start)));
+        hashedTo = index;
+        yield { start, end: index, firstLine: lineAt(start), lastLine: lineAt(index), key: sha256(above + body) };
+      }
+    }
+    if (depth === 0 && /^[};#]/.test(token)) headStart = index + token.length;
+  }
+}
+
+/** The text with these of its bodies emptied. All else keeps its line and column. */
+export function withoutBodies(whole: string, bodies: Body[]): string {
+  let text = "";
+  let copiedTo = 0;
+  for (const { start, end, firstLine, lastLine } of bodies) {
+    if (firstLine === lastLine) continue;
+    const indent = " ".repeat(end - whole.lastIndexOf("\n", end) - 1);
+    // A body that never ends needs no return value.
+    text += `${whole.slice(copiedTo, start)}for(;;);${"\n".repeat(lastLine - firstLine)}${indent}`;
+    copiedTo = end;
+  }
+  return text + whole.slice(copiedTo);
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import type { TextRange } from "@clplay/protocol";
+import { baseName } from "@clplay/protocol/paths";
+import { scanIncludes } from "@clplay/source/includes";
+import { withoutComments } from "@clplay/source/text";
+import type { Position, Range } from "vscode-languageserver-types";
+import type { Unit } from "./unit.ts";
+
+const OWN_LINES = 2;
+
+const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+
+const includes = (text: string, path: string) =>
+  scanIncludes(text).some(({ name }) => baseName(name) === baseName(path));
+
+/** A header often relies on what the main file has declared or included before it. */
+function textBefore(header: string, { main, files }: Unit): string {
+  const lines = (files.get(main) ?? "").split("\n");
+  const at = lines.findIndex((line) => includes(line, header));
+  const before = lines.slice(0, Math.max(at, 0)).map((line) => `${line}\n`);
+  const code = withoutComments(`${before.join("")}#end`);
+  const isPlain = code.endsWith("\n#end") && count(code, /^\s*#\s*if/gm) === count(code, /^\s*#\s*endif/gm);
+  // Had another header brought it in already, its include guard would hide all of it.
+  const isShared = [...files].some(([path, text]) => path !== main && includes(text, header));
+  return isPlain && !isShared ? before.join("") : "";
+}
+
+export const rangeOf = ({ start, end }: Range, linesAbove = 0): TextRange => ({
+  startLineNumber: start.line - linesAbove + 1,
+  startColumn: start.character + 1,
+  endLineNumber: end.line - linesAbove + 1,
+  endColumn: end.character + 1,
+});
+
+/**
+ * One of a unit's files as clangd gets it, below a few lines of ours. The first is a lone `;`, which keeps the user's
+ * includes out of the preamble: there clangd skips the bodies of functions, and so their errors, and an edit to a
+ * leading comment or define would rebuild it. Its comment makes clangd parse again when only a header has changed.
+ */
+export class View {
+  readonly text: string;
+  /** clangd would index a file with a header's name, and offer its contents in every other document. */
+  readonly openedAs: string;
+  private readonly linesAbove: number;
+
+  constructor(
+    readonly unit: Unit,
+    readonly path: string,
+    private readonly abridged = unit.files,
+  ) {
+    const context = path === unit.main ? "" : textBefore(path, unit);
+    this.linesAbove = count(context, /\n/g) + OWN_LINES;
+    this.openedAs = path === unit.main ? path : `${path}.view`;
+    const revision = unit.isComplete ? unit.setupKey : randomUUID();
+    this.text = `; // ${revision}\n${context}#line 1\n${abridged.get(path) ?? ""}`;
+  }
+
+  /** The main file changes with every key, so it is written only where an include may name it. */
+  get filesToWrite(): Map<string, string> {
+    const { files, main } = this.unit;
+    const name = baseName(main);
+    const isIncluded = [...files.values()].some((text) => text.includes(name) && includes(text, main));
+    return isIncluded ? files : new Map([...this.abridged].filter(([path]) => path !== main));
+  }
+
+  positionOf({ line, column }: { line: number; column: number }): Position {
+    return { line: line - 1 + this.linesAbove, character: column - 1 };
+  }
+
+  /** Where a range that clangd gives lies in the user's files. */
+  locate(path: string, range: Range): { path: string; range: TextRange } | undefined {
+    const { main } = this.unit;
+    const { line } = range.start;
+    if (path !== this.openedAs) {
+      // A header's view knows the rest of the main file from clangd's index of the main file's view.
+      return { path, range: rangeOf(range, path === main ? OWN_LINES : 0) };
+    }
+    if (line >= this.linesAbove) return { path: this.path, range: rangeOf(range, this.linesAbove) };
+    return line > 0 && line < this.linesAbove - 1 ? { path: main, range: rangeOf(range, 1) } : undefined;
+  }
+}

@@ -1,0 +1,88 @@
+import { isInside, isReallyInside, nameWithin, readBytes } from "@clplay/jobs/disk";
+import { badInput, type ClDocument } from "@clplay/protocol";
+import { folderOf, resolve } from "@clplay/protocol/paths";
+import { formatOptions, optionsOf, parseOptions } from "@clplay/source/options";
+import { isSourceFile } from "@clplay/source/text";
+import { includesOf } from "./includes.ts";
+import type { DiskProject } from "./load.ts";
+
+const mapValues = <From, To>(record: Record<string, From>, map: (value: From) => To) =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
+
+/** A hidden file, such as a key below a named home folder, is never meant. */
+const mayShow = (named: string[], path: string) =>
+  isReallyInside(
+    named.filter((folder) => !/(^|\/)\./.test(nameWithin(folder, path))),
+    path,
+  );
+
+/** Puts the data that a document names by path into it. */
+export function embedded({ document, named, paths, documentFile }: DiskProject): ClDocument {
+  const check = (path: string) => {
+    if (!documentFile || mayShow(named, path)) return;
+    throw badInput(
+      `The document names ${path}, which is hidden or outside its folder. To allow it, add -I ${folderOf(path)}`,
+    );
+  };
+  for (const path of paths.values()) check(path);
+  const files = mapValues(document.files, (file) => {
+    if (typeof file === "string" || file.path === undefined) return file;
+    const { path, ...rest } = file;
+    const bytes = readBytes(path);
+    check(path);
+    return { ...rest, base64: bytes.toString("base64") };
+  });
+  return { ...document, files };
+}
+
+/** The headers on disk that a document may use on any platform, and whether each may be shown. */
+export function headersOf(project: DiskProject) {
+  const { document, root, named } = project;
+  const headers = new Map<string, string>();
+  const leftOut = new Set<string>();
+  const ownFiles = new Set([document.main]);
+  const platforms =
+    typeof document.files[document.main] === "string" ? ["", ...Object.keys(document.platformOptions ?? {})] : [];
+  for (const platform of platforms) {
+    const graph = includesOf(project, optionsOf(document, { platform, suffix: "" }));
+    for (const [path, text] of graph.files) {
+      if (Object.hasOwn(document.files, nameWithin(root, path))) ownFiles.add(nameWithin(root, path));
+      else if (mayShow(named, path) && !graph.absolute.has(path)) headers.set(path, text);
+      else leftOut.add(nameWithin(root, path));
+    }
+  }
+  return { headers, ownFiles, leftOut: [...leftOut] };
+}
+
+/** Makes a document that builds on another machine: with its headers, and with no path of this one. */
+export function pack(project: DiskProject): { document: ClDocument; headers: string[]; leftOut: string[] } {
+  const { document, root } = project;
+  const { headers, ownFiles, leftOut } = headersOf(project);
+  let top = root;
+  for (const path of headers.keys()) while (!isInside(top, path)) top = folderOf(top);
+  const moved = (name: string) => nameWithin(top, resolve(root, name));
+  const files = Object.fromEntries([
+    ...Object.entries(document.files).map(
+      ([name, file]) => [isSourceFile(name) || ownFiles.has(name) ? moved(name) : name, file] as const,
+    ),
+    ...[...headers].map(([path, text]) => [moved(path), text] as const),
+  ]);
+  const rewritten = (text: string, more: string[] = []) => {
+    const options = parseOptions(text);
+    const includeFolders = [...options.includeFolders, ...more]
+      .filter((folder) => isInside(top, resolve(root, folder)))
+      .map((folder) => moved(folder) || ".");
+    return includeFolders.join("\n") === options.includeFolders.join("\n")
+      ? text
+      : formatOptions({ ...options, includeFolders });
+  };
+  const needed = project.includeFolders.filter((folder) => [...headers.keys()].some((path) => isInside(folder, path)));
+  const oldRoot = top !== root && document.main.includes("/") ? [root] : [];
+  const options = rewritten(document.options ?? "", [...needed, ...oldRoot]) || (document.options && "");
+  const platformOptions = document.platformOptions && mapValues(document.platformOptions, (text) => rewritten(text));
+  return {
+    document: { ...document, main: moved(document.main), files, options, platformOptions },
+    headers: [...headers.keys()].map(moved),
+    leftOut,
+  };
+}

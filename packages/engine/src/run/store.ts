@@ -1,0 +1,123 @@
+import { rm } from "node:fs";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { agreement, Comparer, chunksOf, Elements, Envelope } from "@clplay/experiment/data";
+import { readPieces, readRange } from "@clplay/jobs/buffer-file";
+import {
+  type BufferResult,
+  badInput,
+  ClplayError,
+  type Comparison,
+  formatBytes,
+  limits,
+  type ParamsOf,
+  type ResultOf,
+} from "@clplay/protocol";
+import { LRUCache } from "lru-cache";
+
+export interface StoredBuffer extends Omit<BufferResult, "values"> {
+  path: string;
+}
+
+interface StoredRun {
+  folder: string;
+  label: string;
+  buffers: Map<string, StoredBuffer>;
+}
+
+const KEPT_RUNS = 100;
+
+const elementsOf = ({ path, layout }: StoredBuffer, first: number, count: number) =>
+  new Elements(layout, readRange(path, first * layout.size, count * layout.size));
+
+async function compareBuffers(
+  actual: StoredBuffer,
+  expected: StoredBuffer | undefined,
+  label: string,
+  tolerance?: ParamsOf<"compare">["tolerance"],
+): Promise<Comparison> {
+  if (
+    expected?.count !== actual.count ||
+    JSON.stringify(expected.layout.slots) !== JSON.stringify(actual.layout.slots)
+  ) {
+    return { ok: false, against: label, mismatches: actual.count * actual.layout.slots.length, first: [] };
+  }
+  const comparer = new Comparer(label, tolerance ?? agreement(expected.stats));
+  for (const { first, count } of chunksOf(actual.layout.size, actual.count)) {
+    comparer.add(elementsOf(actual, first, count), elementsOf(expected, first, count), first);
+    await yieldToOthers();
+  }
+  return comparer.comparison;
+}
+
+/** The buffers of recent runs. They lie in files, so that they take no memory and outlive their worker. */
+export class RunStore {
+  private readonly runs = new LRUCache<string, StoredRun>({
+    max: KEPT_RUNS,
+    maxSize: limits.keptResultBytes + 1,
+    sizeCalculation: ({ buffers }) =>
+      [...buffers.values()].reduce((sum, { layout, count }) => sum + layout.size * count, 1),
+    // After the answer has gone. What is left at the end goes with the whole temporary folder.
+    dispose: ({ folder }) => setImmediate(() => rm(folder, { recursive: true, force: true }, () => {})),
+  });
+
+  add(runId: string, run: StoredRun): void {
+    this.runs.set(runId, run);
+  }
+
+  buffer(runId: string, name: string): StoredBuffer {
+    const buffer = this.run(runId).buffers.get(name);
+    if (!buffer) throw new ClplayError("notFound", `The run has no buffer "${name}".`);
+    return buffer;
+  }
+
+  read({ runId, buffer: name, first, count, step = 1, rows = 1, rowStep = 0 }: ParamsOf<"read">): Uint8Array {
+    const { path, layout, count: length } = this.buffer(runId, name);
+    const { size } = layout;
+    const span = count === 0 ? 0 : (count - 1) * step + 1;
+    if (first + (rows - 1) * rowStep + span > length) throw badInput(`${name} has only ${length} elements.`);
+    if (Math.max(rows * count, span) * size > limits.readBytes)
+      throw new ClplayError("limit", `One read is limited to ${formatBytes(limits.readBytes)}.`);
+    const bytes = new Uint8Array(rows * count * size);
+    const line = new Uint8Array(step > 1 ? span * size : 0);
+    function* pieces(): Generator<[number, Uint8Array]> {
+      for (let row = 0; row < rows; row++) {
+        const out = bytes.subarray(row * count * size, (row + 1) * count * size);
+        yield [(first + row * rowStep) * size, step > 1 ? line : out];
+        for (let at = 0; step > 1 && at < out.length; at++)
+          out[at] = line[Math.floor(at / size) * step * size + (at % size)] as number;
+      }
+    }
+    readPieces(path, pieces());
+    return bytes;
+  }
+
+  async envelope({ runId, buffer: name, first, count, buckets }: ParamsOf<"envelope">): Promise<Uint8Array> {
+    const buffer = this.buffer(runId, name);
+    const width = buffer.layout.slots.length;
+    if (first + count > buffer.count) throw badInput(`${name} has only ${buffer.count} elements.`);
+    if (buckets * width * 16 > limits.readBytes)
+      throw new ClplayError("limit", `One read is limited to ${formatBytes(limits.readBytes)}.`);
+    const envelope = new Envelope(width, count, buckets);
+    for (const chunk of chunksOf(buffer.layout.size, count)) {
+      envelope.add(elementsOf(buffer, first + chunk.first, chunk.count), chunk.first);
+      await yieldToOthers();
+    }
+    return new Uint8Array(envelope.values.buffer);
+  }
+
+  async compare({ runId, against, tolerance }: ParamsOf<"compare">): Promise<ResultOf<"compare">> {
+    const other = this.run(against);
+    const buffers: Record<string, Comparison> = {};
+    for (const [name, buffer] of this.run(runId).buffers) {
+      if (buffer.writable)
+        buffers[name] = await compareBuffers(buffer, other.buffers.get(name), other.label, tolerance);
+    }
+    return { ok: Object.values(buffers).every(({ ok }) => ok), buffers };
+  }
+
+  private run(runId: string): StoredRun {
+    const run = this.runs.get(runId);
+    if (!run) throw new ClplayError("notFound", "The agent no longer has this run's buffers. Run it again.");
+    return run;
+  }
+}

@@ -1,0 +1,41 @@
+import { delimiter, join } from "node:path";
+import { namesIn, statOf } from "@clplay/jobs/disk";
+import type { Tool } from "@clplay/protocol";
+import { findOclgrind } from "./drivers/discover.ts";
+
+/** The newest `NAME-VERSION` on the path, as Debian names them, else plain `NAME`. */
+function findNewest(name: string): string | undefined {
+  const pattern = new RegExp(`^${name}(?:-(\\d+))?(?:\\.exe)?$`);
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = folders.flatMap((folder) =>
+    namesIn(folder).flatMap((file) =>
+      pattern.test(file) ? [{ path: join(folder, file), version: Number(pattern.exec(file)?.[1] ?? 0) }] : [],
+    ),
+  );
+  return found.sort((a, b) => b.version - a.version)[0]?.path;
+}
+
+/** The variable names a program to use in place of the one on the path; empty, it turns the tool off. */
+function findTool(name: string, variable: string): string | undefined {
+  const named = process.env[variable];
+  if (named === undefined) return findNewest(name);
+  return statOf(named)?.isFile() ? named : undefined;
+}
+
+export const findClangd = () => findTool("clangd", "CLPLAY_CLANGD");
+export const findClang = () => findTool("clang", "CLPLAY_CLANG");
+
+export const installAdvice = (name: string) =>
+  process.platform === "linux"
+    ? `Install it with your package manager, such as \`sudo apt-get install ${name}\`.`
+    : `Install ${name} and put it on the PATH.`;
+
+/** Programs that clplay works without, and does more with. */
+export function optionalTools(): Tool[] {
+  const tools = [
+    { name: "oclgrind", purpose: "Check, which finds bad accesses and data races", path: findOclgrind(process.env) },
+    { name: "clangd", purpose: "instant errors, completion and formatting in the editor", path: findClangd() },
+    { name: "clang", purpose: "the preprocessed source", path: findClang() },
+  ];
+  return tools.map((tool) => (tool.path ? tool : { ...tool, fix: installAdvice(tool.name) }));
+}

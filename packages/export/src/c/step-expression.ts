@@ -1,0 +1,61 @@
+import { evaluate, type Scope } from "@clplay/experiment/expression";
+import { integerLiteral } from "./numbers.ts";
+
+const OPERAND = /^\w/;
+const ARITHMETIC = /^(\w+|[-+*/%()])$/;
+
+const tokensOf = (text: string): string[] => text.match(/\w+|\S/g) ?? [];
+
+/** Whether an expression names `step`, itself or through a define. */
+export function usesStep(text: string, scope: Scope, seen = new Set<string>()): boolean {
+  return tokensOf(text).some((token) => {
+    if (token === "step") return true;
+    const definition = seen.has(token) ? undefined : scope(token);
+    seen.add(token);
+    return definition !== undefined && usesStep(definition, scope, seen);
+  });
+}
+
+/** The tokens with every operand but `step` worked out, or nothing if there is more than arithmetic. */
+function expanded(text: string, scope: Scope): (string | bigint)[] | undefined {
+  const tokens = tokensOf(text);
+  const result: (string | bigint)[] = [];
+  for (const [at, token] of tokens.entries()) {
+    if (!ARITHMETIC.test(token) || (OPERAND.test(token) && tokens[at + 1] === "(")) return undefined;
+    if (token === "step" || !OPERAND.test(token)) result.push(token);
+    else if (!usesStep(token, scope)) result.push(evaluate(token, scope));
+    else {
+      const inner = expanded(scope(token) ?? "", scope);
+      if (!inner) return undefined;
+      result.push("(", ...inner, ")");
+    }
+  }
+  return result;
+}
+
+/** No part of the expression is larger than this: every sign is taken as plus, and every division as a product. */
+function bound(tokens: (string | bigint)[], steps: number): bigint {
+  const worst = tokens.map((token) =>
+    typeof token === "bigint" ? `(${token < 0n ? -token : token} + 1)` : token.replace("-", "+").replace(/[/%]/, "*"),
+  );
+  return evaluate(worst.join(" "), () => String(steps));
+}
+
+/** An argument's expression as C, where it is plain arithmetic that cannot overflow: clplay's integers have no end. */
+export function stepExpression(text: string, scope: Scope, steps: number): string | undefined {
+  const tokens = expanded(text, scope);
+  if (
+    !tokens ||
+    tokens.length > 200 ||
+    tokens.some((token) => typeof token === "bigint" && token * token >= 2n ** 126n)
+  )
+    return undefined;
+  const largest = bound(tokens, steps);
+  if (largest >= 2n ** 63n) return undefined;
+  const suffix = largest >= 2n ** 31n ? "LL" : "";
+  return tokens
+    .map((token) => (typeof token === "bigint" ? integerLiteral(token) + suffix : token))
+    .join(" ")
+    .replaceAll("( ", "(")
+    .replaceAll(" )", ")");
+}

@@ -1,0 +1,39 @@
+import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core";
+import type { ExportedRun } from "@clplay/export/c";
+import type { Report, Setup } from "@clplay/protocol";
+import type { ProgramJob } from "./program.ts";
+import type { Execution, PlanJob, RunEvents, RunJob, TimeJob } from "./run.ts";
+
+export type LoadedDriver = { libraryPath: string } | { failed: "loader" | "library"; reason: string };
+
+type Listing =
+  | Extract<LoadedDriver, { failed: string }>
+  | { libraryPath: string; platforms: { name: string; devices: DeviceFacts[] }[] };
+
+export type ExportJob = PlanJob & Pick<ExportedRun, "name" | "title" | "code">;
+
+interface Job<Params, Result, Events = Record<never, never>> {
+  params: Params;
+  result: Result;
+  events: Events;
+}
+
+/** What a worker can do. The engine and the worker both take their types from here. */
+interface Jobs {
+  list: Job<undefined, Listing>;
+  /** Pays for a process's first build, which is several times slower than the later ones. */
+  warmUp: Job<DeviceAddress, void>;
+  build: Job<ProgramJob, DriverBuild>;
+  binary: Job<ProgramJob, Uint8Array>;
+  report: Job<DeviceAddress, Report>;
+  plan: Job<PlanJob, Setup>;
+  export: Job<ExportJob, string>;
+  run: Job<RunJob, Execution, RunEvents>;
+  /** The times of all launches together, one for each repeat. */
+  time: Job<TimeJob, number[]>;
+}
+
+export type JobName = keyof Jobs;
+export type JobParams<Name extends JobName> = Jobs[Name]["params"];
+export type JobResult<Name extends JobName> = Jobs[Name]["result"];
+export type JobEvents<Name extends JobName> = Jobs[Name]["events"];

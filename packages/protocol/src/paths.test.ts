@@ -1,0 +1,24 @@
+import { posix } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { folderOf, normalize, resolve, safeName, stemOf } from "./paths.ts";
+
+test("paths resolve as Node's do", () => {
+  const path = fc.array(fc.constantFrom("a", "b c", ".", "..", "")).map((parts) => parts.join("/"));
+  const alike = fc.property(path, path, (folder, name) => {
+    expect(resolve(`/${folder}`, name)).toBe(posix.resolve(`/${folder}`, name));
+  });
+  fc.assert(alike, { seed: 1, numRuns: 500 });
+});
+
+test("a drive is a root, and a relative path keeps its way out", () => {
+  expect([normalize("C:/a/../../b"), folderOf("C:/b"), normalize("a/../../b")]).toEqual(["C:/b", "C:/", "../b"]);
+});
+
+test("any text makes a harmless file name", () => {
+  const harmless = fc.property(fc.string({ unit: "binary" }), (text) => {
+    expect(safeName(`../${text}`)).toMatch(/^[\p{L}\p{N}_][^/\\\p{Cc}]*$/u);
+  });
+  fc.assert(harmless, { seed: 2 });
+  expect(safeName(stemOf("a/Intel(R) Xeon @ 2.6.clplay.json"))).toBe("Intel-Xeon-2.6");
+});

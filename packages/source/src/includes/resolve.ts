@@ -1,0 +1,112 @@
+import { ClplayError } from "@clplay/protocol/errors";
+import { formatBytes, limits } from "@clplay/protocol/limits";
+import { extensionOf, folderOf, isAbsolute, resolve } from "@clplay/protocol/paths";
+import type { BuildOptions } from "../options/index.ts";
+import { type Include, includeOf, scanFileMacros, scanIncludes } from "./scan.ts";
+
+/** Where a document that has no folder on disk is taken to lie. */
+export const VIRTUAL_ROOT = "/clplay-document";
+
+export interface IncludeGraph {
+  /** The folders to search, in order. All paths here are absolute. */
+  folders: string[];
+  /** The main file and every header that it may reach. */
+  files: Map<string, string>;
+  /** Headers that the source names by an absolute path, so the compiler reads them where they are. */
+  absolute: Set<string>;
+  /** Every path that was looked at outside the document, there or not: a change to one can change the build. */
+  lookedAt: Set<string>;
+  missing: Set<string>;
+  /** Folders that an include goes into and out of again, as in `sub/../x.h`. The system needs them to exist. */
+  passedFolders: Set<string>;
+  /** Includes that a macro names, and that only the compiler can follow for sure. */
+  computed: Set<string>;
+  /** Whether any include was found. That can be the main file itself. */
+  hasIncludes: boolean;
+}
+
+interface Project {
+  root: string;
+  main: string;
+  files: Record<string, string>;
+  options: BuildOptions;
+}
+
+/** Follows the includes of a document's main file. The document's own files hide those on disk. */
+export function resolveIncludes(
+  { root, main, files, options }: Project,
+  readOutside?: (path: string) => string | undefined,
+): IncludeGraph {
+  if (options.includeFolders.length > limits.includeFolders) {
+    throw new ClplayError("limit", `A build is limited to ${limits.includeFolders} folders given with -I.`);
+  }
+  const own = new Map(Object.entries(files).map(([name, text]) => [resolve(root, name), text]));
+  const mainPath = resolve(root, main);
+  const searched = [folderOf(mainPath), ...options.includeFolders.map((folder) => resolve(root, folder))];
+  const graph: IncludeGraph = {
+    folders: [...new Set([...searched, root])],
+    files: new Map([[mainPath, own.get(mainPath) ?? ""]]),
+    absolute: new Set(),
+    lookedAt: new Set(),
+    missing: new Set(),
+    passedFolders: new Set(),
+    computed: new Set(),
+    hasIncludes: false,
+  };
+  let bytes = 0;
+
+  function read(path: string, onDiskToo: boolean) {
+    const known = graph.files.get(path) ?? own.get(path);
+    if (known !== undefined || !onDiskToo || graph.lookedAt.has(path)) return known;
+    graph.lookedAt.add(path);
+    const text = readOutside?.(path);
+    bytes += text?.length ?? 0;
+    if (bytes > limits.documentBytes || Math.max(graph.files.size, graph.missing.size) > limits.fileCount) {
+      throw new ClplayError(
+        "limit",
+        `A source and its headers are limited to ${limits.fileCount} files and ${formatBytes(limits.documentBytes)}.`,
+      );
+    }
+    return text;
+  }
+
+  function follow({ form, name }: Include, from: string): boolean {
+    const nearby = form === "quoted" ? [folderOf(from), ...searched] : searched;
+    for (const [at, folder] of [...nearby, root].entries()) {
+      const path = resolve(folder, name);
+      // The root is searched for the document's sake: on disk it may be only a common ancestor.
+      const text = read(path, at < nearby.length);
+      if (text === undefined) continue;
+      graph.files.set(path, text);
+      graph.hasIncludes = true;
+      const detour = name.search(/(?<=[^./])\/\.\.\//);
+      if (detour > 0) graph.passedFolders.add(resolve(folder, name.slice(0, detour)));
+      if (isAbsolute(name) || graph.absolute.has(from)) graph.absolute.add(path);
+      return true;
+    }
+    return false;
+  }
+
+  const scanned = new Set<string>();
+  function scanNewFiles() {
+    for (const [path, text] of graph.files) {
+      if (scanned.has(path)) continue;
+      scanned.add(path);
+      const distinct = new Map(scanIncludes(text).map((include) => [include.form + include.name, include]));
+      for (const include of distinct.values()) {
+        if (include.form === "computed") graph.computed.add(include.name);
+        else if (!follow(include, path)) graph.missing.add(include.name);
+      }
+    }
+  }
+
+  scanNewFiles();
+  if (graph.computed.size > 0) {
+    const values = [...options.defines.values()].flatMap((value) => [includeOf(value), includeOf(`"${value}"`)]);
+    for (const guess of [...values, ...[...graph.files.values()].flatMap(scanFileMacros)]) {
+      if (guess.form !== "computed" && /[a-z]/.test(extensionOf(guess.name))) follow(guess, mainPath);
+    }
+    scanNewFiles();
+  }
+  return graph;
+}

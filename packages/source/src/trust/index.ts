@@ -1,0 +1,58 @@
+import { type ClDocument, messageOf, textFilesOf } from "@clplay/protocol";
+import { folderOf, leavesFolder, resolve } from "@clplay/protocol/paths";
+import { resolveIncludes, scanPossibleIncludes, VIRTUAL_ROOT } from "../includes/index.ts";
+import { type BuildOptions, isKnownFlag, optionsOf, parseOptions } from "../options/index.ts";
+
+function outsideIncludes(document: ClDocument, options: BuildOptions): string[] {
+  const files = textFilesOf(document);
+  const graph = resolveIncludes({ root: VIRTUAL_ROOT, main: document.main, files, options });
+  // The user may make any file the main one later, so the files that nothing includes yet count too.
+  const elsewhere = Object.entries(files).flatMap(([name, text]) =>
+    scanPossibleIncludes(text).filter(
+      (include) => include.form === "computed" || leavesFolder(resolve(folderOf(name), include.name)),
+    ),
+  );
+  return [...new Set([...graph.missing, ...elsewhere.map(({ name }) => name)])];
+}
+
+/** What a document from someone else could do beyond compiling its own text. Each needs the user's confirmation. */
+export function risksOf(document: ClDocument): string[] {
+  // A fault in one platform's options must not hide what the others do.
+  const faults: string[] = [];
+  const unlessFaulty = <Result>(work: () => Result): Result | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      faults.push(messageOf(error));
+      return undefined;
+    }
+  };
+  const readable = (text = "") => (unlessFaulty(() => parseOptions(text)) ? text : "");
+  const platformOptions = Object.fromEntries(
+    Object.entries(document.platformOptions ?? {}).map(([platform, text]) => [platform, readable(text)]),
+  );
+  const options = optionsOf({ ...document, options: readable(document.options), platformOptions });
+  return [
+    ...risksWith(
+      document,
+      options,
+      unlessFaulty(() => outsideIncludes(document, options)),
+    ),
+    ...faults,
+  ];
+}
+
+function risksWith(document: ClDocument, options: BuildOptions, includes: string[] = []): string[] {
+  return [
+    ...options.flags
+      .filter((flag) => !isKnownFlag(flag))
+      .map((flag) => `The option ${flag} is not a known one. Options can load plug-ins or write files.`),
+    ...options.includeFolders
+      .filter((folder) => leavesFolder(resolve("", folder)))
+      .map((folder) => `-I ${folder} reads headers from your disk.`),
+    ...includes.map((name) => `#include ${name} can read a file from outside the document.`),
+    ...Object.keys(document.files)
+      .filter((name) => name === document.main && typeof document.files[name] !== "string")
+      .map((name) => `${name} is a compiled binary. A driver can run its code while loading it.`),
+  ];
+}
