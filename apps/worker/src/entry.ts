@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import { flushNativeOutput } from "@clplay/cl-core";
 import { bundled } from "@clplay/jobs/bundled";
 import { type JobMessage, marks, type WorkerMessage } from "@clplay/jobs/messages";
-import { toWireError } from "@clplay/protocol/errors";
+import { toWireError, type WireError } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
 import type { JobContext } from "./context.ts";
 import { jobs } from "./jobs.ts";
@@ -35,7 +35,7 @@ process.on("message", async ({ name, params }: JobMessage) => {
   send({ type: "started" });
   const job = jobs[name] as (params: unknown, context: JobContext) => unknown;
   context.allowMemory(memoryBytes + limits.workerMemoryBytes);
-  let outcome: { result: unknown } | { error: ReturnType<typeof toWireError> };
+  let outcome: { result: unknown } | { error: WireError };
   try {
     outcome = { result: await job(params, context) };
   } catch (error) {

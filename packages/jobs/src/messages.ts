@@ -1,3 +1,4 @@
+import type { WireError } from "@clplay/protocol/errors";
 import type { JobName } from "./table.ts";
 
 export interface JobMessage {
@@ -11,7 +12,7 @@ export type WorkerMessage =
   | {
       type: "done";
       result?: unknown;
-      error?: { code: number; message: string };
+      error?: WireError;
       programs: string[];
       memoryBytes: number;
     };

@@ -15,18 +15,30 @@ export const errorCodes = {
 
 export type ErrorKind = keyof typeof errorCodes;
 
-/** An error whose message is written for the user, and whose kind survives the socket and the worker channel. */
+/** What a caller may act on beyond the kind: `missingTool` will not mend itself, and `kernelFault` may be a bad access. */
+export const errorReasons = ["missingTool", "kernelFault"] as const;
+export type ErrorReason = (typeof errorReasons)[number];
+
+export interface WireError {
+  code: number;
+  message: string;
+  data?: { reason?: string };
+}
+
+/** An error whose message is written for the user, and whose kind and reason survive the socket and the worker channel. */
 export class ClplayError extends Error {
   constructor(
     readonly kind: ErrorKind,
     message: string,
+    readonly reason?: ErrorReason,
   ) {
     super(message);
   }
 
-  static fromCode(code: number, message: string): ClplayError {
+  static fromWire({ code, message, data }: WireError): ClplayError {
     const kinds = Object.keys(errorCodes) as ErrorKind[];
-    return new ClplayError(kinds.find((kind) => errorCodes[kind] === code) ?? "internal", message);
+    const reason = errorReasons.find((known) => known === data?.reason);
+    return new ClplayError(kinds.find((kind) => errorCodes[kind] === code) ?? "internal", message, reason);
   }
 }
 
@@ -35,9 +47,12 @@ export const badInput = (message: string) => new ClplayError("invalidParams", me
 export const isErrorOf = (error: unknown, ...kinds: ErrorKind[]): error is ClplayError =>
   error instanceof ClplayError && kinds.includes(error.kind);
 
+export const reasonOf = (error: unknown) => (error instanceof ClplayError ? error.reason : undefined);
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-export const toWireError = (error: unknown) => ({
+export const toWireError = (error: unknown): WireError => ({
   code: errorCodes[error instanceof ClplayError ? error.kind : "internal"],
   message: messageOf(error),
+  ...(reasonOf(error) && { data: { reason: reasonOf(error) } }),
 });

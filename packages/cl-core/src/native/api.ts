@@ -87,7 +87,12 @@ export class OpenClError extends ClplayError {
     readonly call: string,
     readonly status: number,
   ) {
-    super("failed", `${call} failed with ${describeStatus(status)}`);
+    // On a GPU, a kernel's bad access fails the wait for it.
+    super(
+      "failed",
+      `${call} failed with ${describeStatus(status)}`,
+      call === "clWaitForEvents" ? "kernelFault" : undefined,
+    );
   }
 }
 

@@ -97,7 +97,7 @@ export class ClangdQueue {
     queues.delete(this);
     if (!this.clangd?.isAlive) {
       const path = findClangd();
-      if (!path) throw new ClplayError("notFound", `clangd was not found. ${installAdvice("clangd")}`);
+      if (!path) throw new ClplayError("notFound", `clangd was not found. ${installAdvice("clangd")}`, "missingTool");
       if (queues.size >= MAX_PROCESSES) [...queues].find(({ running }) => !running)?.release();
       this.clangd = new Clangd(path);
     }

@@ -46,7 +46,7 @@ async function outputOf(clang: ToolProcess, withoutPaths: (text: string) => stri
 async function runClang(unit: Unit, seconds: number, signal: AbortSignal): Promise<string> {
   signal.throwIfAborted();
   const path = findClang();
-  if (!path) throw new ClplayError("notFound", `clang was not found. ${installAdvice("clang")}`);
+  if (!path) throw new ClplayError("notFound", `clang was not found. ${installAdvice("clang")}`, "missingTool");
   const folder = scratchFolder("clang");
   const tree = new Tree(folder);
   const withoutPaths = (text: string) => tree.withoutPaths(text, unit);

@@ -152,7 +152,7 @@ export class WorkerProcess {
       this.programs = message.programs;
       this.memoryBytes = message.memoryBytes;
       await outputRead;
-      if (message.error) reject(ClplayError.fromCode(message.error.code, message.error.message));
+      if (message.error) reject(ClplayError.fromWire(message.error));
       else resolve(message.result as JobResult<Name>);
     };
     this.child.send({ name, params });

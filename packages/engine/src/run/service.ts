@@ -47,6 +47,7 @@ export class RunService {
       throw new ClplayError(
         "notFound",
         "Check needs Oclgrind, which is not installed. On Debian and Ubuntu: `sudo apt-get install oclgrind`.",
+        "missingTool",
       );
     return target;
   }
@@ -103,8 +104,7 @@ export class RunService {
       removeFolder(folder);
       if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
       // On a CPU a bad access crashes the worker; on a GPU it fails the wait for the kernel.
-      const mayBeBadAccess =
-        error instanceof WorkerLost ? error.how === "crashed" : error.message.includes("clWaitForEvents");
+      const mayBeBadAccess = error instanceof WorkerLost ? error.how === "crashed" : error.reason === "kernelFault";
       const hint = mayBeBadAccess && !findings ? CHECK_HINT : undefined;
       outcome = { diagnostics: [{ severity: "error", message: error.message, hint }] };
     }

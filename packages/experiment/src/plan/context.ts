@@ -38,6 +38,6 @@ export function about<Result>(subject: string, work: () => Result): Result {
     return work();
   } catch (error) {
     if (!(error instanceof ClplayError)) throw error;
-    throw new ClplayError(error.kind, `${subject}: ${error.message.replace(/\.?$/, ".")}`);
+    throw new ClplayError(error.kind, `${subject}: ${error.message.replace(/\.?$/, ".")}`, error.reason);
   }
 }

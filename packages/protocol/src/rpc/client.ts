@@ -109,7 +109,7 @@ export class Client {
         request.cancel();
         request.reject(fault);
       }
-    } else if (error) request.reject(ClplayError.fromCode(error.code, error.message));
+    } else if (error) request.reject(ClplayError.fromWire(error));
     else request.resolve(result);
   }
 }

@@ -10,7 +10,9 @@ const messageSchema = z.object({
   method: z.string().optional(),
   params: z.record(z.string(), z.unknown()).optional(),
   result: z.record(z.string(), z.unknown()).optional(),
-  error: z.object({ code: z.int(), message: z.string() }).optional(),
+  error: z
+    .object({ code: z.int(), message: z.string(), data: z.object({ reason: z.string().optional() }).optional() })
+    .optional(),
 });
 export type Message = z.infer<typeof messageSchema>;
 
