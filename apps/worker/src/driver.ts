@@ -1,4 +1,5 @@
-import { type DeviceAddress, loadLoader, loadVendorLibrary, openDevice } from "@clplay/cl-core";
+import { loadLoader, loadVendorLibrary, openDevice } from "@clplay/cl-core";
+import type { DeviceAddress } from "@clplay/cl-core/driver";
 import type { LoadedDriver } from "@clplay/jobs/table";
 import { messageOf } from "@clplay/protocol/errors";
 import { settings } from "./settings.ts";

@@ -1,4 +1,5 @@
-import { buildProgram, type DriverBuild, type Handle, type ProgramCode, releaseProgram } from "@clplay/cl-core";
+import { buildProgram, type Handle, releaseProgram } from "@clplay/cl-core";
+import type { DriverBuild, ProgramCode } from "@clplay/cl-core/driver";
 import type { ProgramJob } from "@clplay/jobs/program";
 import { deviceAt } from "./driver.ts";
 import { stage } from "./stage.ts";

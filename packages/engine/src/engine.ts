@@ -1,15 +1,19 @@
 import { BuildService } from "./build/service.ts";
 import type { DeviceCatalog } from "./drivers/catalog.ts";
-import { RunService } from "./run/service.ts";
+import { RunStore } from "./results/store.ts";
+import type { Scheduler } from "./scheduling/scheduler.ts";
 
-/** What the socket and the command line both call. */
+/** What lasts from one call to the next. Runs, sweeps and exports are functions of it. */
 export interface Engine {
   catalog: DeviceCatalog;
+  scheduler: Scheduler;
   builds: BuildService;
-  runs: RunService;
+  store: RunStore;
 }
 
-export function createEngine(catalog: DeviceCatalog): Engine {
-  const builds = new BuildService(catalog);
-  return { catalog, builds, runs: new RunService(catalog, builds) };
-}
+export const createEngine = (catalog: DeviceCatalog): Engine => ({
+  catalog,
+  scheduler: catalog.scheduler,
+  builds: new BuildService(catalog),
+  store: new RunStore(),
+});

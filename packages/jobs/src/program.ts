@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { DeviceAddress, ProgramCode } from "@clplay/cl-core";
+import type { DeviceAddress, ProgramCode } from "@clplay/cl-core/driver";
 
 /** The files that a build includes, by absolute path. They are written below a private folder, in the same shape. */
 export interface Staging {

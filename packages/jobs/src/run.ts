@@ -1,16 +1,6 @@
-import type { Allowance } from "@clplay/experiment/data";
-import type {
-  BufferResult,
-  ClDocument,
-  Device,
-  Diagnostic,
-  EventsOf,
-  Kernel,
-  LaunchResult,
-  RunResult,
-  Setup,
-  Size,
-} from "@clplay/protocol";
+import type { Allowance, UntimedLaunch } from "@clplay/experiment/data";
+import type { Evidence } from "@clplay/experiment/verdict";
+import type { ClDocument, Device, Diagnostic, EventsOf, Kernel, RunResult, Setup, Size } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 
 export interface PlanJob {
@@ -52,12 +42,15 @@ export interface RunJob extends PlanJob {
 export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
 
 /** What a plan did on a device. Nothing in it has been judged yet. */
-export interface Execution {
+export interface Execution extends Evidence {
   setup: Setup;
-  launches: LaunchResult[];
+  launches: UntimedLaunch[];
+  /** Each has a time for each launch. */
+  samples: number[][];
+  /** Whether the samples are repeats, and not the first run's own steps. */
+  isRepeated: boolean;
   transfers: NonNullable<RunResult["transfers"]>;
-  /** `strayWrite` is the index of an element outside the buffer that was written. */
-  buffers: { name: string; path: string; result: BufferResult; strayWrite?: number }[];
+  buffers: (Evidence["buffers"][number] & { path: string })[];
   expectations: Record<string, StoredExpectation>;
   warnings: Diagnostic[];
 }

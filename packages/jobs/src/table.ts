@@ -1,4 +1,4 @@
-import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core";
+import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core/driver";
 import type { ExportedRun } from "@clplay/export/c";
 import type { Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
@@ -29,8 +29,8 @@ interface Jobs {
   plan: Job<PlanJob, Setup>;
   export: Job<ExportJob, string>;
   run: Job<RunJob, Execution, RunEvents>;
-  /** The times of all launches together, one for each repeat. */
-  time: Job<TimeJob, number[]>;
+  /** For each repeat, the time of each launch. */
+  time: Job<TimeJob, number[][]>;
 }
 
 export type JobName = keyof Jobs;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
-import { type Driver, isOclgrind } from "@clplay/engine/drivers/discover";
+import { isOclgrind } from "@clplay/engine/drivers/discover";
+import type { Driver } from "@clplay/engine/pool/driver";
 import {
   badInput,
   byPlatform,

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { sha256 } from "@clplay/engine/build/program";
+import { sha256 } from "@clplay/engine/build/prepared-program";
 import { type DiskProject, loadProject, type Warn } from "@clplay/engine/project/load";
 import { embedded, headersOf } from "@clplay/engine/project/pack";
 import { FileWatcher } from "@clplay/engine/project/watch";

@@ -1,13 +1,15 @@
-import { Lane } from "@clplay/engine/build/lanes";
-import type { Target } from "@clplay/engine/drivers/catalog";
+import { withBuildId } from "@clplay/engine/build/built";
 import { reportOf } from "@clplay/engine/drivers/report";
 import type { Engine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { pack } from "@clplay/engine/project/pack";
 import { untilAborted } from "@clplay/engine/promises";
+import { runOnDevices } from "@clplay/engine/run/on-devices";
+import { plan } from "@clplay/engine/run/plan";
+import { run, simulatorOf } from "@clplay/engine/run/run";
 import { optionalTools } from "@clplay/engine/tools";
+import type { Device } from "@clplay/protocol";
 import { ClplayError, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
-import { LRUCache } from "lru-cache";
 import type { Openings } from "../disk-sync/openings.ts";
 import { version } from "../installation.ts";
 import type { Handlers } from "./connection.ts";
@@ -21,26 +23,17 @@ export interface Agent extends Engine {
 
 /** Turns one client's requests into calls of the engine. */
 export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unknown>): Handlers {
-  const { catalog, builds, runs, openings, pairing } = agent;
-  const lanes = new LRUCache<string, Lane>({ max: 256 });
-
-  function laneFor(name: string, { device }: Target): Lane {
-    const key = `${device.id} ${name}`;
-    const lane =
-      lanes.get(key) ??
-      new Lane(() =>
-        catalog.target(device.id).then(
-          ({ pool }) => pool.spareIsReady(device),
-          () => {},
-        ),
-      );
-    lanes.set(key, lane);
-    return lane;
-  }
+  const { catalog, builds, store, openings, pairing } = agent;
+  const lanes = builds.createLanes();
 
   /** A page can outlive the agent that opened its files. Its document then builds by itself. */
   const projectOf = ({ document, workspace }: Pick<ProgramParams, "document" | "workspace">): Project =>
     openings.findWorkspace(workspace)?.projectFor(document) ?? { document };
+
+  const orderOf = async (params: ProgramParams) => ({
+    project: projectOf(params),
+    target: await catalog.target(params.device),
+  });
 
   return {
     ...languageHandlers(catalog, projectOf, closed),
@@ -57,51 +50,45 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
     tools: () => ({ tools: optionalTools() }),
 
     async build(params, call) {
-      const target = await catalog.target(params.device);
-      const lane = laneFor(params.lane ?? params.document.main, target);
-      const { result, program } = await builds.build(projectOf(params), target, {
-        ...call,
-        lane,
-        timeoutSeconds: params.timeoutSeconds,
-      });
-      if (program) openings.findWorkspace(params.workspace)?.dependOn(program.dependencies);
-      target.pool.keepSpare(target.device);
-      return { ...result, buildId: program?.job.key ?? "" };
+      const { project, target } = await orderOf(params);
+      const lane = lanes.laneFor(params.device, params.lane ?? params.document.main);
+      const build = await builds.build(project, target, { ...call, lane, timeoutSeconds: params.timeoutSeconds });
+      if (build.program) openings.findWorkspace(params.workspace)?.dependOn(build.program.dependencies);
+      return withBuildId(build);
     },
-
     binary: ({ buildId }, { signal }) => builds.binary(buildId, signal),
-
     async translate({ document }) {
       const { translate } = await import("@clplay/engine/build/prepare-csharp");
       return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };
     },
 
-    plan: async (params, { signal }) =>
-      runs.plan(projectOf(params), await catalog.target(params.device), { ...params, signal }),
-
+    plan: async (params, { signal }) => plan(agent, await orderOf(params), { ...params, signal }),
     async export(params, { signal }) {
       const { exportProgram } = await import("@clplay/engine/export/export");
-      return exportProgram(agent, projectOf(params), await catalog.target(params.device), { ...params, signal });
+      return exportProgram(agent, await orderOf(params), { ...params, signal });
     },
-
     async run(params, call) {
-      const target = await (params.check ? runs.simulator() : catalog.target(params.device));
-      return runs.run(projectOf(params), target, { ...params, ...call });
+      const device = params.check ? (await simulatorOf(agent)).device.id : params.device;
+      return run(agent, await orderOf({ ...params, device }), { ...params, ...call });
     },
-
-    read: (params) => ({ bytes: runs.store.read(params) }),
-
-    envelope: async (params) => ({ bytes: await runs.store.envelope(params) }),
-
-    compare: (params) => runs.store.compare(params),
-
+    async runOnDevices(params, { signal, on }) {
+      const orders = await Promise.all([...new Set(params.devices)].map((device) => orderOf({ ...params, device })));
+      const listenersFor = ({ id }: Device) => ({ log: ({ text }: { text: string }) => on.log({ device: id, text }) });
+      const results = [];
+      for await (const result of runOnDevices(agent, orders, { ...params, signal, listenersFor })) {
+        results.push(result);
+        on.result({ result });
+      }
+      return { results };
+    },
+    read: (params) => ({ bytes: store.read(params) }),
+    envelope: async (params) => ({ bytes: await store.envelope(params) }),
+    compare: (params) => store.compare(params),
     async tune(params, call) {
       const { tune } = await import("@clplay/engine/tune/tune");
-      const target = await catalog.target(params.device);
+      const order = await orderOf(params);
       // A sweep takes the editor's warm workers.
-      return tune(agent, projectOf(params), target, { ...params, ...call }).finally(() =>
-        target.pool.keepSpare(target.device),
-      );
+      return tune(agent, order, { ...params, ...call }).finally(() => order.target.pool.keepSpare(order.target.device));
     },
 
     open(request) {

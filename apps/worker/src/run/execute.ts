@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { StatsCollector, summarize, toValue } from "@clplay/experiment/data";
+import { StatsCollector, sum, toValue } from "@clplay/experiment/data";
 import { buffersOf, bytesOf, infoOf, type PlannedBuffer, totalBytes } from "@clplay/experiment/plan";
 import type { Execution, Repeats, RunEvents, RunJob, StoredExpectation } from "@clplay/jobs/run";
-import type { BufferResult, LaunchResult, Value } from "@clplay/protocol";
+import type { BufferResult, Value } from "@clplay/protocol";
 import type { JobContext } from "../context.ts";
 import { checkerFor, runReferences } from "./expected.ts";
 import type { LoadedPlan } from "./loaded-plan.ts";
@@ -85,24 +85,25 @@ export function execute(job: RunJob, context: JobContext<RunEvents>): Execution 
     const buffers = plan.buffers.map((buffer) => collect(loaded, buffer, job, expectations[buffer.name]));
     // A kernel that writes outside its buffers may have damaged the process, so it is not run again.
     const isSound = buffers.every(({ strayWrite }) => strayWrite === undefined);
-    const firstMs = stepTimes.flat().reduce((sum, milliseconds) => sum + milliseconds);
+    const firstMs = sum(stepTimes.flat());
     const repeats = repeatsFor(wantsRepeats && isSound ? job.repeats : 0, firstMs, deadline - performance.now());
     if (repeats.least * firstMs > PROGRESS_MS) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
-    const samples = repeatTimed(loaded, repeats);
-    const launches = plan.launches.map((launch, at): LaunchResult => {
-      const timing = summarize((samples.length > 0 ? samples : stepTimes).map((times) => times[at] ?? 0));
-      const bytes = totalBytes(buffersOf(launch));
+    const repeated = repeatTimed(loaded, repeats);
+    const isRepeated = repeated.length > 0;
+    const launches = plan.launches.map((launch) => {
       const { kernel, global, local } = launch;
-      return {
-        kernel,
-        global,
-        local,
-        ...timing,
-        bytes,
-        gigabytesPerSecond: timing.medianMs > 0 ? bytes / timing.medianMs / 1e6 : 0,
-      };
+      return { kernel, global, local, bytes: totalBytes(buffersOf(launch)) };
     });
-    const transfers = { uploadMs, downloadMs: buffers.reduce((sum, { downloadMs }) => sum + downloadMs, 0) };
-    return { setup, launches, transfers, buffers, expectations, warnings: plan.warnings };
+    const transfers = { uploadMs, downloadMs: sum(buffers.map(({ downloadMs }) => downloadMs)) };
+    return {
+      setup,
+      launches,
+      samples: isRepeated ? repeated : stepTimes,
+      isRepeated,
+      transfers,
+      buffers,
+      expectations,
+      warnings: plan.warnings,
+    };
   });
 }

@@ -50,13 +50,13 @@ export function withLoadedPlan<Result>(
   );
 }
 
-/** The times of all launches together. Nothing is read back. */
-export function time(job: TimeJob, context: JobContext): number[] {
+/** Nothing is read back. */
+export function time(job: TimeJob, context: JobContext): number[][] {
   const isWarm = heldPrograms().includes(job.program.key);
   return withLoadedPlan(job, context, (loaded) => {
     loaded.upload();
     loaded.prepareRepeats();
     if (!isWarm) loaded.step(loaded.plan.launches, 0);
-    return repeatTimed(loaded, job.repeats).map((times) => times.reduce((sum, milliseconds) => sum + milliseconds));
+    return repeatTimed(loaded, job.repeats);
   });
 }

@@ -1,4 +1,5 @@
 import type { Device } from "@clplay/protocol";
+import type { DeviceAddress, DeviceFacts } from "../driver.ts";
 import { call, create, type Handle, words } from "./api.ts";
 import { asEntries, asNumber, asSizes, asText, listHandles, query, unlessRefused } from "./info.ts";
 
@@ -29,10 +30,6 @@ const DEVICE = {
 const TYPE = { CPU: 2, GPU: 4, ACCELERATOR: 8, ALL: 0xffffffff };
 const CONTEXT_PLATFORM = 0x1084;
 const NAME_VERSION_BYTES = 68;
-
-/** A device as its driver sees it; the agent adds the id and the driver's name. */
-export type DeviceFacts = Omit<Device, "id" | "driver">;
-export type DeviceAddress = Pick<Device, "platformIndex" | "deviceIndex">;
 
 /** A device with its context, which is made once: the first build on a new context is the slow one. */
 export interface OpenDevice {

@@ -1,21 +1,10 @@
-import type { Kernel } from "@clplay/protocol";
+import type { DriverBuild, ProgramCode } from "../driver.ts";
 import { addressOf, attempt, call, create, type Handle, OpenClError, words } from "./api.ts";
 import type { OpenDevice } from "./devices.ts";
 import { asNumber, asText, query, unlessRefused } from "./info.ts";
 import { describeKernels } from "./kernels.ts";
 
 const PROGRAM = { BINARY_SIZES: 0x1165, BINARIES: 0x1166, BUILD_LOG: 0x1183 };
-
-export type ProgramCode = { kind: "source"; text: string } | { kind: "binary" | "spirv"; bytes: Uint8Array };
-
-export interface DriverBuild {
-  status: number;
-  /** The function that gave the status. */
-  call: string;
-  log: string;
-  buildMs: number;
-  kernels: Kernel[];
-}
 
 function createProgram({ context, handle }: OpenDevice, code: ProgramCode): Handle {
   if (code.kind === "source") {

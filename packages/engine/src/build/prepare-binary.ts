@@ -8,7 +8,7 @@ import {
   type DocumentFile,
 } from "@clplay/protocol";
 import { flagsForDriver, optionsOf } from "@clplay/source/options";
-import { keyed, type PreparedProgram, sha256 } from "./program.ts";
+import { keyed, type PreparedProgram, sha256 } from "./prepared-program.ts";
 
 /** A file of that name may be somebody else's, so anything but a record counts as none. */
 export function parseRecord(text: DocumentFile | undefined): BinaryRecord | undefined {

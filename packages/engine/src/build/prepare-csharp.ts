@@ -5,7 +5,7 @@ import { badInput, type ClDocument, type Device, documentOf, hasErrors, textFile
 import { isCSharpFile } from "@clplay/source/text";
 import type { Project } from "../project/includes.ts";
 import { prepareSource } from "./prepare-source.ts";
-import type { PreparedProgram } from "./program.ts";
+import type { PreparedProgram } from "./prepared-program.ts";
 import { SourceErrors } from "./results.ts";
 
 let translator: Promise<Translator> | undefined;

@@ -4,7 +4,7 @@ import { VIRTUAL_ROOT } from "@clplay/source/includes";
 import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/source/options";
 import { copiesOf } from "../project/copies.ts";
 import { includesOf, type Project } from "../project/includes.ts";
-import { keyed, type PreparedProgram } from "./program.ts";
+import { keyed, type PreparedProgram } from "./prepared-program.ts";
 
 /**
  * The driver reads copies of the headers, never the disk's own: then unsaved edits count everywhere, and the cache's key

@@ -4,7 +4,7 @@ import { isCSharpFile } from "@clplay/source/text";
 import type { Project } from "../project/includes.ts";
 import { prepareBinary } from "./prepare-binary.ts";
 import { prepareSource } from "./prepare-source.ts";
-import type { PreparedProgram } from "./program.ts";
+import type { PreparedProgram } from "./prepared-program.ts";
 
 export async function prepareProgram(project: Project, device: Device): Promise<PreparedProgram> {
   const { files, main } = project.document;

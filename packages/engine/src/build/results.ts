@@ -1,8 +1,8 @@
-import type { DriverBuild } from "@clplay/cl-core";
+import type { DriverBuild } from "@clplay/cl-core/driver";
 import { type BuildResult, ClplayError, type Device, type Diagnostic } from "@clplay/protocol";
 import { diagnose, kernelResources } from "@clplay/source/diagnostics";
 import { refusedBinaryHint } from "./prepare-binary.ts";
-import type { PreparedProgram } from "./program.ts";
+import type { PreparedProgram } from "./prepared-program.ts";
 
 /** Stops a build before it reaches the driver, with places in the user's files. */
 export class SourceErrors extends ClplayError {

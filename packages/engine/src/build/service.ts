@@ -12,10 +12,12 @@ import { statusCodes } from "@clplay/protocol/status";
 import { LRUCache } from "lru-cache";
 import { CappedText } from "../capped-text.ts";
 import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
+import type { Role } from "../pool/pool.ts";
 import type { Project } from "../project/includes.ts";
-import type { Lane } from "./lanes.ts";
+import { type Lane, Lanes } from "../scheduling/lanes.ts";
+import type { Build } from "./built.ts";
 import { prepareProgram } from "./prepare.ts";
-import { type PreparedProgram, sha256, sizeOfProgram } from "./program.ts";
+import { type PreparedProgram, sha256, sizeOfProgram } from "./prepared-program.ts";
 import { forUser, resultOfDriver, resultOfError } from "./results.ts";
 
 const CACHE_CHARACTERS = 2 * limits.documentBytes;
@@ -30,16 +32,14 @@ const REPEATABLE = new Set<number | null>([
 export interface BuildOptions extends CallOptions<EventsOf<"build">> {
   timeoutSeconds?: number;
   lane?: Lane;
-}
-
-/** A build's result, and its program unless the project never reached the driver. */
-export interface Build {
-  result: BuildResult;
-  program?: PreparedProgram;
+  /** With `run`, the worker that builds is the one that will run the program. */
+  role?: Role;
+  /** A sweep's many programs would push the editor's out of the cache, and each must be built in its own worker. */
+  isOfSweep?: boolean;
 }
 
 export class BuildService {
-  private readonly cache = new LRUCache<string, Required<Build>>({
+  private readonly cache = new LRUCache<string, { program: PreparedProgram; result: BuildResult }>({
     max: limits.cachedBuilds,
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: ({ program, result }) => 1 + sizeOfProgram(program) + result.log.length,
@@ -47,23 +47,34 @@ export class BuildService {
 
   constructor(private readonly catalog: DeviceCatalog) {}
 
+  /** For a client whose builds replace each other. */
+  createLanes(): Lanes {
+    return new Lanes((id) =>
+      this.catalog.target(id).then(
+        ({ pool, device }) => pool.spareIsReady(device),
+        () => {},
+      ),
+    );
+  }
+
   /** A fault of the project or of the driver is a failed result. Only a cancelled or replaced build throws. */
   async build(project: Project, target: Target, options: BuildOptions = {}): Promise<Build> {
-    const { lane, signal } = options;
+    const { lane, signal, role } = options;
     let program: PreparedProgram;
     try {
       program = await prepareProgram(project, target.device);
     } catch (error) {
       if (!isErrorOf(error, "invalidParams", "limit")) throw error;
       lane?.supersede("");
-      return { result: resultOfError(project.document.main, target.device, error) };
+      return { project, target, result: resultOfError(project.document.main, target.device, error), error };
     }
     const { key } = program.job;
     const build = (stop?: AbortSignal) => this.cachedOrBuilt(program, target, { ...options, signal: stop });
     const isCached = this.cache.has(key);
     if (isCached) lane?.supersede(key);
-    const result = await (lane && !isCached ? lane.run(key, build, signal) : build(signal));
-    return { result: forUser(program, result), program };
+    const { result, error } = await (lane && !isCached ? lane.run(key, build, signal) : build(signal));
+    if (lane) target.pool.keepSpare(target.device);
+    return { project, target, role, result: forUser(program, result), program, error };
   }
 
   /** The worker that built the program may be gone; another then builds it again. */
@@ -77,6 +88,7 @@ export class BuildService {
       doing,
       timeoutSeconds: limits.binarySeconds,
       program: job.key,
+      loadsCpu: true,
       signal,
     });
     if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
@@ -99,13 +111,13 @@ export class BuildService {
     program: PreparedProgram,
     { pool, device }: Target,
     options: BuildOptions,
-  ): Promise<BuildResult> {
+  ): Promise<Pick<Build, "result" | "error">> {
     const { job, file } = program;
     const log = new CappedText("The log", limits.logBytes, options.on?.log);
-    const cached = this.cache.get(job.key)?.result;
+    const cached = options.isOfSweep ? undefined : this.cache.get(job.key)?.result;
     if (cached) {
       log.add(cached.log);
-      return { ...cached, cached: true };
+      return { result: { ...cached, cached: true } };
     }
     const startedAt = performance.now();
     try {
@@ -114,21 +126,19 @@ export class BuildService {
         timeoutSeconds: options.timeoutSeconds ?? limits.buildSeconds,
         program: job.key,
         signal: options.signal,
+        role: options.role,
+        loadsCpu: true,
         onStdout: log.add,
         onStderr: log.add,
       });
       log.add(build.log);
       const result = resultOfDriver(program, build, log.text);
-      if (REPEATABLE.has(result.status)) this.cache.set(job.key, { program, result });
-      return result;
+      if (REPEATABLE.has(result.status) && !options.isOfSweep) this.cache.set(job.key, { program, result });
+      return { result };
     } catch (error) {
       if (!(error instanceof ClplayError) || isErrorOf(error, "cancelled", "stale")) throw error;
-      return {
-        ...resultOfError(file, device, error),
-        options: job.options,
-        log: log.text,
-        buildMs: performance.now() - startedAt,
-      };
+      const buildMs = performance.now() - startedAt;
+      return { result: { ...resultOfError(file, device, error), options: job.options, log: log.text, buildMs }, error };
     }
   }
 }

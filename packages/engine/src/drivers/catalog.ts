@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Device, DeviceList, DriverProblem } from "@clplay/protocol";
 import { ClplayError } from "@clplay/protocol/errors";
+import type { Driver } from "../pool/driver.ts";
 import { WorkerPool } from "../pool/pool.ts";
-import { type Driver, discoverDrivers } from "./discover.ts";
+import { Scheduler } from "../scheduling/scheduler.ts";
+import { discoverDrivers } from "./discover.ts";
 import { type Probe, probeDriver } from "./probe.ts";
 
 export interface Target {
@@ -21,6 +23,7 @@ const uniqueBy = <Item>(items: Item[], keyOf: (item: Item) => string) =>
 
 /** The machine's devices, as their drivers answer. Each driver is asked in a process of its own. */
 export class DeviceCatalog {
+  readonly scheduler = new Scheduler();
   private entries: Entry[] = [];
   private setupProblems: DriverProblem[] = [];
 
@@ -46,7 +49,9 @@ export class DeviceCatalog {
     return this.entries
       .filter(({ driver, probe }) => !probe && wanted(driver))
       .map((entry) => {
-        entry.started ??= probeDriver(new WorkerPool(entry.driver)).then((probe) => Object.assign(entry, { probe }));
+        entry.started ??= probeDriver(new WorkerPool(entry.driver, this.scheduler.cpuLoad)).then((probe) =>
+          Object.assign(entry, { probe }),
+        );
         return entry.started;
       });
   }

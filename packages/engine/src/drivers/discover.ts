@@ -3,17 +3,8 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { namesIn, statOf } from "@clplay/jobs/disk";
 import type { DriverProblem } from "@clplay/protocol";
 import { messageOf } from "@clplay/protocol/errors";
+import type { Driver } from "../pool/driver.ts";
 import { problems } from "./problems.ts";
-
-export interface Driver {
-  /** The ICD file's name or, where there is none, the library's. */
-  name: string;
-  /** Missing for the system's loader with all its drivers, on macOS and Windows. */
-  library?: string;
-  icdFile?: string;
-  /** A library to load before Node's own, for a driver that needs a newer libstdc++. */
-  preload?: string;
-}
 
 const SYSTEM_VENDORS = "/etc/OpenCL/vendors";
 const OCLGRIND_LIBRARY = "liboclgrind-rt-icd.so";

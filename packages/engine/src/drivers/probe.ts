@@ -1,13 +1,13 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { dirname, normalize } from "node:path";
-import type { DeviceFacts } from "@clplay/cl-core";
+import type { DeviceFacts } from "@clplay/cl-core/driver";
 import type { Device, DeviceList, DriverProblem } from "@clplay/protocol";
 import { messageOf } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
-import { WorkerPool } from "../pool/pool.ts";
+import type { Driver } from "../pool/driver.ts";
+import type { WorkerPool } from "../pool/pool.ts";
 import { WorkerLost } from "../pool/process.ts";
-import type { Driver } from "./discover.ts";
 import { problems } from "./problems.ts";
 
 export interface Probe extends DeviceList {
@@ -39,10 +39,11 @@ const ownLibstdcxx = (library: string) =>
     }),
   );
 
-async function loadFailure(driver: Driver, reason: string): Promise<Probe | DriverProblem> {
+async function loadFailure(pool: WorkerPool, reason: string): Promise<Probe | DriverProblem> {
+  const { driver } = pool;
   if (/GLIBCXX_|CXXABI_/.test(reason)) {
     const preload = driver.library && !driver.preload ? await ownLibstdcxx(driver.library) : undefined;
-    const retry = preload ? await probeDriver(new WorkerPool({ ...driver, preload })) : undefined;
+    const retry = preload ? await probeDriver(pool.forDriver({ ...driver, preload })) : undefined;
     if (!retry?.devices.length) return problems.libstdcxx({ ...driver, preload: undefined }, reason);
     return { ...retry, problems: [problems.libstdcxx(retry.pool.driver, reason), ...retry.problems] };
   }
@@ -59,7 +60,7 @@ async function list(pool: WorkerPool): Promise<Probe | DriverProblem> {
       timeoutSeconds: limits.listSeconds,
     });
     if ("failed" in answer)
-      return answer.failed === "loader" ? problems.noLoader(answer.reason) : await loadFailure(driver, answer.reason);
+      return answer.failed === "loader" ? problems.noLoader(answer.reason) : await loadFailure(pool, answer.reason);
     if (answer.platforms.length === 0) return problems.noPlatform(driver);
     return {
       pool,

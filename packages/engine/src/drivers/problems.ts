@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { DriverProblem } from "@clplay/protocol";
-import type { Driver } from "./discover.ts";
+import type { Driver } from "../pool/driver.ts";
 
 const onThisSystem = (advice: { linux: string; win32: string; darwin: string }) =>
   process.platform === "win32" || process.platform === "darwin" ? advice[process.platform] : advice.linux;

@@ -4,7 +4,7 @@ import { folderOf, resolve } from "@clplay/protocol/paths";
 import { VIRTUAL_ROOT } from "@clplay/source/includes";
 import { type BuildOptions, optionsOf, parseOptions } from "@clplay/source/options";
 import { isCSharpFile } from "@clplay/source/text";
-import type { PreparedProgram } from "../build/program.ts";
+import type { PreparedProgram } from "../build/prepared-program.ts";
 import { includesOf, type Project } from "../project/includes.ts";
 
 /** The document's options in the order of `optionsOf`, but with no platform chosen yet. */

@@ -1,15 +1,16 @@
 import type { ExportedCode } from "@clplay/export/c";
-import { badInput, ClplayError, firstError, limits, type ParamsOf, type ResultOf } from "@clplay/protocol";
+import { badInput, firstError, limits, type ResultOf } from "@clplay/protocol";
 import { baseName, safeName, stemOf } from "@clplay/protocol/paths";
 import { formatOptions, isForPlatform, optionsOf } from "@clplay/source/options";
+import { builtOrThrow } from "../build/built.ts";
 import type { BuildOptions } from "../build/service.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
-import { jobFor } from "../run/plan-job.ts";
+import { buildToLaunch, type LaunchOptions, planJobOf, type RunOrder } from "../run/launchable.ts";
 import { exportedCode } from "./code.ts";
 
-interface ExportOptions extends Pick<BuildOptions, "signal" | "timeoutSeconds">, Pick<ParamsOf<"export">, "adapt"> {
+interface ExportOptions extends LaunchOptions {
   /** The C file's name; the default is made from the main file's. */
   name?: string;
 }
@@ -42,19 +43,18 @@ async function checkHeaders(
 /** Writes a C program that does the project's run. It builds and plans, but runs none of the user's kernels. */
 export async function exportProgram(
   engine: Engine,
-  project: Project,
-  target: Target,
-  { name: givenName, adapt, signal, timeoutSeconds }: ExportOptions,
+  order: RunOrder,
+  options: ExportOptions,
 ): Promise<ResultOf<"export">> {
-  const { document } = project;
-  const { result, program } = await engine.builds.build(project, target, { signal, timeoutSeconds });
-  if (!program || !result.ok)
-    throw new ClplayError("failed", `${result.file} does not build: ${firstError(result.diagnostics)}`);
+  const { signal, timeoutSeconds } = options;
+  const built = builtOrThrow(await buildToLaunch(engine, order, options));
+  const { project, program, target } = built;
   const code = exportedCode(project, program);
   if (program.job.links.some(({ staged }) => !staged))
     await checkHeaders(engine, project, code, target, { signal, timeoutSeconds });
-  const name = givenName ?? `${safeName(stemOf(program.file))}.c`;
-  const job = { ...jobFor(document, { result, program }, adapt), name, title: baseName(program.file), code };
+
+  const name = options.name ?? `${safeName(stemOf(program.file))}.c`;
+  const job = { ...planJobOf(built), name, title: baseName(program.file), code };
   const text = await target.pool.run("export", job, {
     doing: `exporting ${program.file}`,
     timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,

@@ -1,5 +1,5 @@
 import { withoutComments } from "@clplay/source/text";
-import { sha256 } from "../build/program.ts";
+import { sha256 } from "../build/prepared-program.ts";
 
 /** What lies between a function's braces. */
 export interface Body {

@@ -2,6 +2,7 @@ import { ClplayError } from "@clplay/protocol";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { unlessAborted, withResolvers } from "../promises.ts";
+import type { CpuLoad } from "../scheduling/cpu-load.ts";
 import { findClangd, installAdvice } from "../tools.ts";
 import { Clangd } from "./clangd.ts";
 import { timedOut } from "./tool-process.ts";
@@ -38,6 +39,8 @@ export class ClangdQueue {
   private isDraining = false;
   private idleTimer?: NodeJS.Timeout;
   private readonly failures = new LRUCache<string, { error: unknown; count: number }>({ max: 32 });
+
+  constructor(private readonly cpuLoad: CpuLoad) {}
 
   run<Result>(job: Job<Result>): Promise<Result> {
     const { promise, resolve, reject } = withResolvers<Result>();
@@ -79,7 +82,7 @@ export class ClangdQueue {
     const timer = setTimeout(() => stop.abort(timedOut("clangd", seconds)), seconds * 1000);
     this.running = { key, startedAt: performance.now(), stop };
     try {
-      return await unlessAborted(work(clangd), stop.signal);
+      return await this.cpuLoad.during(unlessAborted(work(clangd), stop.signal));
     } catch (error) {
       if (stop.signal.aborted || !clangd.isAlive) this.release();
       if (!clangd.isAlive && !(error instanceof ClplayError && error.kind === "stale"))

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { scanIncludes } from "@clplay/source/includes";
 import { LRUCache } from "lru-cache";
-import { sha256 } from "../build/program.ts";
+import { sha256 } from "../build/prepared-program.ts";
 import { type Body, bodiesIn, withoutBodies } from "./bodies.ts";
 import type { Unit } from "./unit.ts";
 

@@ -7,7 +7,7 @@ import type {
   MarkupContent,
   SignatureHelp,
 } from "vscode-languageserver-types";
-import { sha256 } from "../build/program.ts";
+import { sha256 } from "../build/prepared-program.ts";
 import type { DeviceCatalog } from "../drivers/catalog.ts";
 import type { Project } from "../project/includes.ts";
 import { unlessAborted } from "../promises.ts";
@@ -27,7 +27,7 @@ const secondsOf = ({ timeoutSeconds = DEFAULT_SECONDS }: ProgramParams) => timeo
 
 /** Answers one client's questions about its text. */
 export class LanguageService {
-  private readonly queue = new ClangdQueue();
+  private readonly queue: ClangdQueue;
   private readonly analyses = new LRUCache<string, Diagnostic[]>({ max: 32 });
   private readonly cleanBodies = new CleanBodies();
   private newestEdit?: AbortController;
@@ -37,6 +37,7 @@ export class LanguageService {
     private readonly projectOf: (params: ProgramParams) => Project,
     closed: Promise<unknown>,
   ) {
+    this.queue = new ClangdQueue(catalog.scheduler.cpuLoad);
     void closed.then(() => this.queue.release());
   }
 

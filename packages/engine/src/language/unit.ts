@@ -3,7 +3,7 @@ import { resolve } from "@clplay/protocol/paths";
 import { VIRTUAL_ROOT } from "@clplay/source/includes";
 import { optionsOf } from "@clplay/source/options";
 import { isCSharpFile } from "@clplay/source/text";
-import { sha256 } from "../build/program.ts";
+import { sha256 } from "../build/prepared-program.ts";
 import { copiesOf } from "../project/copies.ts";
 import { includesOf, type Project } from "../project/includes.ts";
 import { clangFlags } from "./flags.ts";

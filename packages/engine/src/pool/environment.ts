@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Driver } from "../drivers/discover.ts";
+import type { Driver } from "./driver.ts";
 
 /** Drivers' caches give wrong logs: PoCL's repeats old line numbers, and NVIDIA's drops the warnings. */
 const CACHES_OFF = {

@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
-import type { DeviceAddress } from "@clplay/cl-core";
+import type { DeviceAddress } from "@clplay/cl-core/driver";
 import type { JobName, JobParams, JobResult } from "@clplay/jobs/table";
 import { isErrorOf } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
-import type { Driver } from "../drivers/discover.ts";
 import { unlessAborted, withResolvers } from "../promises.ts";
-import { whileCompiling } from "./compilers.ts";
+import type { CpuLoad } from "../scheduling/cpu-load.ts";
+import type { Driver } from "./driver.ts";
 import { DiedIdle, type JobOptions, WorkerProcess } from "./process.ts";
 
 /** At least 4, so that on a small machine two hung builds do not hold up every other. */
@@ -18,7 +18,7 @@ const SURPLUS_IDLE_MS = 15_000;
 const RETIRE_BYTES = 2 ** 30;
 
 /** A kernel may have damaged its process, so a worker that has run one builds for nobody but runs. */
-type Role = "build" | "run";
+export type Role = "build" | "run";
 
 interface Member {
   process: WorkerProcess;
@@ -32,6 +32,8 @@ export interface PoolJobOptions<Name extends JobName> extends JobOptions<Name> {
   role?: Role;
   /** The key of the program that the job needs; a worker that holds it is preferred. */
   program?: string;
+  /** Whether the job would spoil the times of a CPU device. */
+  loadsCpu?: boolean;
   /** Whether to end the worker after this job. A job that failed has no result. */
   isLast?(result?: JobResult<Name>): boolean;
 }
@@ -49,7 +51,15 @@ export class WorkerPool {
   private warming?: Promise<void>;
   private isClosed = false;
 
-  constructor(readonly driver: Driver) {}
+  constructor(
+    readonly driver: Driver,
+    private readonly cpuLoad: CpuLoad,
+  ) {}
+
+  /** A new pool for a variant of the driver. */
+  forDriver(driver: Driver): WorkerPool {
+    return new WorkerPool(driver, this.cpuLoad);
+  }
 
   async run<Name extends JobName>(
     name: Name,
@@ -61,7 +71,7 @@ export class WorkerPool {
     try {
       options.signal?.throwIfAborted();
       const job = member.process.run(name, params, options);
-      result = await (member.role === "build" ? whileCompiling(job) : job);
+      result = await (options.loadsCpu ? this.cpuLoad.during(job) : job);
       member.isWarm ||= options.program !== undefined;
       return result as JobResult<Name>;
     } catch (error) {
@@ -91,9 +101,8 @@ export class WorkerPool {
     if (this.isClosed) return;
     const member = this.idle("build").find(({ isWarm }) => !isWarm) ?? this.start();
     member.state = "warming";
-    this.warming = whileCompiling(
-      member.process.run("warmUp", device, { doing: "warming up", timeoutSeconds: limits.buildSeconds }),
-    )
+    this.warming = this.cpuLoad
+      .during(member.process.run("warmUp", device, { doing: "warming up", timeoutSeconds: limits.buildSeconds }))
       // A real build will meet the same fault, and report it.
       .catch(() => member.process.kill())
       .then(() => {
@@ -109,7 +118,7 @@ export class WorkerPool {
    * than `leaving` are free. Those that hold the most programs go last.
    */
   split(leaving: number): { pool: WorkerPool; isWarm: boolean } {
-    const pool = new WorkerPool(this.driver);
+    const pool = this.forDriver(this.driver);
     const warm = [...this.idle("run"), ...this.idle("build")].filter(({ isWarm }) => isWarm);
     const taken = warm.sort((a, b) => b.process.programs.length - a.process.programs.length)[leaving];
     this.members = this.members.filter((member) => member !== taken);

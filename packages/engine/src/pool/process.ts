@@ -9,9 +9,9 @@ import type { JobEvents, JobName, JobParams, JobResult } from "@clplay/jobs/tabl
 import type { Listeners } from "@clplay/protocol";
 import { ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
-import type { Driver } from "../drivers/discover.ts";
 import { lowerPriority } from "../priority.ts";
 import { withResolvers } from "../promises.ts";
+import type { Driver } from "./driver.ts";
 import { workerEnvironment } from "./environment.ts";
 import { OutputReader } from "./output.ts";
 

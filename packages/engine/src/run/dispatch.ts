@@ -1,42 +1,50 @@
-import type { Execution, RunJob } from "@clplay/jobs/run";
+import { hasStrayWrite } from "@clplay/experiment/verdict";
+import type { Execution, Repeats, RunJob } from "@clplay/jobs/run";
 import { limits } from "@clplay/protocol";
-import type { Target } from "../drivers/catalog.ts";
-import type { RunOptions } from "./options.ts";
-import { hasStrayWrite } from "./verdict.ts";
+import type { JobOptions } from "../pool/process.ts";
+import { type Launchable, planJobOf } from "./launchable.ts";
 
 /** The simulator is hundreds of times slower than a device. */
 const SIMULATOR_TIME_FACTOR = 10;
 
-export interface Dispatch {
-  job: Omit<RunJob, "keepsBuffers" | "values">;
-  file: string;
-  onStdout(text: string): void;
-  onStderr(text: string): void;
+export type DispatchOptions = Partial<Omit<JobOptions<"run">, "doing">> & Pick<RunJob, "isOfSweep">;
+
+function poolOptions({ program }: Launchable, options: DispatchOptions) {
+  const usual = limits.runSeconds * (program.device.type === "simulator" ? SIMULATOR_TIME_FACTOR : 1);
+  return {
+    doing: `${options.isOfSweep ? "tuning" : "running"} ${program.file}`,
+    role: "run",
+    program: program.job.key,
+    timeoutSeconds: options.timeoutSeconds ?? usual,
+    signal: options.signal,
+  } as const;
 }
 
 /** Hands one run to a worker. */
-export function dispatch(
-  { device, pool }: Target,
-  { job, file, ...output }: Dispatch,
-  options: RunOptions,
+export function dispatchRun(
+  launchable: Launchable,
+  wanted: Pick<RunJob, "folder" | "keepsBuffers" | "against" | "repeats" | "values" | "frames">,
+  options: DispatchOptions,
 ): Promise<Execution> {
-  const { signal, on, frames, values = limits.previewValues } = options;
+  const { device, pool } = launchable.target;
   const isSimulator = device.type === "simulator";
-  const timeoutSeconds = options.timeoutSeconds ?? limits.runSeconds * (isSimulator ? SIMULATOR_TIME_FACTOR : 1);
-  const repeats = isSimulator ? 0 : options.repeats;
-  return pool.run(
-    "run",
-    { ...job, keepsBuffers: true, repeats, values, frames, timeoutSeconds },
-    {
-      doing: `running ${file}`,
-      role: "run",
-      program: job.program.key,
-      timeoutSeconds,
-      signal,
-      on,
-      ...output,
-      // Oclgrind's limit on reports counts over a process's whole life, and past it every run would pass.
-      isLast: (execution) => isSimulator || hasStrayWrite(execution),
-    },
-  );
+  const common = poolOptions(launchable, options);
+  const job = {
+    ...planJobOf(launchable),
+    ...wanted,
+    repeats: isSimulator ? 0 : wanted.repeats,
+    timeoutSeconds: common.timeoutSeconds,
+    isOfSweep: options.isOfSweep,
+  };
+  // Oclgrind's limit on reports counts over a process's whole life, and past it every run would pass.
+  const isLast = (execution?: Execution) => isSimulator || hasStrayWrite(execution);
+  return pool.run("run", job, { ...options, ...common, isLast, loadsCpu: isSimulator });
 }
+
+/** Has a worker time a run that is known to be sound. Each sample has a time for each launch. */
+export const dispatchTiming = (launchable: Launchable, repeats: Repeats, options: DispatchOptions) =>
+  launchable.target.pool.run(
+    "time",
+    { ...planJobOf(launchable), repeats, isOfSweep: options.isOfSweep },
+    poolOptions(launchable, options),
+  );

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { OclgrindReports } from "@clplay/source/diagnostics";
-import type { PreparedProgram } from "../build/program.ts";
+import type { PreparedProgram } from "../build/prepared-program.ts";
 
 const REPORT_MS = 300;
 

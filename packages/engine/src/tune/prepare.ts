@@ -1,12 +1,11 @@
 import { scopeOf } from "@clplay/experiment/expression";
-import { adaptDocument } from "@clplay/experiment/plan";
 import { configurationsOf, localSizesToTry } from "@clplay/experiment/tuning";
 import { badInput, type Configuration } from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
 import type { Target } from "../drivers/catalog.ts";
-import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
-import type { RunOptions } from "../run/options.ts";
+import type { Launchable } from "../run/launchable.ts";
+import { completedSetup } from "../run/plan.ts";
 
 /** A swept define that the document does not set starts at its first value, so that the document builds. */
 export function withStartingDefines(project: Project, { device }: Target): Project {
@@ -19,10 +18,9 @@ export function withStartingDefines(project: Project, { device }: Target): Proje
 }
 
 /** The run that is tuned, and the configurations to try it in. */
-export async function prepareSweep({ builds, runs }: Engine, given: Project, target: Target, options: RunOptions) {
-  const setup = await runs.plan(given, target, options);
-  const { kernels } = (await builds.build(given, target, options)).result;
-  const project = options.adapt ? { ...given, document: adaptDocument(given.document, kernels) } : given;
+export async function prepareSweep(start: Launchable, signal: AbortSignal) {
+  const { project, target, kernels } = start;
+  const setup = await completedSetup(start, signal);
   const { tune: spec = {}, launches } = project.document;
   const launch = spec.launch ?? 0;
   const swept = setup.launches[launch];
@@ -34,5 +32,5 @@ export async function prepareSweep({ builds, runs }: Engine, given: Project, tar
   const locals = localSizesToTry(spec, { ...swept, local: launches?.[launch]?.local }, kernel, target.device, scope);
   const sharesStart = ({ defines }: Configuration) =>
     Object.entries(defines).every(([name, value]) => scope(name) === value);
-  return { project, setup, launch, sharesStart, ...configurationsOf({ spec, locals, scope, ownLocal: swept.local }) };
+  return { setup, launch, sharesStart, ...configurationsOf({ spec, locals, scope, ownLocal: swept.local }) };
 }

@@ -1,10 +1,8 @@
 import { agreement } from "@clplay/experiment/data";
+import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution, StoredExpectation } from "@clplay/jobs/run";
-import { badInput, ClplayError, type Configuration } from "@clplay/protocol";
-import { faultsOf } from "../run/verdict.ts";
-import { failureOf, type Subject, type TrialRunner } from "./trial-runner.ts";
-
-export const AS_IT_STANDS: Configuration = { defines: {}, local: null };
+import { badInput, ClplayError } from "@clplay/protocol";
+import { AS_IT_STANDS, failureOf, type Subject, type TrialRunner } from "./trial-runner.ts";
 
 /** Where no buffer has an `expect`, each that is written must come out as it did at the start. */
 function outputsOf(start: Execution): Record<string, StoredExpectation> {
@@ -29,8 +27,6 @@ export async function runStart(
 ): Promise<boolean> {
   const hasExpect = Object.values(subject.setup.buffers).some(({ expect }) => expect);
   try {
-    const failure = await runner.build(AS_IT_STANDS);
-    if (failure) throw badInput(failure.message ?? "");
     const startedAt = performance.now();
     const start = await runner.execute(AS_IT_STANDS, folder, !hasExpect);
     const seconds = (performance.now() - startedAt) / 1000;

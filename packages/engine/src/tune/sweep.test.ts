@@ -1,6 +1,7 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { leadersOf } from "@clplay/experiment/tuning";
 import { expect, it } from "vitest";
+import { Scheduler } from "../scheduling/scheduler.ts";
 import { Sweep } from "./sweep.ts";
 
 /** Twelve programs of two sizes each, on runners that note what went on beside what. A trial takes P + 1 ms. */
@@ -35,7 +36,7 @@ async function sweepOn(isGpu, readiness) {
     defines: { P: String(at >> 1) },
     local: [1 + (at % 2)],
   }));
-  const sweep = new Sweep(isGpu);
+  const sweep = new Sweep(new Scheduler().turnsOn({ id: "device", type: isGpu ? "gpu" : "cpu" }));
   await sweep.survey(configurations, {
     first: runner("first"),
     start: () => during("start", 5).then(() => seen.log.push("started")),

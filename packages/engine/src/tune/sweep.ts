@@ -3,7 +3,7 @@ import { ranked } from "@clplay/experiment/tuning";
 import type { Repeats } from "@clplay/jobs/run";
 import type { Configuration, Trial } from "@clplay/protocol";
 import { withResolvers } from "../promises.ts";
-import { Gate } from "./gate.ts";
+import type { Turns } from "../scheduling/turns.ts";
 import type { TrialRunner as RealRunner } from "./trial-runner.ts";
 
 type TrialRunner = Pick<RealRunner, "build" | "check" | "time">;
@@ -44,10 +44,9 @@ export class Sweep {
   readonly trials = new Map<number, Trial>();
   private readonly samples = new Map<number, number[]>();
   private readonly runners = new Map<number, TrialRunner>();
-  private readonly gate = new Gate();
 
   constructor(
-    private readonly isGpu: boolean,
+    private readonly turns: Turns,
     private readonly onTrial?: (trial: Trial) => void,
   ) {}
 
@@ -61,7 +60,7 @@ export class Sweep {
     const groups = [...programs.values()];
     const own = groups.filter((group) => group.some(sharesStart));
     const waiting = groups.filter((group) => !own.includes(group));
-    const started = this.gate.shared(start);
+    const started = this.turns.untimed(start);
     const allTaken = withResolvers<boolean>();
     const take = () => {
       if (waiting.length <= 1) allTaken.resolve(false);
@@ -71,7 +70,8 @@ export class Sweep {
       started.then(() => this.work(first, () => own.pop() ?? take(), started)),
       // A helper takes work only once it is ready, so one that is slow to start holds nothing up.
       ...helpers.map(async ({ runner, ready }) => {
-        if (await Promise.race([this.compiling(() => ready), allTaken.promise])) await this.work(runner, take, started);
+        if (await Promise.race([this.turns.compiling(() => ready), allTaken.promise]))
+          await this.work(runner, take, started);
       }),
     ]);
   }
@@ -79,7 +79,7 @@ export class Sweep {
   /** The finalists take turns, so that a slow moment of the machine falls on all alike. */
   async finals(): Promise<void> {
     let leaders: Trial[] = [];
-    for (const { most, within } of this.isGpu ? GPU_ROUNDS : CPU_ROUNDS) {
+    for (const { most, within } of this.turns.sharesCpu ? CPU_ROUNDS : GPU_ROUNDS) {
       // Disturbances only ever add time, so the least time is the fairer test of who may go on.
       const byLeast = ranked([...this.trials.values()]).sort((a, b) => (a.minMs ?? 0) - (b.minMs ?? 0));
       leaders = byLeast.filter(({ minMs = 0 }) => minMs <= (byLeast[0]?.minMs ?? 0) * within).slice(0, most);
@@ -91,24 +91,20 @@ export class Sweep {
     }
   }
 
-  private compiling<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.isGpu ? work() : this.gate.shared(work);
-  }
-
   private async work(runner: TrialRunner, take: () => Trial[] | undefined, started: Promise<unknown>): Promise<void> {
     const untimed: Trial[][] = [];
     let timedAt = performance.now();
     for (let group = take(); group; group = take()) {
       const [sample] = group;
-      const unbuilt = sample && (await this.compiling(() => runner.build(sample)));
+      const unbuilt = sample && (await this.turns.compiling(() => runner.build(sample)));
       await started;
       for (const trial of group) {
-        const failure = unbuilt ?? (await this.gate.shared(() => runner.check(trial)));
+        const failure = unbuilt ?? (await this.turns.untimed(() => runner.check(trial)));
         this.runners.set(trial.index, runner);
         this.record({ ...trial, ...failure, ok: !failure });
       }
       const isDue = untimed.push(group) === MOST_UNTIMED_PROGRAMS || performance.now() - timedAt > MOST_UNTIMED_MS;
-      if (!this.isGpu && !isDue) continue;
+      if (this.turns.sharesCpu && !isDue) continue;
       await this.time(untimed.splice(0).flat(), FIRST_LOOK);
       timedAt = performance.now();
     }
@@ -118,7 +114,7 @@ export class Sweep {
   private async time(trials: Trial[], repeats: Repeats): Promise<void> {
     const right = trials.flatMap(({ index }) => this.trials.get(index) ?? []).filter(({ ok }) => ok);
     if (right.length === 0) return;
-    await this.gate.exclusive(async () => {
+    await this.turns.timed(async () => {
       for (const trial of right) {
         const times = (await this.runners.get(trial.index)?.time(trial, repeats)) ?? [];
         if (!Array.isArray(times)) this.record({ ...trial, ...times, ok: false });

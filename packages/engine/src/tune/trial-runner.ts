@@ -1,41 +1,41 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { sum } from "@clplay/experiment/data";
 import { withConfiguration } from "@clplay/experiment/tuning";
+import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution, Repeats, StoredExpectation } from "@clplay/jobs/run";
 import { removeFolder, scratchRoot } from "@clplay/jobs/scratch";
 import {
   ClplayError,
   type Configuration,
-  type Device,
   firstError,
   isErrorOf,
-  type Kernel,
+  limits,
   type Setup,
   type Trial,
 } from "@clplay/protocol";
-import { prepareProgram } from "../build/prepare.ts";
-import type { PreparedProgram } from "../build/program.ts";
-import { resultOfDriver } from "../build/results.ts";
-import { withoutCompilers } from "../pool/compilers.ts";
+import { isBuilt } from "../build/built.ts";
+import type { Engine } from "../engine.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { WorkerLost } from "../pool/process.ts";
-import type { Project } from "../project/includes.ts";
-import { planJob, setupOf } from "../run/plan-job.ts";
-import { faultsOf, hasStrayWrite } from "../run/verdict.ts";
+import { dispatchRun, dispatchTiming } from "../run/dispatch.ts";
+import { buildToLaunch, type Launchable, withDocument } from "../run/launchable.ts";
 
 export type Failure = Pick<Trial, "outcome" | "message">;
 
 /** What all runners of a sweep share. The starting configuration settles `against` and `runSeconds`. */
 export interface Subject {
-  project: Project;
+  /** The program as the document has it. */
+  start: Launchable;
   setup: Setup;
   launch: number;
-  device: Device;
   signal: AbortSignal;
   against: Record<string, StoredExpectation>;
   buildSeconds: number;
   runSeconds: number;
 }
+
+export const AS_IT_STANDS: Configuration = { defines: {}, local: null };
 
 /** A fault of one configuration, which the sweep outlives. Anything else is thrown again. */
 export function failureOf(error: unknown, otherwise: Failure["outcome"] = "invalid"): Failure {
@@ -49,36 +49,35 @@ const NOTHING_TO_CHECK =
 
 /** Builds, checks and times configurations in one worker, one at a time, so that what it has built is used again. */
 export class TrialRunner {
-  private readonly built = new Map<string, { program: PreparedProgram; kernels: Kernel[] }>();
+  private readonly built = new Map<string, Launchable>();
 
   constructor(
+    private readonly engine: Engine,
     private readonly subject: Subject,
     private readonly pool: WorkerPool,
-  ) {}
+  ) {
+    const { start } = subject;
+    this.built.set(JSON.stringify(AS_IT_STANDS.defines), { ...start, target: { ...start.target, pool } });
+  }
 
   /** Comes first, once for all configurations with the same defines. */
   async build(configuration: Configuration): Promise<Failure | undefined> {
-    const { project, device, buildSeconds } = this.subject;
-    try {
-      const program = await prepareProgram({ ...project, document: this.documentFor(configuration) }, device);
-      const build = await this.pool.run("build", program.job, this.optionsFor(program, buildSeconds));
-      if (build.status !== 0)
-        return { outcome: "buildFailed", message: firstError(resultOfDriver(program, build, build.log).diagnostics) };
-      this.built.set(JSON.stringify(configuration.defines), { program, kernels: build.kernels });
-      return undefined;
-    } catch (error) {
-      return failureOf(error, "buildFailed");
-    }
+    const key = JSON.stringify(configuration.defines);
+    if (this.built.has(key)) return undefined;
+    const { start, signal, buildSeconds: timeoutSeconds } = this.subject;
+    const { project } = this.configured(start, configuration);
+    const order = { project, target: { ...start.target, pool: this.pool } };
+    const build = await buildToLaunch(this.engine, order, { signal, timeoutSeconds, role: "run", isOfSweep: true });
+    if (build.error) return failureOf(build.error, "buildFailed");
+    if (!isBuilt(build)) return { outcome: "buildFailed", message: firstError(build.result.diagnostics) };
+    this.built.set(key, build);
+    return undefined;
   }
 
   /** Runs once, and leaves the buffers in `folder` if asked to. */
   execute(configuration: Configuration, folder: string, keepsBuffers: boolean): Promise<Execution> {
-    const { job, options } = this.jobFor(configuration);
-    return this.pool.run(
-      "run",
-      { ...job, folder, keepsBuffers, against: this.subject.against, repeats: 0, values: 0 },
-      { ...options, isLast: hasStrayWrite },
-    );
+    const wanted = { folder, keepsBuffers, against: this.subject.against, repeats: 0, values: 0 };
+    return dispatchRun(this.launchableFor(configuration), wanted, this.options);
   }
 
   async check(configuration: Configuration): Promise<Failure | undefined> {
@@ -97,30 +96,28 @@ export class TrialRunner {
     }
   }
 
+  /** The times of all launches together. The caller has the device's turn. */
   time(configuration: Configuration, repeats: Repeats): Promise<number[] | Failure> {
-    const { job, options } = this.jobFor(configuration);
-    const measure = () => this.pool.run("time", { ...job, repeats }, options);
-    // The editor's compilers take a CPU device's cores too.
-    return (this.subject.device.type === "gpu" ? measure() : withoutCompilers(measure)).catch(failureOf);
+    const { start, signal } = this.subject;
+    const measure = () => dispatchTiming(this.launchableFor(configuration), repeats, this.options);
+    return this.engine.scheduler
+      .turnsOn(start.target.device)
+      .undisturbed(measure, { waitMs: limits.buildSeconds * 1000, attempts: 3, signal })
+      .then(({ result }) => result.map(sum), failureOf);
   }
 
-  private documentFor(configuration: Configuration) {
-    const { project, setup, launch } = this.subject;
-    return withConfiguration(project.document, setup, launch, configuration);
+  private get options() {
+    return { signal: this.subject.signal, timeoutSeconds: this.subject.runSeconds, isOfSweep: true };
   }
 
-  private optionsFor({ file, job }: PreparedProgram, timeoutSeconds: number) {
-    const { signal } = this.subject;
-    return { doing: `tuning ${file}`, role: "run", program: job.key, timeoutSeconds, signal } as const;
+  private configured(build: Launchable, configuration: Configuration): Launchable {
+    const { start, setup, launch } = this.subject;
+    return withDocument(build, withConfiguration(start.project.document, setup, launch, configuration));
   }
 
-  private jobFor(configuration: Configuration) {
+  private launchableFor(configuration: Configuration): Launchable {
     const built = this.built.get(JSON.stringify(configuration.defines));
     if (!built) throw new Error("A configuration is run before it is built.");
-    const document = this.documentFor(configuration);
-    return {
-      job: { ...planJob(document, built.program, setupOf(document), built.kernels), isOfSweep: true },
-      options: this.optionsFor(built.program, this.subject.runSeconds),
-    };
+    return this.configured(built, configuration);
   }
 }

@@ -1,4 +1,4 @@
-import type { Timing } from "@clplay/protocol";
+import type { LaunchResult, Timing } from "@clplay/protocol";
 
 export function summarize(samplesMs: number[]): Timing {
   const sorted = samplesMs.toSorted((a, b) => a - b);
@@ -15,6 +15,17 @@ export function summarize(samplesMs: number[]): Timing {
     count: sorted.length,
   };
 }
+
+export const sum = (numbers: number[]) => numbers.reduce((all, number) => all + number, 0);
+
+export type UntimedLaunch = Pick<LaunchResult, "kernel" | "global" | "local" | "bytes">;
+
+/** Each sample has a time for each launch. */
+export const launchResultsOf = (launches: UntimedLaunch[], samples: number[][]): LaunchResult[] =>
+  launches.map((launch, at) => {
+    const timing = summarize(samples.map((times) => times[at] ?? 0));
+    return { ...launch, ...timing, gigabytesPerSecond: timing.medianMs > 0 ? launch.bytes / timing.medianMs / 1e6 : 0 };
+  });
 
 export function formatDuration(ms: number): string {
   const [value, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];

@@ -2,6 +2,8 @@ import type { Argument, BufferSpec, ClDocument, Kernel, Launch, Parameter, Setup
 import { builtinLayout, encodeElement, product } from "../data/index.ts";
 import { allLaunches, elementType, kindOf, kindOfArgument, suits } from "./parameters.ts";
 
+export const setupOf = ({ buffers = {}, launches = [] }: ClDocument): Setup => ({ buffers, launches });
+
 export function withoutUnusedBuffers(setup: Setup): Setup {
   const namesIn = (launches: Launch[]) =>
     new Set(launches.flatMap(({ args = [] }) => args.map(({ buffer }) => buffer)));

@@ -80,20 +80,23 @@ const launchResultSchema = timingSchema.extend({
 });
 export type LaunchResult = z.infer<typeof launchResultSchema>;
 
+const comparisonsSchema = z.object({ ok: z.boolean(), buffers: z.record(z.string(), comparisonSchema) });
+
 const runResultSchema = z.object({
   device: z.string(),
   ok: z.boolean(),
   /** Missing where the kernels did not finish. */
   runId: z.string().optional(),
   output: z.string(),
-  /** The build's, then the run's own. */
-  diagnostics: z.array(diagnosticSchema),
+  diagnostics: z.array(diagnosticSchema.extend({ stage: z.enum(["build", "run"]) })),
   launches: z.array(launchResultSchema),
   transfers: z.object({ uploadMs: z.number(), downloadMs: z.number() }).optional(),
   buffers: z.record(z.string(), bufferResultSchema),
   /** The buffers and launches that ran, with all that was proposed filled in. */
   setup: setupSchema.optional(),
   build: buildResultSchema.extend({ buildId: z.string() }),
+  /** In a run on several devices: how its buffers compare with those of the device `reference`. */
+  agreement: comparisonsSchema.extend({ reference: z.string() }).optional(),
 });
 export type RunResult = z.infer<typeof runResultSchema>;
 
@@ -108,17 +111,20 @@ export type Progress = z.infer<typeof progressSchema>;
 const place = { runId: z.string(), buffer: z.string() };
 const index = z.int().nonnegative();
 
+const runParams = planParams.extend({
+  /** Timed repeats; the default depends on how long one takes. */
+  repeats: index.max(10_000).optional(),
+  values: index.max(limits.previewValues).optional(),
+});
+
 export const runMethods = {
   plan: method(planParams, setupSchema),
   /** A C program that does the same run. */
   export: method(planParams, z.object({ name: z.string(), text: z.string() })),
   run: method(
-    planParams.extend({
+    runParams.extend({
       /** Runs on Oclgrind, whatever `device` says. */
       check: z.boolean().optional(),
-      /** Timed repeats; the default depends on how long one takes. */
-      repeats: index.max(10_000).optional(),
-      values: index.max(limits.previewValues).optional(),
       frames: z.boolean().optional(),
     }),
     runResultSchema,
@@ -131,6 +137,14 @@ export const runMethods = {
       /** The first buffer that has a `view`, between steps. */
       frame: z.object({ step: z.int(), buffer: z.string(), info: bufferInfoSchema, bytes: bytesSchema }),
     },
+  ),
+  /** Runs on each device in turn, and holds each against the first whose kernels finished. */
+  runOnDevices: method(
+    runParams
+      .omit({ device: true })
+      .extend({ devices: z.array(z.string()).min(1).max(64), tolerance: toleranceSchema.optional() }),
+    z.object({ results: z.array(runResultSchema) }),
+    { log: textEvent.extend({ device: z.string() }), result: z.object({ result: runResultSchema }) },
   ),
   /** Elements as the device lays them out: `rows` runs that start `rowStep` apart, each of `count` that lie `step` apart. */
   read: method(
@@ -152,6 +166,6 @@ export const runMethods = {
   /** Compares the buffers that two runs wrote. With no tolerance given, floats may differ as devices do. */
   compare: method(
     z.object({ runId: z.string(), against: z.string(), tolerance: toleranceSchema.optional() }),
-    z.object({ ok: z.boolean(), buffers: z.record(z.string(), comparisonSchema) }),
+    comparisonsSchema,
   ),
 };

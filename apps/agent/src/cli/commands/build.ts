@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
+import type { Build } from "@clplay/engine/build/built";
 import { resultOfError } from "@clplay/engine/build/results";
-import { type Build, BuildService } from "@clplay/engine/build/service";
+import { BuildService } from "@clplay/engine/build/service";
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { includesOf } from "@clplay/engine/project/includes";
 import { FileWatcher } from "@clplay/engine/project/watch";
@@ -60,7 +61,7 @@ async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[]
   const progress = () => showProgress(`Built ${finished} of ${tasks.length}`);
   const pending = tasks.map(({ input, target }) =>
     limit(async () => {
-      const { result, program }: Build = input.unreadable
+      const { result, program }: Pick<Build, "result" | "program"> = input.unreadable
         ? { result: resultOfError(input.label, target.device, input.unreadable) }
         : await builds.build(input.project, target, { timeoutSeconds: flags.timeout });
       const binary =

@@ -1,11 +1,12 @@
 import { basename } from "node:path";
+import { BuildFailure } from "@clplay/engine/build/built";
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
 import { exportProgram } from "@clplay/engine/export/export";
 import { badInput, placeOf } from "@clplay/protocol";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
-import { launchable } from "../launchable.ts";
+import { launchOptionsOf } from "../launch-flags.ts";
 import { withUserNames } from "../print-diagnostics.ts";
 import { selectDevices } from "../select-devices.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
@@ -16,14 +17,18 @@ export async function exportCommand(
   argument: string,
   flags: LaunchFlags & { output?: string },
 ): Promise<number> {
-  const { output, json, timeout: timeoutSeconds } = flags;
+  const { output, json } = flags;
   const engine = createEngine(catalog);
-  const { project: given, label, userName } = await readInput(argument, flags);
-  const [target, ...others] = await selectDevices(catalog, flags.device, given.document.device);
+  const { project, label, userName } = await readInput(argument, flags);
+  const [target, ...others] = await selectDevices(catalog, flags.device, project.document.device);
   if (others.length > 0) throw badInput("export needs one device.");
-  const { result } = await engine.builds.build(given, target, { timeoutSeconds });
-  if (!result.ok) {
-    const diagnostics = withUserNames(result.diagnostics, userName);
+  const options = { ...launchOptionsOf(flags), name: output && basename(output) };
+  const exported = await exportProgram(engine, { project, target }, options).catch((error) => {
+    if (error instanceof BuildFailure) return error;
+    throw error;
+  });
+  if (exported instanceof BuildFailure) {
+    const diagnostics = withUserNames(exported.result.diagnostics, userName);
     const message = `${label} does not build on ${target.device.name}`;
     // Standard output may be going to a C file, so the errors stay off it.
     const errors = diagnostics.filter(({ severity }) => severity === "error");
@@ -32,11 +37,7 @@ export async function exportCommand(
       complain([`${message}:`, ...errors.map((error) => `  ${placeOf(error) || label}: ${error.message}`)].join("\n"));
     return EXIT.failed;
   }
-  const project = await launchable(engine, given, target, flags);
-  const { name, text } = await exportProgram(engine, project, target, {
-    name: output && basename(output),
-    timeoutSeconds,
-  });
+  const { name, text } = exported;
   if (output !== undefined) writeOutput(output, text);
   if (json) printJson(output === undefined ? { name, text } : { name, file: output });
   else if (output === undefined) process.stdout.write(text);

@@ -1,6 +1,5 @@
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
-import { withStartingDefines } from "@clplay/engine/tune/prepare";
 import { tune as sweep } from "@clplay/engine/tune/tune";
 import { formatDuration } from "@clplay/experiment/data";
 import { describeConfiguration, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
@@ -8,7 +7,7 @@ import { badInput, ClplayError, isErrorOf, type TuneResult } from "@clplay/proto
 import { extensionOf } from "@clplay/protocol/paths";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
-import { launchable } from "../launchable.ts";
+import { launchOptionsOf } from "../launch-flags.ts";
 import { selectDevices } from "../select-devices.ts";
 import { complain, EXIT, print, printJson, printTable, showProgress, styled } from "../terminal.ts";
 import { writeOutput } from "../write-file.ts";
@@ -56,8 +55,9 @@ export async function tune(
   const input = await readInput(argument, flags);
   const [target, ...others] = await selectDevices(catalog, flags.device, input.project.document.device);
   if (others.length > 0) throw badInput("tune needs one device.");
-  const project = await launchable(engine, withStartingDefines(input.project, target), target, flags);
+  const { project } = input;
   const { document } = project;
+  const budget = flags.budget || document.tune?.budget;
   const stop = new AbortController();
   // Ctrl+C keeps what has been measured.
   process.once("SIGINT", () => stop.abort(new ClplayError("cancelled", "Cancelled.")));
@@ -67,14 +67,10 @@ export async function tune(
   try {
     result = await sweep(
       engine,
-      {
-        ...project,
-        document: { ...document, tune: { ...document.tune, budget: flags.budget || document.tune?.budget } },
-      },
-      target,
+      { project: { ...project, document: { ...document, tune: { ...document.tune, budget } } }, target },
       {
         signal: stop.signal,
-        timeoutSeconds: flags.timeout,
+        ...launchOptionsOf(flags),
         on: {
           started: (started) => {
             total = started.total;

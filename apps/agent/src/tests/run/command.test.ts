@@ -26,6 +26,8 @@ it("overrides the kernel, the sizes and the arguments", async () => {
   expect(valuesOf(await simulate("two.cl --kernel ids --global 4x2 --local 2,1")).o).toEqual([0, 1, 0, 1, 0, 1, 0, 1]);
   expect(valuesOf(await simulate("two.cl --kernel scale --arg x=1,2,4 --arg a=-0.5")).y).toEqual([-0.5, -1, -2]);
   expect(valuesOf(await simulate("scale.cl -D N=2 --arg n=N+1 --arg x=5")).y).toEqual([10, 10, 10]);
+  const spaced = await sandbox.clplay(["run", "scale.cl", "--global", "3 x 1", "--arg", "x=1 2 3", "--json"]);
+  expect(valuesOf(spaced.json.results[0]).y).toEqual([2, 4, 6]);
 });
 
 it("exits with 2 for wrong usage and unreadable input, and with 1 for a failed run", async () => {

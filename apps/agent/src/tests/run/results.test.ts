@@ -108,3 +108,33 @@ it("reads, outlines and compares a large result after its worker has gone", asyn
   expect((await ask("compare", { against: other.runId, tolerance: { abs: 1 } })).ok).toBe(true);
   expect((await ask("compare", { against: other.runId, tolerance: {} })).buffers.x.mismatches).toBe(count);
 });
+
+describe("a run on several devices", () => {
+  const onBoth = async (document) => {
+    const seen = [];
+    const params = { devices: [agent.pocl.id, agent.oclgrind.id], document, repeats: 0 };
+    const { results } = await agent.client.call("runOnDevices", params, {
+      on: { result: ({ result }) => seen.push(result) },
+    });
+    expect(seen).toEqual(results);
+    return results;
+  };
+  const who = (x) => twice({ type: "int", count: 1, ...x }, { launches: [{ kernel: "who" }] });
+
+  it("holds each against the first", async () => {
+    const [first, second] = await onBoth(who());
+    expect([first.ok, first.agreement, second.ok]).toEqual([true, undefined, false]);
+    expect(second.agreement).toMatchObject({ ok: false, reference: agent.pocl.id });
+  });
+
+  it("lets an expect decide", async () => {
+    const results = await onBoth(who({ expect: { values: [0], abs: 1 } }));
+    expect(results.map(({ ok }) => ok)).toEqual([true, true]);
+  });
+
+  it("takes no device for the reference on which the kernels did not finish", async () => {
+    const source = "#ifdef POCL_DEVICE_ADDRESS_BITS\n#error no\n#endif\nkernel void k(global int *x) { *x = 1; }";
+    const [first, second] = await onBoth(documentWith(source, { launches: [{ kernel: "k", global: [1] }] }));
+    expect([first.diagnostics[0].stage, second.ok, second.agreement]).toEqual(["build", true, undefined]);
+  });
+});

@@ -1,4 +1,5 @@
 import { ClplayError } from "@clplay/protocol/errors";
+import { LRUCache } from "lru-cache";
 import { unlessAborted, withResolvers } from "../promises.ts";
 
 /** Killing a worker costs a new one its slow first build, so a stale build this close to its end is left to finish. */
@@ -72,5 +73,19 @@ export class Lane {
       this.running = this.waiting = undefined;
       next?.start();
     }
+  }
+}
+
+/** One client's lanes, by device and name. */
+export class Lanes {
+  private readonly lanes = new LRUCache<string, Lane>({ max: 256 });
+
+  constructor(private readonly spareIsReady: (deviceId: string) => Promise<void>) {}
+
+  laneFor(deviceId: string, name: string): Lane {
+    const key = `${deviceId} ${name}`;
+    const lane = this.lanes.get(key) ?? new Lane(() => this.spareIsReady(deviceId));
+    this.lanes.set(key, lane);
+    return lane;
   }
 }

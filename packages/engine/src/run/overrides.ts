@@ -1,6 +1,12 @@
-import { setupOf } from "@clplay/engine/run/plan-job";
-import { parseValue } from "@clplay/experiment/data";
-import { elementType, kindOf, matchArguments, withLaunch, withoutUnusedBuffers } from "@clplay/experiment/plan";
+import {
+  elementType,
+  kindOf,
+  matchArguments,
+  setupOf,
+  withLaunch,
+  withoutUnusedBuffers,
+} from "@clplay/experiment/plan";
+import { isValues, oneOrMany, sizeFrom, valuesFrom } from "@clplay/experiment/typed";
 import { absolutePath, statOf } from "@clplay/jobs/disk";
 import {
   type Argument,
@@ -10,42 +16,25 @@ import {
   type Kernel,
   type Parameter,
   type Size,
-  type Value,
 } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
-import type { LaunchFlags } from "./flags.ts";
 
-export function splitAssignment(text: string, flag: string): [name: string, value: string] {
-  const at = text.indexOf("=");
-  if (at < 1 || at === text.length - 1) throw badInput(`${flag} takes NAME=VALUE, not "${text}".`);
-  return [text.slice(0, at), text.slice(at + 1)];
-}
-
-const sizeFrom = (text: string): Size => (/^\s*\d+\s*$/.test(text) ? Number(text) : text);
-
-/** `64,64` or `64x64`; a comma within an expression's brackets belongs to it. */
-function sizesFrom(text: string, flag: string): Size[] {
-  const parts = /^\d+(x\d+)+$/.test(text) ? text.split("x") : text.split(/,(?![^(]*\))/);
-  if (parts.length > 3 || parts.some((part) => part.trim() === ""))
-    throw badInput(`${flag} takes one to three sizes, such as 64,64.`);
-  return parts.map(sizeFrom);
-}
-
-function valuesFrom(text: string): Value[] | undefined {
-  const values = text
-    .replace(/^\[|\]$/g, "")
-    .split(",")
-    .map(parseValue);
-  return values.every((value) => value !== undefined) ? values : undefined;
+/** What `--kernel`, `--global`, `--local` and `--arg` ask for. An argument's text is read once its parameter is known. */
+export interface LaunchOverrides {
+  kernel?: string;
+  global?: Size[];
+  local?: Size[];
+  args: Map<string, string>;
 }
 
 function initFrom(text: string, document: ClDocument): Init {
   if (text === "zero" || text === "ramp" || text === "random") return { kind: text };
-  const values = valuesFrom(text);
-  if (values)
+  if (isValues(text)) {
+    const values = valuesFrom(text);
     return values.length === 1 && !text.startsWith("[")
       ? { kind: "constant", value: values[0] ?? 0 }
       : { kind: "values", values };
+  }
   const path = absolutePath(text.replace(/^@/, ""));
   if (!statOf(path)) throw badInput(`"${text}" is not numbers, zero, ramp, random or a file that exists.`);
   const file = `${Object.keys(document.files).length}-${baseName(path)}`;
@@ -63,10 +52,7 @@ function argumentFrom(
   const kind = kindOf(parameter);
   if (kind === "local") return { name, localBytes: sizeFrom(text) };
   if (kind === "sampler") throw badInput(`${name} is a sampler, which only a document can set.`);
-  if (kind === "value") {
-    const values = valuesFrom(text);
-    return values ? { name, value: values.length === 1 ? values[0] : values } : { name, expr: text };
-  }
+  if (kind === "value") return isValues(text) ? { name, value: oneOrMany(text) } : { name, expr: text };
   const buffer = old?.buffer ?? name;
   const init = initFrom(text, document);
   const fresh =
@@ -75,9 +61,8 @@ function argumentFrom(
   return { name, buffer };
 }
 
-/** Applies `--kernel`, `--global`, `--local` and `--arg`, which need the kernels' signatures. */
-export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], flags: LaunchFlags): ClDocument {
-  const { kernel, global, local, arg = [] } = flags;
+export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], overrides: LaunchOverrides): ClDocument {
+  const { kernel, global, local, args: given } = overrides;
   let setup = setupOf(original);
   if (kernel !== undefined) {
     if (!kernels.some(({ name }) => name === kernel))
@@ -99,15 +84,10 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], fla
   // `tune.launch` counts the launches, which `--kernel` has just thinned out.
   const tune = original.tune && kernel !== undefined ? { ...original.tune, launch: 0 } : original.tune;
   const document = { ...original, steps, tune, files: { ...original.files }, buffers: { ...setup.buffers } };
-  const given = new Map(arg.map((text) => splitAssignment(text, "--arg")));
   const unused = new Set(given.keys());
   const overridden = launches.map((launch) => {
     const parameters = kernels.find(({ name }) => name === launch.kernel)?.parameters ?? [];
-    const sized = {
-      ...launch,
-      ...(global !== undefined && { global: sizesFrom(global, "--global") }),
-      ...(local !== undefined && { local: sizesFrom(local, "--local") }),
-    };
+    const sized = { ...launch, ...(global && { global }), ...(local && { local }) };
     if (!parameters.some(({ name }) => given.has(name))) return sized;
     const old = matchArguments(parameters, launch.args);
     const args = parameters.flatMap((parameter, at): Argument[] => {

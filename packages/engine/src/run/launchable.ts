@@ -1,0 +1,87 @@
+import { adaptDocument, dataFilesOf, describeMissingFile, setupOf, withLaunch } from "@clplay/experiment/plan";
+import { statOf } from "@clplay/jobs/disk";
+import type { PlanJob } from "@clplay/jobs/run";
+import { badInput, type ClDocument, type Kernel, type Setup } from "@clplay/protocol";
+import { optionsOf } from "@clplay/source/options";
+import type { Build } from "../build/built.ts";
+import { type BuiltProgram, isBuilt } from "../build/built.ts";
+import type { BuildOptions } from "../build/service.ts";
+import type { Target } from "../drivers/catalog.ts";
+import type { Engine } from "../engine.ts";
+import type { Project } from "../project/includes.ts";
+import { type LaunchOverrides, withLaunchOverrides } from "./overrides.ts";
+
+/** What to run, and where. */
+export interface RunOrder {
+  project: Project;
+  target: Target;
+  /** For a binary: the project that it was built from, which stands in for the signatures and layouts that it lacks. */
+  source?: Project;
+}
+
+export interface LaunchOptions extends Pick<BuildOptions, "signal" | "timeoutSeconds"> {
+  /** Proposes anew whatever no longer fits the kernels, in place of refusing it. */
+  adapt?: boolean;
+  overrides?: LaunchOverrides;
+}
+
+/** A build whose document has been held against its kernels. */
+export interface LaunchableBuild extends Build {
+  kernels: Kernel[];
+  source?: Build;
+}
+export type Launchable = LaunchableBuild & BuiltProgram;
+
+/** A data file that cannot be had is unreadable input, not a failed run. */
+function checkDataFiles({ files, buffers = {} }: ClDocument): void {
+  for (const name of dataFilesOf(buffers)) {
+    const file = Object.hasOwn(files, name) ? files[name] : undefined;
+    if (file === undefined) throw badInput(`${name}: ${describeMissingFile(name)}.`);
+    if (typeof file !== "string" && file.path !== undefined && !statOf(file.path)?.isFile())
+      throw badInput(`${name}: there is no file at ${file.path}.`);
+  }
+}
+
+export const withDocument = <Given extends Build>(build: Given, changes: Partial<ClDocument>): Given => ({
+  ...build,
+  project: { ...build.project, document: { ...build.project.document, ...changes } },
+});
+
+/** The one build of a run, a sweep or an export. A faulty override throws; a failed build is left for the caller. */
+export async function buildToLaunch(
+  { builds }: Engine,
+  order: RunOrder,
+  { adapt, overrides, ...options }: LaunchOptions & BuildOptions,
+): Promise<LaunchableBuild> {
+  const { project, target } = order;
+  if (overrides) checkDataFiles(project.document);
+  const build = await builds.build(project, target, options);
+  if (!isBuilt(build)) return { ...build, kernels: [] };
+  // Some devices, such as FPGAs, have no compiler, so a binary must run even where its source does not build.
+  const source = order.source && (await builds.build(order.source, target, { ...options, on: undefined }));
+  const kernels = build.result.kernels.map((kernel) => ({
+    ...kernel,
+    parameters: kernel.parameters ?? source?.result.kernels.find(({ name }) => name === kernel.name)?.parameters,
+  }));
+  let document = overrides ? withLaunchOverrides(project.document, kernels, overrides) : project.document;
+  if (adapt) document = adaptDocument(document, kernels);
+  if (adapt && kernels.length > 0) document = { ...document, ...withLaunch(setupOf(document), kernels, true) };
+  return { ...build, project: { ...project, document }, kernels, source };
+}
+
+/** Gathers what a worker needs to plan a run. */
+export function planJobOf({ project: { document }, program, kernels, source }: Launchable): PlanJob {
+  const setup: Setup = setupOf(document);
+  const named = new Set(dataFilesOf(setup.buffers));
+  return {
+    program: program.job,
+    sourceProgram: source?.program?.job,
+    device: program.device,
+    kernels,
+    source: Object.values((source?.program ?? program).sources.files).join("\n"),
+    defines: optionsOf(document, program.device).defines,
+    setup,
+    steps: document.steps ?? 1,
+    files: Object.fromEntries(Object.entries(document.files).filter(([name]) => named.has(name))),
+  };
+}

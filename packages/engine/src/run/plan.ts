@@ -1,0 +1,16 @@
+import { limits, type Setup } from "@clplay/protocol";
+import { builtOrThrow } from "../build/built.ts";
+import type { Engine } from "../engine.ts";
+import { buildToLaunch, type Launchable, type LaunchOptions, planJobOf, type RunOrder } from "./launchable.ts";
+
+/** The buffers and launches that a run would use. Nothing runs, so any warm worker can answer. */
+export const completedSetup = (launchable: Launchable, signal?: AbortSignal): Promise<Setup> =>
+  launchable.target.pool.run("plan", planJobOf(launchable), {
+    doing: `planning a run of ${launchable.program.file}`,
+    role: launchable.role,
+    timeoutSeconds: limits.buildSeconds,
+    signal,
+  });
+
+export const plan = async (engine: Engine, order: RunOrder, options: LaunchOptions): Promise<Setup> =>
+  completedSetup(builtOrThrow(await buildToLaunch(engine, order, options)), options.signal);
