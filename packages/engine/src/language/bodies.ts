@@ -1,4 +1,4 @@
-import { withoutComments } from "@clplay/source/text";
+import { outline, startsDirective, withoutComments } from "@clplay/source/lexer";
 import { sha256 } from "../build/prepared-program.ts";
 
 /** What lies between a function's braces. */
@@ -11,11 +11,11 @@ export interface Body {
   key: string;
 }
 
-const TOKEN =
-  /\/\*[\s\S]*?(?:\*\/|$)|\/\/(?:\\[ \t]*\n|[^\n])*|"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?|#(?:\\[ \t]*\n|\/\*[\s\S]*?(?:\*\/|$)|[^\n])*|[{};]/g;
 /** Only a built-in return type shows for sure that the braces are a function's, whatever macros there are. */
 const FUNCTION_HEAD = /\b(?:void|bool|size_t|(?:u?(?:char|short|int|long)|half|float|double)\d*)[\s*]+\w+\s*\(/;
-const REACHES_OUT = /#(?!\s*pragma\s+unroll\b)|\b(?:_Pragma|extern)\b/;
+const REACHES_OUT = /\b(?:_Pragma|extern)\b/;
+/** The one directive whose effect stays within a body. */
+const UNROLL = /#\s*pragma\s+unroll\b/y;
 /** An initializer, or a C++ function whose body counts where it is used. */
 const NEEDS_BODY = /=|\b(?:constexpr|template)\b/;
 
@@ -26,23 +26,31 @@ function isFunctionHead(text: string): boolean {
 }
 
 export function* bodiesIn(text: string, setupKey: string): Generator<Body> {
-  let [depth, headStart, start, hashedTo, countedTo, line] = [0, 0, 0, 0, 0, 1];
+  let [depth, headStart, headEnd, start, hashedTo, countedTo, line] = [0, 0, 0, 0, 0, 0, 1];
   let above = setupKey;
+  let hasDirective = false;
   function lineAt(offset: number): number {
     for (; countedTo < offset; countedTo++) if (text.charCodeAt(countedTo) === 10) line++;
     return line;
   }
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token === "{" && depth++ === 0) start = index + 1;
-    if (token === "}" && depth > 0 && --depth === 0) {
+  for (const token of outline(text)) {
+    if (token.inDirective) {
+      UNROLL.lastIndex = token.start;
+      if (depth === 0) headStart = token.end;
+      else hasDirective ||= startsDirective(token) && !UNROLL.test(text);
+      continue;
+    }
+    const index = token.start;
+    if (token.text === "{" && depth++ === 0) [headEnd, start, hasDirective] = [index, token.end, false];
+    if (token.text === "}" && depth > 0 && --depth === 0) {
       const body = text.slice(start, index);
-      if (isFunctionHead(text.slice(headStart, start - 1)) && !REACHES_OUT.test(body)) {
+      if (!hasDirective && isFunctionHead(text.slice(headStart, headEnd)) && !REACHES_OUT.test(body)) {
         above = sha256(above + withoutComments(text.slice(hashedTo, start)));
         hashedTo = index;
         yield { start, end: index, firstLine: lineAt(start), lastLine: lineAt(index), key: sha256(above + body) };
       }
     }
-    if (depth === 0 && /^[};#]/.test(token)) headStart = index + token.length;
+    if (depth === 0) headStart = token.end;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { addHints } from "@clplay/source/diagnostics";
+import { directivesIn } from "@clplay/source/lexer";
 import type { Location, Diagnostic as LspDiagnostic } from "vscode-languageserver-types";
 import type { Clangd } from "./clangd.ts";
 import { driverMayAccept } from "./vendors.ts";
@@ -16,7 +17,9 @@ const FATAL = /^(pp_file_not_found|cannot_open_file|pp_error_opening_file|pp_inc
 /** Undoes clangd's capital letter, but not that of a name such as OpenCL, nor the user's own in an `#error`. */
 function asClangSaysIt(message: string, line: string): string {
   const text = message.replace(IN_HEADER, "").replace(/ \(fix(es)? available\)$/, "");
-  const own = /^\s*#\s*(?:error|warning)\s+(.*)/.exec(line)?.[1]?.slice(0, text.length);
+  const [directive] = directivesIn(line);
+  const isOwn = directive?.name === "error" || directive?.name === "warning";
+  const own = isOwn ? directive.operands[0]?.text.slice(0, text.length) : undefined;
   if (own?.toLowerCase() === text.toLowerCase()) return own;
   return text.replace(/^[A-Z](?=[a-z]*(?![\w+]))/, (letter) => letter.toLowerCase());
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { TextRange } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
-import { scanIncludes } from "@clplay/source/includes";
-import { withoutComments } from "@clplay/source/text";
+import { type Include, includesOf, scanIncludes } from "@clplay/source/includes";
+import { directivesIn, nestingOf } from "@clplay/source/lexer";
 import type { Position, Range } from "vscode-languageserver-types";
 import type { Unit } from "./unit.ts";
 
@@ -10,19 +10,20 @@ const OWN_LINES = 2;
 
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
-const includes = (text: string, path: string) =>
-  scanIncludes(text).some(({ name }) => baseName(name) === baseName(path));
+const names = (found: Include[], path: string) => found.some(({ name }) => baseName(name) === baseName(path));
+const includes = (text: string, path: string) => names(scanIncludes(text), path);
 
 /** A header often relies on what the main file has declared or included before it. */
 function textBefore(header: string, { main, files }: Unit): string {
-  const lines = (files.get(main) ?? "").split("\n");
-  const at = lines.findIndex((line) => includes(line, header));
-  const before = lines.slice(0, Math.max(at, 0)).map((line) => `${line}\n`);
-  const code = withoutComments(`${before.join("")}#end`);
-  const isPlain = code.endsWith("\n#end") && count(code, /^\s*#\s*if/gm) === count(code, /^\s*#\s*endif/gm);
   // Had another header brought it in already, its include guard would hide all of it.
-  const isShared = [...files].some(([path, text]) => path !== main && includes(text, header));
-  return isPlain && !isShared ? before.join("") : "";
+  if ([...files].some(([path, text]) => path !== main && includes(text, header))) return "";
+  const text = files.get(main) ?? "";
+  let depth = 0;
+  for (const directive of directivesIn(text)) {
+    if (names(includesOf(directive), header)) return depth === 0 ? `${text.slice(0, directive.start)}\n` : "";
+    depth += nestingOf(directive);
+  }
+  return "";
 }
 
 export const rangeOf = ({ start, end }: Range, linesAbove = 0): TextRange => ({

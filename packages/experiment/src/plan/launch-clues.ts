@@ -1,16 +1,33 @@
-import { withoutComments } from "@clplay/source/text";
+import { isBraceOrSemicolon, outline, withoutComments } from "@clplay/source/lexer";
 import { evaluate, scopeOf } from "../expression/index.ts";
 import type { PlanContext } from "./context.ts";
 
-/** The text between a bracket and its partner. */
+/** The text between a square bracket and its partner. */
 function enclosed(text: string, open: number): string {
-  const [opener, closer] = [text.charAt(open), { "(": ")", "[": "]" }[text.charAt(open)] ?? "}"];
   let depth = 0;
   for (let at = open; at < text.length; at++) {
-    depth += text[at] === opener ? 1 : text[at] === closer ? -1 : 0;
+    depth += text[at] === "[" ? 1 : text[at] === "]" ? -1 : 0;
     if (depth === 0) return text.slice(open + 1, at);
   }
   return text.slice(open + 1);
+}
+
+/** What lies between the braces of a kernel, which may be defined within a macro. */
+function bodyOf(name: string, source: string): string | undefined {
+  const named = new RegExp(`\\b${name.replace(/\W/g, ".")}\\s*\\(`);
+  let [headStart, start, depth] = [0, 0, 0];
+  for (const token of outline(source)) {
+    if (depth > 0) {
+      depth += token.text === "{" ? 1 : token.text === "}" ? -1 : 0;
+      if (depth === 0) return source.slice(start, token.start);
+    } else if (isBraceOrSemicolon(token)) {
+      const head = token.text === "{" ? source.slice(headStart, token.start) : "";
+      const at = head ? head.search(named) : -1;
+      if (at > 0 && /\bvoid\b/.test(head.slice(0, at))) [start, depth] = [token.end, 1];
+      headStart = token.end;
+    }
+  }
+  return depth > 0 ? source.slice(start) : undefined;
 }
 
 /** What a kernel's text suggests about how to launch it. These are guesses: they only shape proposals. */
@@ -23,10 +40,7 @@ export class LaunchClues {
     private readonly context: PlanContext,
   ) {
     this.source = withoutComments(context.source);
-    const start = new RegExp(`\\bvoid\\b[^;{}]*?\\b${kernelName.replace(/\W/g, ".")}\\s*\\([^;{}]*\\{`).exec(
-      this.source,
-    );
-    this.body = start ? enclosed(this.source, start.index + start[0].length - 1) : this.source;
+    this.body = bodyOf(kernelName, this.source) ?? this.source;
   }
 
   /** How many dimensions it asks about; 0 if none. */

@@ -1,4 +1,4 @@
-import { withoutComments } from "@clplay/source/text";
+import { tokenize } from "@clplay/source/lexer";
 
 /** A field, or a typedef: a name for another type, or for a struct that is spelled out in place. */
 export interface Declaration {
@@ -19,12 +19,22 @@ const QUALIFIERS = new Set(["const", "volatile", "restrict", "typedef"]);
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const isName = (token = "") => /^[A-Za-z_]/.test(token);
 
+/** The tokens' texts, with each directive as one. */
+function wordsOf(source: string): string[] {
+  const words: string[] = [];
+  for (const { text, inDirective, firstOnLine } of tokenize(source)) {
+    if (inDirective && !firstOnLine) words[words.length - 1] += words.at(-1) === "#" ? text : ` ${text}`;
+    else words.push(text);
+  }
+  return words;
+}
+
 /**
  * Finds the names of types and of their fields, which no OpenCL call gives. Sizes, offsets and scalar types are left to
  * the compiler. A name can have several definitions, under different conditions.
  */
 export function findDeclarations(source: string): Map<string, Declaration[]> {
-  const tokens = (withoutComments(source).match(/^[^\S\n]*#.*|\w+|"[^"\n]*"|\S/gm) ?? []).map((token) => token.trim());
+  const tokens = wordsOf(source);
   const found = new Map<string, Declaration[]>();
   const record = (declaration: Declaration) =>
     found.set(declaration.name, [...(found.get(declaration.name) ?? []), declaration]);
@@ -45,7 +55,7 @@ export function findDeclarations(source: string): Map<string, Declaration[]> {
     const members: Body["members"] = [];
     for (at++; at < tokens.length && tokens[at] !== "}"; ) {
       const token = tokens[at] ?? "";
-      if (/^#\s*(if|el|endif)/.test(token)) members.push(token);
+      if (/^#(if|el|endif)/.test(token)) members.push(token);
       if (token.startsWith("#")) at++;
       else members.push(...readDeclaration(depth + 1));
     }

@@ -63,7 +63,7 @@ function fromSource(tree: SourceTree, options: Options): { sources: string[]; st
     asLines
       ? appending(
           "text",
-          `#define ${name} ${withRenamedHeaders(value, tree.renamed)}\n${value.endsWith("\\") ? "\n" : ""}`,
+          `${withRenamedHeaders(`#define ${name} ${value}`, tree.renamed)}\n${value.endsWith("\\") ? "\n" : ""}`,
         )
       : optionWords([` -D${name}=${value}`]),
   );

@@ -1,5 +1,5 @@
 import { folderOf, isAbsolute, resolve } from "@clplay/protocol/paths";
-import { type IncludeGraph, includeOf, scanFileMacros, scanIncludes } from "@clplay/source/includes";
+import { type IncludeGraph, includeOf, scanFileMacros, scanFileNames, scanIncludes } from "@clplay/source/includes";
 
 /** A main file and its headers, with no trace of where they lay. */
 export interface SourceTree {
@@ -13,13 +13,16 @@ export interface SourceTree {
 
 const isWithin = (folder: string, path: string) => `${path}/`.startsWith(folder.replace(/\/?$/, "/"));
 
-export const withRenamedHeaders = (text: string, renamed: SourceTree["renamed"]) =>
-  renamed.size === 0
-    ? text
-    : text.replace(/"[^"\n]*"|<\/[^>\n]*>/g, (spelling) => {
-        const name = renamed.get(includeOf(spelling).name);
-        return name === undefined ? spelling : `"${name}"`;
-      });
+export function withRenamedHeaders(source: string, renamed: SourceTree["renamed"]): string {
+  let [result, copiedTo] = ["", 0];
+  for (const { text, start, end } of renamed.size > 0 ? scanFileNames(source) : []) {
+    const name = renamed.get(includeOf(text).name);
+    if (name === undefined) continue;
+    result += `${source.slice(copiedTo, start)}"${name}"`;
+    copiedTo = end;
+  }
+  return result + source.slice(copiedTo);
+}
 
 /**
  * Moves the files below `src`, `include`, `include2` and so on. Folders stay together only as far as an include leads

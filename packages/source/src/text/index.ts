@@ -1,3 +1,2 @@
-export * from "./comments.ts";
 export * from "./encoding.ts";
 export * from "./kinds.ts";

@@ -1,5 +1,5 @@
 import { baseName, extensionOf } from "@clplay/protocol/paths";
-import { withoutComments } from "./comments.ts";
+import { withoutComments } from "../lexer/index.ts";
 
 const KERNEL_FILES = new Set(["cl", "ocl", "opencl", "clc", "clcpp"]);
 const HEADERS = new Set(["h", "clh", "hcl", "hpp", "inc", "inl"]);

@@ -1,3 +1,4 @@
+import { tokenize } from "@clplay/source/lexer";
 import { basics } from "./basics.ts";
 import { building } from "./building.ts";
 import { comparing } from "./comparing.ts";
@@ -8,11 +9,17 @@ import { running } from "./running.ts";
 /** Pieces of C, by the text that shows a use of them. Each comes after all that it uses. */
 const HELPERS = Object.entries({ ...basics, ...devices, ...building, ...running, ...generating, ...comparing });
 
-const STRING_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*/g;
-const USE = /\bstruct \w+|\b\w+\(/g;
-
-/** The user's text lies in strings and comments, where it is no use of anything. */
-const usesIn = (code: string) => code.replace(STRING_OR_COMMENT, "").match(USE) ?? [];
+/** Calls and struct types. The user's text lies in strings and comments, where it is no use of anything. */
+function usesIn(code: string): string[] {
+  const uses: string[] = [];
+  let previous = "";
+  for (const { text } of tokenize(code)) {
+    if (previous === "struct") uses.push(`struct ${text}`);
+    else if (text === "(") uses.push(`${previous}(`);
+    previous = text;
+  }
+  return uses;
+}
 
 /** The helpers that some code needs, and no others: compilers warn of unused ones. */
 export function helpersFor(lines: string[]): Map<string, string> {

@@ -1,3 +1,4 @@
+import { tokenize } from "../../lexer/index.ts";
 import type { Texts } from "../places/sources.ts";
 import type { Hint } from "./problem.ts";
 
@@ -14,6 +15,7 @@ const LOOK_ALIKES: [odd: string, plain: string][] = [
 ];
 const PLAIN = new Map(LOOK_ALIKES.flatMap(([odd, plain]) => [...odd].map((one, index) => [one, plain.charAt(index)])));
 
+const LONGEST_NAME = 256;
 const NOT_PLAIN = /[^\t -~]/gu;
 const NOT_ASCII = /[\x80-\uffff]/;
 const INVISIBLE = /[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/u;
@@ -52,14 +54,12 @@ function disguisedNames(texts: Texts): Map<string, string> {
   const found = new Map<string, string>();
   for (const [file, text] of texts) {
     if (!NOT_ASCII.test(text.text)) continue;
-    for (const [index, code] of text.code.entries()) {
-      if (!NOT_ASCII.test(code)) continue;
-      for (const [word] of code.matchAll(/[\w\x80-\uffff]{1,256}/g)) {
-        const character = impostorIn(word);
-        if (character === undefined) continue;
-        const name = word.replace(NOT_PLAIN, (odd) => passesFor(odd) ?? odd);
-        if (!found.has(name)) found.set(name, `The ${name} at ${file}:${index + 1} holds ${describe(character)}.`);
-      }
+    for (const { kind, text: word, start } of tokenize(text.text)) {
+      const character = kind === "name" && NOT_ASCII.test(word) ? impostorIn(word.slice(0, LONGEST_NAME)) : undefined;
+      if (character === undefined) continue;
+      const name = word.slice(0, LONGEST_NAME).replace(NOT_PLAIN, (odd) => passesFor(odd) ?? odd);
+      if (found.has(name)) continue;
+      found.set(name, `The ${name} at ${file}:${text.placeOf(start).line} holds ${describe(character)}.`);
     }
   }
   return found;

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
+import { directivesIn, tokenize } from "../../lexer/index.ts";
 import { DRIVER_SOURCE, FileNames } from "./file-names.ts";
 import { LineDirectives, type PhysicalLine } from "./line-directives.ts";
 import { type Sources, type Texts, textsOf } from "./sources.ts";
@@ -22,7 +23,18 @@ export interface Clues {
 }
 
 const COMPARED_LENGTH = 512;
-const INCLUDE = /^\s*#\s*include\s*/;
+
+/** Where a line that is an `#include` names its file. */
+function includedIn(line: string) {
+  const [directive] = directivesIn(line.slice(0, COMPARED_LENGTH));
+  return directive?.name.startsWith("include") ? directive.operands[0] : undefined;
+}
+
+/** Whether a line is more than blanks, comments or a `#line`. */
+function holdsCode(line: string): boolean {
+  const [first, second] = tokenize(line.slice(0, COMPARED_LENGTH));
+  return first !== undefined && !(first.inDirective && /^(line$|\d)/.test(second?.text ?? ""));
+}
 
 /** An echo has its tabs expanded and its unprintable characters spelled out. */
 const printable = (text: string) =>
@@ -86,14 +98,13 @@ export class Locator {
     const text = this.texts.get(file);
     if (!text) return 0;
     const source = text.line(line);
-    const start = source.slice(0, COMPARED_LENGTH);
     const column = text.column(line, Math.max(byteColumn, 1));
     const found = tokenAt(source, column);
     const insideWord = column > 1 && /^\w\w$/.test(source.slice(column - 2, column));
     const weightiestFirst = [
       echo !== undefined && printable(echo) === printable(source),
-      isInclude ? INCLUDE.test(start) : found === token,
-      !/^\s*(#\s*(line|\d)|\/\/|$)/.test(start),
+      isInclude ? includedIn(source) !== undefined : found === token,
+      holdsCode(source),
       found.trim() !== "" && !insideWord,
     ];
     return weightiestFirst.reduce((score, holds) => score * 2 + Number(holds), 0);
@@ -106,9 +117,9 @@ export class Locator {
     if (line === text.lines.length + 1) return { file, line: line - 1, column: text.line(line - 1).length + 1 };
     if (line > text.lines.length) return { file };
     const source = text.line(line);
-    const include = isInclude ? INCLUDE.exec(source.slice(0, COMPARED_LENGTH)) : null;
+    const include = isInclude ? includedIn(source) : undefined;
     if (byteColumn === 0 && !include) return { file, line };
-    const column = include ? include[0].length + 1 : text.column(line, byteColumn);
+    const column = include ? include.start + 1 : text.column(line, byteColumn);
     // Tildes count the cells of a terminal, which are characters only in plain ASCII.
     const underlined = source.slice(column - 1, column - 1 + width);
     const length = Math.max(tokenAt(source, column).length, /[^ -~]/.test(underlined) ? 0 : underlined.length);

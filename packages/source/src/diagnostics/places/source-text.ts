@@ -1,16 +1,14 @@
 import { ByteIndex } from "./byte-index.ts";
 
-// Each alternative succeeds once it has begun, even when nothing closes it, so no text is read twice.
-const COMMENT_OR_LITERAL =
-  /\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\r\n]*|"[^"\\\r\n]*(?:\\.[^"\\\r\n]*){0,999}"?|'[^'\\\r\n]*(?:\\.[^'\\\r\n]*){0,999}'?/g;
-
 /** Compilers and the editor both take a lone carriage return for the end of a line. */
-export const splitLines = (text: string) => text.split(/\r\n|\r|\n/);
+const LINE_END = /\r\n|\r|\n/g;
+
+export const splitLines = (text: string) => text.split(LINE_END);
 
 /** One file. Each view of it is made once, when first asked for. */
 export class SourceText {
   #lines?: string[];
-  #code?: string[];
+  #lineStarts?: number[];
   readonly #byteIndexes = new Map<number, ByteIndex>();
 
   constructor(readonly text: string) {}
@@ -20,12 +18,16 @@ export class SourceText {
     return this.#lines;
   }
 
-  /** The lines with spaces in place of comments and literals. */
-  get code(): string[] {
-    this.#code ??= splitLines(
-      this.text.replace(COMMENT_OR_LITERAL, (skipped) => skipped.replace(/[^\r\n]+/g, (run) => " ".repeat(run.length))),
-    );
-    return this.#code;
+  /** The line and column of an offset, both from 1. */
+  placeOf(offset: number): { line: number; column: number } {
+    this.#lineStarts ??= [0, ...Array.from(this.text.matchAll(LINE_END), (end) => end.index + end[0].length)];
+    let [low, high] = [0, this.#lineStarts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >>> 1;
+      if ((this.#lineStarts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return { line: low + 1, column: offset - (this.#lineStarts[low] ?? 0) + 1 };
   }
 
   line(line: number): string {

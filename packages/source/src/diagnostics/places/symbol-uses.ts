@@ -1,3 +1,4 @@
+import { tokenize } from "../../lexer/index.ts";
 import type { Place } from "./locator.ts";
 import type { Texts } from "./sources.ts";
 
@@ -8,14 +9,14 @@ export function findUses(symbols: ReadonlySet<string>, texts: Texts): Map<string
   if (symbols.size === 0) return uses;
   for (const [file, text] of texts) {
     let depth = 0;
-    for (const [index, code] of text.code.entries()) {
-      for (const { 0: token, index: offset } of code.matchAll(/\w+|[{}]/g)) {
-        if (token === "{") depth++;
-        if (token === "}") depth--;
-        const found = depth > 0 ? uses : mentions;
-        if (!symbols.has(token) || found.has(token)) continue;
-        found.set(token, { file, line: index + 1, column: offset + 1, endColumn: offset + 1 + token.length });
-      }
+    for (const { text: word, start } of tokenize(text.text)) {
+      if (word === "{") depth++;
+      if (word === "}") depth--;
+      const found = depth > 0 ? uses : mentions;
+      if (!symbols.has(word) || found.has(word)) continue;
+      const { line, column } = text.placeOf(start);
+      found.set(word, { file, line, column, endColumn: column + word.length });
+      if (uses.size === symbols.size) return uses;
     }
   }
   return new Map([...mentions, ...uses]);
