@@ -1,5 +1,5 @@
-import { readExamples } from "@/features/work/read-examples.ts";
 import { BrowserOnly } from "./browser-only.tsx";
+import { readExamples } from "./read-examples.ts";
 
 export default function Page() {
   return <BrowserOnly examples={readExamples()} />;

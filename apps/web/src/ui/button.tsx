@@ -1,11 +1,13 @@
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
+import { useUi } from "./context.ts";
 
 type ButtonProps = ComponentProps<"button"> & { icon?: LucideIcon; look?: "primary" | "quiet" | "plain" };
 
-export function Button({ icon: Icon, look = "plain", className = "", children, ...rest }: ButtonProps) {
+export function Button({ icon: Icon, look = "plain", className = "", children, onClick, ...rest }: ButtonProps) {
+  const { reporting } = useUi();
   return (
-    <button type="button" className={`button ${look} ${className}`} {...rest}>
+    <button type="button" className={`button ${look} ${className}`} onClick={onClick && reporting(onClick)} {...rest}>
       {Icon && <Icon size={14} aria-hidden />}
       {children}
     </button>

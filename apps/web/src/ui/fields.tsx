@@ -1,5 +1,6 @@
 import { messageOf } from "@clplay/protocol";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { useUi } from "./context.ts";
 
 type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
   label: string;
@@ -46,13 +47,14 @@ interface SelectProps<Value extends string> {
 }
 
 export function Select<Value extends string>({ label, value, options, onChange }: SelectProps<Value>) {
+  const { reporting } = useUi();
   const pairs = options.map((option) => (typeof option === "string" ? ([option, option] as const) : option));
   return (
     <select
       className="input"
       aria-label={label}
       value={value}
-      onChange={(event) => onChange(event.target.value as Value)}
+      onChange={(event) => reporting(onChange)(event.target.value as Value)}
     >
       {[...pairs, ...(pairs.some(([known]) => known === value) ? [] : [[value, value]])].map(([option, text]) => (
         <option key={option} value={option}>

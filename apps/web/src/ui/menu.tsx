@@ -2,7 +2,7 @@ import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
-import { reporting } from "./notices.tsx";
+import { useUi } from "./context.ts";
 
 export interface MenuItem {
   label: string;
@@ -14,6 +14,7 @@ export interface MenuItem {
 }
 
 export function Menu({ label, items, trigger }: { label?: string; items: MenuItem[]; trigger?: ReactNode }) {
+  const { reporting } = useUi();
   return (
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild>

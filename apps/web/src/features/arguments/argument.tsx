@@ -8,12 +8,12 @@ import {
   type Parameter,
   type Setup,
 } from "@clplay/protocol";
+import type { SetupEditor } from "@/state/setup-editor.ts";
 import { Captioned, Checkbox, Select, TextField } from "@/ui/fields.tsx";
-import { viewOptions } from "../views/buffers.tsx";
-import type { SetupEditor } from "./edit.ts";
+import { oneOrMany, sizeFrom, sizesFrom, sizesText, valuesText } from "@/ui/value-text.ts";
+import { viewOptions } from "@/ui/view-names.ts";
 import { ExpectFields } from "./expect-fields.tsx";
 import { type BufferFieldsProps, InputFields } from "./input-fields.tsx";
-import { oneOrMany, sizeFrom, sizesFrom, sizesText, valuesText } from "./text.ts";
 
 function SizeFields({ name, spec: { image, type, count, shape }, set }: BufferFieldsProps) {
   function setSize(text: string) {

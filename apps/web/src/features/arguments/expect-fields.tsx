@@ -1,11 +1,9 @@
 import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint } from "@clplay/protocol";
 import { Button } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
-import { reporting } from "@/ui/notices.tsx";
-import { useDevices, useSelectedDevice } from "../devices/store.ts";
-import { pickDataFile } from "./edit.ts";
+import { valueFrom, valuesFrom, valuesText } from "@/ui/value-text.ts";
+import { usePage, useSelectedDevice, useSlice } from "../hooks.ts";
 import type { BufferFieldsProps } from "./input-fields.tsx";
-import { valueFrom, valuesFrom, valuesText } from "./text.ts";
 
 const KINDS = [
   ["", "nothing"],
@@ -22,11 +20,12 @@ export function ExpectFields({
   kernels,
   own,
 }: BufferFieldsProps & { kernels: Kernel[]; own: string }) {
-  const devices = useDevices((list) => list.devices);
+  const { pickDataFile } = usePage().files;
+  const devices = useSlice("devices", (list) => list.devices);
   const selected = useSelectedDevice();
   const against = (source: Expect) =>
     set({ expect: { abs: expect?.abs, rel: expect?.rel, ulp: expect?.ulp, ...source } });
-  const choose = reporting(async (kind: (typeof KINDS)[number][0]) => {
+  async function choose(kind: (typeof KINDS)[number][0]) {
     const file = kind === "file" ? await pickDataFile() : undefined;
     const kernel = kernels.find((other) => other.name !== own)?.name;
     const device = devices.find((other) => other !== selected);
@@ -38,7 +37,7 @@ export function ExpectFields({
     else if (kind === "reference" && kernel) against({ reference: [{ kernel }] });
     else if (kind === "device" && device) against({ device: hintFor(device) });
     else if (file) against({ file });
-  });
+  }
   const { device: hint, reference, values, file } = expect ?? {};
   return (
     <>

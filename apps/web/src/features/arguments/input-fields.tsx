@@ -1,9 +1,8 @@
 import type { BufferSpec, Init } from "@clplay/protocol";
 import { Button } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
-import { reporting } from "@/ui/notices.tsx";
-import { pickDataFile } from "./edit.ts";
-import { oneOrMany, valueFrom, valuesFrom, valuesText } from "./text.ts";
+import { oneOrMany, valueFrom, valuesFrom, valuesText } from "@/ui/value-text.ts";
+import { usePage } from "../hooks.ts";
 
 export interface BufferFieldsProps {
   name: string;
@@ -20,6 +19,7 @@ const STARTS: Record<Exclude<Init["kind"], "file" | "values">, Init> = {
 const NUMBERS = { ramp: { start: "0", step: "1" }, random: { min: "0", max: "auto", seed: "0" } };
 
 export function InputFields({ name, spec, set }: BufferFieldsProps) {
+  const { pickDataFile } = usePage().files;
   const { init = { kind: "zero" } } = spec;
   // Values and files bring their own size.
   const setSized = (sized: Init) =>
@@ -29,12 +29,12 @@ export function InputFields({ name, spec, set }: BufferFieldsProps) {
       ...(!spec.image && { shape: undefined }),
       ...(sized.kind === "file" && /\.png$/i.test(sized.file) && { shape: undefined }),
     });
-  const choose = reporting(async (kind: Init["kind"]) => {
+  async function choose(kind: Init["kind"]) {
     const file = kind === "file" ? await pickDataFile() : undefined;
     if (file) setSized({ kind: "file", file });
     else if (kind === "values") setSized({ kind, values: Array.from({ length: 12 }, (_, at) => at + 1) });
     else if (kind !== "file") set({ init: STARTS[kind] });
-  });
+  }
   const numbers = init.kind === "ramp" || init.kind === "random" ? Object.entries(NUMBERS[init.kind]) : [];
   return (
     <>

@@ -2,19 +2,15 @@ import { adaptDocument } from "@clplay/experiment/plan";
 import type { Launch, Setup } from "@clplay/protocol";
 import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { call } from "@/agent/connection.ts";
-import { useRemote } from "@/agent/use-remote.ts";
+import { mayBuild } from "@/state/drafts/draft.ts";
+import { SetupEditor } from "@/state/setup-editor.ts";
+import type { Store } from "@/state/store.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
-import { ask } from "@/ui/dialog.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
-import { runParams, useRevision } from "../build/input.ts";
-import { useBuild, useVerdict } from "../build/store.ts";
-import { usePreferences } from "../shell/preferences.ts";
-import { editDocument, mayBuild, useDocument, useWork } from "../work/store.ts";
+import { sizeFrom, sizesFrom, sizesText } from "@/ui/value-text.ts";
+import { useDocument, useDraft, usePage, useQuery, useRevision, useSlice, useVerdict } from "../hooks.ts";
 import { ArgumentRow } from "./argument.tsx";
-import { SetupEditor } from "./edit.ts";
-import { sizeFrom, sizesFrom, sizesText } from "./text.ts";
 
 const SIZES = [
   ["global", "Global size", "auto"],
@@ -82,13 +78,13 @@ function LaunchCard({ at, launch, setup, editor }: { at: number; launch: Launch;
   );
 }
 
-async function proposeAgain() {
-  const choice = await ask(
+async function proposeAgain({ messages, drafts }: Store) {
+  const choice = await messages.ask(
     "Propose everything again?",
     "The document's launches, buffers and expectations are replaced.",
     ["Keep them", "Replace them"],
   );
-  if (choice === "Replace them") editDocument({ launches: undefined, buffers: undefined, steps: undefined });
+  if (choice === "Replace them") drafts.edit({ launches: undefined, buffers: undefined, steps: undefined });
 }
 
 /** While an edit cannot be planned, it is shown over the last plan, so that the user can mend it in place. */
@@ -110,23 +106,25 @@ function overlaid(planned: Setup | undefined, own: Setup): Setup {
 }
 
 export function ArgumentsPanel() {
+  const page = usePage();
   const verdict = useVerdict();
   const buffers = useDocument((document) => document.buffers);
   const launches = useDocument((document) => document.launches);
 
-  const isAllowed = useWork(({ work }) => mayBuild(work));
-  const kernels = useBuild((state) => state.kernels);
+  const isAllowed = useDraft(mayBuild);
+  const kernels = useSlice("builds", (state) => state.kernels);
   const steps = useDocument((document) => (kernels.length > 0 ? adaptDocument(document, kernels) : document).steps);
   // The kernels may be about to change, and an edit would then go to a launch that is dropped.
   const revision = useRevision();
-  const isLive = usePreferences(({ buildsAsYouType }) => buildsAsYouType);
-  const isChanging = useBuild(
+  const isLive = useSlice("preferences", ({ buildsAsYouType }) => buildsAsYouType);
+  const isChanging = useSlice(
+    "builds",
     ({ attempt }) => attempt?.state === "building" || (isLive && attempt?.revision !== revision),
   );
   const [last, setLast] = useState<Setup>();
   const mayPlan = verdict?.ok === true && isAllowed;
-  const { value: planned, error } = useRemote(
-    () => (mayPlan ? call("plan", runParams()).then((setup) => ({ setup, verdict })) : undefined),
+  const { value: planned, error } = useQuery(
+    (queries) => (mayPlan ? queries.plan().then((setup) => ({ setup, verdict })) : undefined),
     [verdict, buffers, launches, isAllowed],
   );
   // The fields still show the last build's plan, and would change under the user's keys.
@@ -134,7 +132,7 @@ export function ArgumentsPanel() {
   const value = planned?.setup;
   if (value && value !== last) setLast(value);
   const setup = (verdict?.ok && value) || overlaid(last, { buffers: buffers ?? {}, launches: launches ?? [] });
-  const editor = new SetupEditor(kernels);
+  const editor = new SetupEditor(page.drafts, kernels);
   if (setup.launches.length === 0 && !error) {
     return (
       <Empty>
@@ -176,7 +174,7 @@ export function ArgumentsPanel() {
         >
           Add a launch
         </Button>
-        <Button icon={RotateCcw} onClick={proposeAgain}>
+        <Button icon={RotateCcw} onClick={() => proposeAgain(page)}>
           Propose again
         </Button>
       </div>

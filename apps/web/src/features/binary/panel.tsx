@@ -1,21 +1,17 @@
 import { formatOf } from "@clplay/cl-core/binaries";
 import { formatBytes } from "@clplay/protocol";
-import { call } from "@/agent/connection.ts";
-import { useRemote } from "@/agent/use-remote.ts";
 import { Button } from "@/ui/button.tsx";
-import { reporting } from "@/ui/notices.tsx";
+import { BinaryView } from "@/ui/code/binary-view.tsx";
 import { Empty, Failure } from "@/ui/pieces.tsx";
-import { useBuild, useVerdict } from "../build/store.ts";
-import { downloadBinary } from "./download.ts";
-import { BinaryView } from "./view.tsx";
+import { usePage, useQuery, useSlice, useVerdict } from "../hooks.ts";
 
 export function BinaryPanel() {
+  const { saving } = usePage();
   const verdict = useVerdict();
-  const isBuilding = useBuild(({ attempt }) => attempt?.state === "building");
+  const isBuilding = useSlice("builds", ({ attempt }) => attempt?.state === "building");
   const buildId = verdict?.ok ? verdict.buildId : undefined;
-  // Not cancelled when the text changes: that would kill the warm worker that the next build needs.
-  const { value, error } = useRemote(
-    () => (buildId ? call("binary", { buildId }).then((binary) => ({ ...binary, buildId })) : undefined),
+  const { value, error } = useQuery(
+    (queries) => (buildId ? queries.binary(buildId).then((binary) => ({ ...binary, buildId })) : undefined),
     [buildId],
   );
   if (!buildId && !(isBuilding && value)) return <Empty>The driver's binary shows here once the source builds.</Empty>;
@@ -29,13 +25,13 @@ export function BinaryPanel() {
           <strong>{formatOf(value.bytes).name}</strong>, {formatBytes(value.bytes.length)}
           {!isCurrent && <span className="muted"> (of an earlier text)</span>}
         </span>
-        <Button disabled={!isCurrent} onClick={reporting(() => downloadBinary(value.buildId, "header"))}>
+        <Button disabled={!isCurrent} onClick={() => saving.binary(value.buildId, "header")}>
           Save as C header
         </Button>
         <Button
           disabled={!isCurrent}
           title="The device, driver, options and source hash, to keep beside the binary"
-          onClick={reporting(() => downloadBinary(value.buildId, "record"))}
+          onClick={() => saving.binary(value.buildId, "record")}
         >
           Save its record
         </Button>

@@ -2,12 +2,11 @@ import { describeMismatch, formatDuration } from "@clplay/experiment/data";
 import { firstError, formatBytes, type Kernel } from "@clplay/protocol";
 import { Hammer, Play } from "lucide-react";
 import { Fragment } from "react";
+import type { DeviceRow } from "@/state/all-devices.ts";
+import { totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
-import { reporting } from "@/ui/notices.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
-import { totalMs } from "../run/store.ts";
-import { useRevision } from "./input.ts";
-import { buildOnAllDevices, type DeviceRow, runOnAllDevices, useAllDevices } from "./on-all-devices.ts";
+import { usePage, useRevision, useSlice } from "../hooks.ts";
 import { describeFailure } from "./status.tsx";
 
 function Outcome({ verdict, run, error }: DeviceRow) {
@@ -63,16 +62,17 @@ function KernelTable({ kernels, label }: { kernels: Kernel[]; label: string }) {
 }
 
 export function AllDevices() {
-  const { rows, revision, isRun } = useAllDevices();
+  const { allDevices } = usePage();
+  const { rows, revision, isRun } = useSlice("allDevices");
   const isOld = useRevision() !== revision;
   const headings = ["Device", "Status", "Warnings", "Build time", ...(isRun ? ["Run time", "Agreement"] : [])];
   return (
     <Scroller label="Every device's result">
       <div className="row padded">
-        <Button icon={Hammer} onClick={reporting(buildOnAllDevices)}>
+        <Button icon={Hammer} onClick={allDevices.build}>
           Build on all devices
         </Button>
-        <Button icon={Play} onClick={reporting(runOnAllDevices)}>
+        <Button icon={Play} onClick={allDevices.run}>
           Run on all devices
         </Button>
         {rows.length > 0 && isOld && <span className="warn">From before the last change.</span>}

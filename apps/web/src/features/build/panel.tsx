@@ -1,27 +1,16 @@
 import { Download } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
-import { reporting } from "@/ui/notices.tsx";
-import { Scroller } from "@/ui/pieces.tsx";
-import { Tabs } from "@/ui/tabs.tsx";
-import { downloadBinary } from "../binary/download.ts";
-import { BinaryPanel } from "../binary/panel.tsx";
-import { OptionsPanel } from "../options/panel.tsx";
-import { Preprocessed } from "../options/preprocessed.tsx";
-import { buildTabs, prefer, usePreferences } from "../shell/preferences.ts";
-import { AllDevices } from "./all-devices.tsx";
-import { useRevision } from "./input.ts";
-import { ProblemList } from "./problems.tsx";
-import { useShownProblems } from "./shown.ts";
-import { BuildStatus } from "./status.tsx";
-import { useBuild, useVerdict } from "./store.ts";
+import { Scroller, WithCode } from "@/ui/pieces.tsx";
+import { ProblemList } from "@/ui/problems.tsx";
+import { usePage, useRevision, useSlice, useVerdict } from "../hooks.ts";
 
 /** While a build is at work the last answer stays unmarked, or the mark would blink at every key. */
 function useAge() {
   const revision = useRevision();
-  const answered = useBuild(({ problems }) => problems.revision);
-  const isBuilding = useBuild(({ attempt }) => attempt?.state === "building");
-  const isLive = usePreferences(({ buildsAsYouType }) => buildsAsYouType);
-  const hasEnded = useBuild(({ attempt }) => attempt?.state === "ended");
+  const answered = useSlice("builds", ({ problems }) => problems.revision);
+  const isBuilding = useSlice("builds", ({ attempt }) => attempt?.state === "building");
+  const isLive = useSlice("preferences", ({ buildsAsYouType }) => buildsAsYouType);
+  const hasEnded = useSlice("builds", ({ attempt }) => attempt?.state === "ended");
   return {
     isKnown: answered >= 0,
     isOld: answered >= 0 && answered !== revision && !isBuilding && (!isLive || hasEnded),
@@ -31,7 +20,9 @@ function useAge() {
 const OldTag = () => <span className="tag warn">of an earlier text</span>;
 
 function Problems() {
-  const { diagnostics, isProvisional } = useShownProblems();
+  const { marks } = usePage();
+  const clangdFailure = useSlice("builds", (state) => state.clangdFailure);
+  const { diagnostics, isProvisional } = useSlice("marks");
   const { isKnown, isOld } = useAge();
   return (
     <div className="column">
@@ -44,10 +35,15 @@ function Problems() {
         )}
       </h3>
       <div className="scroller">
-        <ProblemList label="Problems" diagnostics={diagnostics} />
+        <ProblemList label="Problems" diagnostics={diagnostics} onSelect={marks.reveal} />
         {diagnostics.length === 0 && (
           <p className="quiet-note">
             {isKnown ? "No errors or warnings." : "Errors and warnings show here after a build."}
+          </p>
+        )}
+        {clangdFailure && (
+          <p className="quiet-note" role="status">
+            clangd gave no answer, so errors show only when the driver has built. <WithCode text={clangdFailure} />
           </p>
         )}
       </div>
@@ -56,7 +52,7 @@ function Problems() {
 }
 
 function BuildLog() {
-  const log = useBuild((state) => state.log);
+  const log = useSlice("builds", (state) => state.log);
   const { isKnown, isOld } = useAge();
   return (
     <div className="column">
@@ -74,55 +70,24 @@ function BuildLog() {
   );
 }
 
-const ProblemsAndLog = () => (
+export const ProblemsAndLog = () => (
   <div className="halves">
     <Problems />
     <BuildLog />
   </div>
 );
 
-function DownloadButton() {
+export function DownloadButton() {
+  const { saving } = usePage();
   const verdict = useVerdict();
   return (
     <Button
       look="quiet"
       icon={Download}
       disabled={!verdict?.ok}
-      onClick={reporting(() => downloadBinary(verdict?.buildId ?? "", "raw"))}
+      onClick={() => saving.binary(verdict?.buildId ?? "", "raw")}
     >
       Download binary
     </Button>
-  );
-}
-
-const PANELS = {
-  Build: ProblemsAndLog,
-  Options: OptionsPanel,
-  "All devices": AllDevices,
-  Binary: BinaryPanel,
-  Preprocessed,
-};
-
-export function BuildPanel() {
-  const tab = usePreferences(({ buildTab }) => buildTab);
-  const Panel = PANELS[tab];
-  return (
-    <section className="column" aria-label="Compiler">
-      <div className="bar">
-        <BuildStatus />
-        <DownloadButton />
-      </div>
-      <div className="bar">
-        <Tabs
-          label="Compiler views"
-          tabs={buildTabs.map((id) => ({ id }))}
-          selected={tab}
-          onSelect={(buildTab) => prefer({ buildTab })}
-        />
-      </div>
-      <div className="column" role="tabpanel" aria-label={`${tab} view`}>
-        <Panel />
-      </div>
-    </section>
   );
 }

@@ -1,11 +1,10 @@
 import { formatDuration } from "@clplay/experiment/data";
 import { firstError, formatBytes } from "@clplay/protocol";
 import { describeStatus } from "@clplay/protocol/status";
-import { useIsConnected } from "@/agent/connection.ts";
+import type { Attempt, Verdict } from "@/state/builds.ts";
+import { mayBuild } from "@/state/drafts/draft.ts";
 import { plural } from "@/ui/pieces.tsx";
-import { mayBuild, useWork } from "../work/store.ts";
-import { useRevision } from "./input.ts";
-import { type Attempt, useBuild, type Verdict } from "./store.ts";
+import { useDraft, useIsConnected, useRevision, useSlice } from "../hooks.ts";
 
 export const describeFailure = ({ status, diagnostics }: Verdict) =>
   status === null ? (firstError(diagnostics) ?? "") : describeStatus(status);
@@ -27,8 +26,8 @@ function describeAttempt(attempt: Attempt): [tone: string, word: string, details
 /** Only the driver says SUCCESS, and only of the present text. */
 export function BuildStatus() {
   const revision = useRevision();
-  const attempt = useBuild((state) => state.attempt);
-  const isAllowed = useWork(({ work }) => mayBuild(work));
+  const attempt = useSlice("builds", (state) => state.attempt);
+  const isAllowed = useDraft(mayBuild);
   const isConnected = useIsConnected();
   const idle = !isConnected
     ? "Waiting for the agent"

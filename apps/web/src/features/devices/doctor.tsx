@@ -1,16 +1,10 @@
 import { RefreshCw } from "lucide-react";
-import { call } from "@/agent/connection.ts";
-import { useRemote } from "@/agent/use-remote.ts";
 import { Button } from "@/ui/button.tsx";
-import { showDialog } from "@/ui/dialog.tsx";
-import { reporting } from "@/ui/notices.tsx";
 import { plural, WithCode } from "@/ui/pieces.tsx";
-import { listDevices, useDevices } from "./store.ts";
-
-export const rescan = reporting(() => listDevices(true));
+import { usePage, useQuery, useSlice } from "../hooks.ts";
 
 export function DriverProblems() {
-  const problems = useDevices((list) => list.problems);
+  const problems = useSlice("devices", (list) => list.problems);
   return (
     <ul className="findings" aria-label="Driver findings">
       {problems.map(({ driver, message, fix }) => (
@@ -27,8 +21,9 @@ export function DriverProblems() {
 }
 
 function Doctor() {
-  const { devices, problems, isComplete } = useDevices();
-  const { value } = useRemote((signal) => call("tools", {}, { signal }), [isComplete]);
+  const { scan } = usePage().devices;
+  const { devices, problems, isComplete } = useSlice("devices");
+  const { value } = useQuery((queries, signal) => queries.tools(signal), [isComplete]);
   return (
     <>
       <div className="dialog-body">
@@ -52,7 +47,7 @@ function Doctor() {
         </ul>
       </div>
       <div className="dialog-actions">
-        <Button icon={RefreshCw} onClick={rescan} disabled={!isComplete}>
+        <Button icon={RefreshCw} onClick={() => scan(true)} disabled={!isComplete}>
           Scan again
         </Button>
       </div>
@@ -60,4 +55,4 @@ function Doctor() {
   );
 }
 
-export const showDoctor = () => showDialog({ title: "Doctor", content: <Doctor /> });
+export const doctorDialog = { title: "Doctor", content: <Doctor /> };

@@ -1,19 +1,20 @@
 import { byPlatform, describeHint, matchesHint } from "@clplay/protocol";
 import { Button } from "@/ui/button.tsx";
+import { useUi } from "@/ui/context.ts";
 import { Banner } from "@/ui/pieces.tsx";
-import { useDocument, useWork } from "../work/store.ts";
-import { showDoctor } from "./doctor.tsx";
-import { selectDevice, useDevices, useSelectedDevice } from "./store.ts";
+import { useDocument, useDraft, usePage, useSelectedDevice, useSlice } from "../hooks.ts";
+import { doctorDialog } from "./doctor.tsx";
 
 export function DeviceSelect() {
-  const { devices, isComplete } = useDevices();
+  const { select } = usePage().devices;
+  const { devices, isComplete } = useSlice("devices");
   const selected = useSelectedDevice();
   return (
     <select
       className="input device-select"
       aria-label="Device"
       value={selected?.id ?? ""}
-      onChange={(event) => selectDevice(event.target.value)}
+      onChange={(event) => select(event.target.value)}
     >
       {!selected && (
         <option value="" disabled>
@@ -34,15 +35,17 @@ export function DeviceSelect() {
 }
 
 export function DeviceBanner() {
-  const { devices, isComplete } = useDevices();
+  const { select } = usePage().devices;
+  const { showDialog } = useUi();
+  const { devices, isComplete } = useSlice("devices");
   const selected = useSelectedDevice();
   const hint = useDocument((document) => document.device);
-  const chosenId = useWork(({ work }) => work.deviceId);
+  const chosenId = useDraft((draft) => draft.deviceId);
   if (isComplete && devices.length === 0) {
     return (
       <Banner tone="error">
         <span>There is no OpenCL device on this machine.</span>
-        <Button onClick={showDoctor}>Why, and how to mend it</Button>
+        <Button onClick={() => showDialog(doctorDialog)}>Why, and how to mend it</Button>
       </Banner>
     );
   }
@@ -57,7 +60,7 @@ export function DeviceBanner() {
       <span>
         {missing}, is not on this machine. {selected.name} is chosen in its place.
       </span>
-      <Button onClick={() => selectDevice(selected.id)}>OK</Button>
+      <Button onClick={() => select(selected.id)}>OK</Button>
     </Banner>
   );
 }

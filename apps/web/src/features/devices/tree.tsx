@@ -1,11 +1,11 @@
 import { byPlatform, type Device, formatBytes } from "@clplay/protocol";
 import { ListTree, RefreshCw, Stethoscope } from "lucide-react";
-import { useIsConnected } from "@/agent/connection.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
+import { useUi } from "@/ui/context.ts";
 import { Empty, plural } from "@/ui/pieces.tsx";
-import { showCapabilities } from "../capabilities/dialog.tsx";
-import { DriverProblems, rescan, showDoctor } from "./doctor.tsx";
-import { selectDevice, useDevices, useSelectedDevice } from "./store.ts";
+import { useIsConnected, usePage, useSelectedDevice, useSlice } from "../hooks.ts";
+import { capabilitiesDialog } from "./capabilities.tsx";
+import { DriverProblems, doctorDialog } from "./doctor.tsx";
 
 /** With more devices than this, only the chosen one shows its facts. */
 const MOST_OPEN = 4;
@@ -24,11 +24,13 @@ const factsOf = (device: Device) => ({
 });
 
 function DeviceEntry({ device, isSelected, isOpen }: { device: Device; isSelected: boolean; isOpen: boolean }) {
+  const { select } = usePage().devices;
+  const { showDialog } = useUi();
   const facts = factsOf(device);
   return (
     <li className={isSelected ? "device selected" : "device"}>
       <label>
-        <input type="radio" name="device" checked={isSelected} onChange={() => selectDevice(device.id)} />
+        <input type="radio" name="device" checked={isSelected} onChange={() => select(device.id)} />
         <span>
           <strong>{device.name}</strong>
           <span className="muted">
@@ -47,7 +49,7 @@ function DeviceEntry({ device, isSelected, isOpen }: { device: Device; isSelecte
         </dl>
       )}
       {isSelected && (
-        <Button icon={ListTree} onClick={() => showCapabilities(device)}>
+        <Button icon={ListTree} onClick={() => showDialog(capabilitiesDialog(device))}>
           All capabilities
         </Button>
       )}
@@ -56,7 +58,9 @@ function DeviceEntry({ device, isSelected, isOpen }: { device: Device; isSelecte
 }
 
 export function DeviceTree() {
-  const { devices, problems, isComplete } = useDevices();
+  const { scan } = usePage().devices;
+  const { showDialog } = useUi();
+  const { devices, problems, isComplete } = useSlice("devices");
   const selected = useSelectedDevice();
   const isConnected = useIsConnected();
   const unmended = problems.filter(({ mended }) => !mended);
@@ -65,7 +69,7 @@ export function DeviceTree() {
       <div className="bar">
         <h2>Devices</h2>
         <span className="spacer" />
-        <IconButton label="Rescan" icon={RefreshCw} onClick={rescan} disabled={!isComplete || !isConnected} />
+        <IconButton label="Rescan" icon={RefreshCw} onClick={() => scan(true)} disabled={!isComplete || !isConnected} />
       </div>
       <div className="scroller device-tree">
         <ul>
@@ -90,7 +94,7 @@ export function DeviceTree() {
         )}
         {isComplete && devices.length === 0 && <DriverProblems />}
       </div>
-      <Button look="quiet" className="doctor" icon={Stethoscope} onClick={showDoctor}>
+      <Button look="quiet" className="doctor" icon={Stethoscope} onClick={() => showDialog(doctorDialog)}>
         Doctor{unmended.length > 0 && <span className="muted">{plural(unmended.length, "finding")}</span>}
       </Button>
     </aside>

@@ -1,20 +1,13 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
-import { useShownProblems } from "../build/shown.ts";
-import { currentWork, setText, useWork } from "../work/store.ts";
-import { monaco, OPENCL } from "./monaco.ts";
+import type { Store } from "@/state/store.ts";
+import { monaco, OPENCL } from "@/ui/code/monaco.ts";
 
 interface Entry {
   model: monaco.editor.ITextModel;
   /** The text that the model and the document last agreed on. */
   text: string;
 }
-
-/** Made on first use: a folder can have thousands of files. Each keeps its own undo history. */
-const entries = new Map<string, Entry>();
-let workId = "";
-
-export const nameOf = (model: monaco.editor.ITextModel) => [...entries].find(([, entry]) => entry.model === model)?.[0];
 
 const SEVERITIES = {
   error: monaco.MarkerSeverity.Error,
@@ -41,56 +34,67 @@ function markerOf(
   };
 }
 
-/** One owner for both tiers, so that the driver's markers replace clangd's in a single step. */
-function mark(name: string, { model }: Entry): void {
-  const { diagnostics, isProvisional } = useShownProblems.getState();
-  const own = diagnostics.filter(({ file, line }) => file === name && line !== undefined);
-  monaco.editor.setModelMarkers(
-    model,
-    "clplay",
-    own.map((diagnostic) => markerOf(model, diagnostic, isProvisional)),
-  );
-}
+export type Models = ReturnType<typeof createModels>;
 
-export function modelFor(name: string): monaco.editor.ITextModel | undefined {
-  const text = currentWork().document.files[name];
-  if (typeof text !== "string" || entries.has(name)) return entries.get(name)?.model;
-  const uri = monaco.Uri.from({ scheme: "clplay", authority: crypto.randomUUID(), path: `/${name}` });
-  const entry = { model: monaco.editor.createModel(text, isCSharpFile(name) ? "csharp" : OPENCL, uri), text };
-  entries.set(name, entry);
-  entry.model.onDidChangeContent(() => {
-    const typed = entry.model.getValue();
-    if (typed === entry.text || entries.get(name) !== entry) return;
-    entry.text = typed;
-    setText(name, typed);
-  });
-  mark(name, entry);
-  return entry.model;
-}
+/** Monaco's models of the draft's files. They outlive the editor, which is made anew when the layout changes. */
+export function createModels({ drafts, marks }: Store) {
+  /** Made on first use: a folder can have thousands of files. Each keeps its own undo history. */
+  const entries = new Map<string, Entry>();
+  let draftId = "";
 
-/** Brings the models in line with changes that did not come from typing. */
-function follow(): void {
-  const { id, document } = currentWork();
-  for (const [name, entry] of entries) {
-    const text = document.files[name];
-    if (id !== workId || typeof text !== "string") {
-      entries.delete(name);
-      // The editor shows it until React has rendered.
-      setTimeout(() => entry.model.dispose(), 1000);
-    } else if (text !== entry.text) {
-      entry.text = text;
-      entry.model.pushStackElement();
-      entry.model.pushEditOperations(null, [{ range: entry.model.getFullModelRange(), text }], () => null);
-      entry.model.pushStackElement();
-    }
+  const nameOf = (model: monaco.editor.ITextModel) => [...entries].find(([, entry]) => entry.model === model)?.[0];
+
+  /** One owner for both tiers, so that the driver's markers replace clangd's in a single step. */
+  function mark(name: string, { model }: Entry): void {
+    const { diagnostics, isProvisional } = marks.get();
+    const own = diagnostics.filter(({ file, line }) => file === name && line !== undefined);
+    monaco.editor.setModelMarkers(
+      model,
+      "clplay",
+      own.map((diagnostic) => markerOf(model, diagnostic, isProvisional)),
+    );
   }
-  workId = id;
-}
 
-export function startModels(): void {
+  function modelFor(name: string): monaco.editor.ITextModel | undefined {
+    const text = drafts.current().document.files[name];
+    if (typeof text !== "string" || entries.has(name)) return entries.get(name)?.model;
+    const uri = monaco.Uri.from({ scheme: "clplay", authority: crypto.randomUUID(), path: `/${name}` });
+    const entry = { model: monaco.editor.createModel(text, isCSharpFile(name) ? "csharp" : OPENCL, uri), text };
+    entries.set(name, entry);
+    entry.model.onDidChangeContent(() => {
+      const typed = entry.model.getValue();
+      if (typed === entry.text || entries.get(name) !== entry) return;
+      entry.text = typed;
+      drafts.setText(name, typed);
+    });
+    mark(name, entry);
+    return entry.model;
+  }
+
+  /** Brings the models in line with changes that did not come from typing. */
+  function follow(): void {
+    const { id, document } = drafts.current();
+    for (const [name, entry] of entries) {
+      const text = document.files[name];
+      if (id !== draftId || typeof text !== "string") {
+        entries.delete(name);
+        // The editor shows it until React has rendered.
+        setTimeout(() => entry.model.dispose(), 1000);
+      } else if (text !== entry.text) {
+        entry.text = text;
+        entry.model.pushStackElement();
+        entry.model.pushEditOperations(null, [{ range: entry.model.getFullModelRange(), text }], () => null);
+        entry.model.pushStackElement();
+      }
+    }
+    draftId = id;
+  }
+
   follow();
-  useWork.subscribe(follow);
-  useShownProblems.subscribe(() => {
+  drafts.subscribe(follow);
+  marks.subscribe(() => {
     for (const [name, entry] of entries) mark(name, entry);
   });
+
+  return { modelFor, nameOf };
 }

@@ -1,29 +1,32 @@
-import type { ProgramParams, SymbolKind } from "@clplay/protocol";
-import { builtins } from "@clplay/source/builtins";
-import { call } from "@/agent/connection.ts";
-import { report } from "@/ui/notices.tsx";
-import { buildParams } from "../build/input.ts";
-import { mayCompile } from "../build/store.ts";
-import { builtinSuggestions, describeBuiltin, ownSuggestions } from "./completion.ts";
-import { modelFor, nameOf } from "./models.ts";
-import { monaco, OPENCL } from "./monaco.ts";
-import { reveal } from "./reveal.ts";
+import type { SymbolKind } from "@clplay/protocol";
+import { builtinCompletions, type Completion, hoverText, isMemberAccess, ownCompletions } from "@clplay/source/assist";
+import type { EditorMethod } from "@/state/queries.ts";
+import type { Store } from "@/state/store.ts";
+import { monaco, OPENCL } from "@/ui/code/monaco.ts";
+import type { Models } from "./models.ts";
 
-type Params = ProgramParams & { file: string; line: number; column: number };
+const { CompletionItemKind: Kind, CompletionItemInsertTextRule: Rule, SymbolKind: Symbols } = monaco.languages;
 
-/** clangd is a compiler, so it waits for consent too. Where it is missing or busy, the editor does without. */
-async function askClangd<Answer>(
-  model: monaco.editor.ITextModel,
-  token: monaco.CancellationToken,
-  ask: (params: Params, options: { signal: AbortSignal }) => Promise<Answer>,
-  { lineNumber: line, column }: monaco.IPosition = { lineNumber: 1, column: 1 },
-): Promise<Answer | undefined> {
-  const file = nameOf(model);
-  if (file === undefined || !mayCompile()) return undefined;
-  const stop = new AbortController();
-  token.onCancellationRequested(() => stop.abort());
-  return ask({ ...buildParams(), file, line, column }, stop).catch(() => undefined);
-}
+const KINDS: Record<Completion["kind"], monaco.languages.CompletionItemKind> = {
+  function: Kind.Function,
+  variable: Kind.Variable,
+  field: Kind.Field,
+  type: Kind.Struct,
+  constant: Kind.Constant,
+  macro: Kind.Constant,
+  keyword: Kind.Keyword,
+  snippet: Kind.Snippet,
+  file: Kind.File,
+  other: Kind.Text,
+};
+
+const SYMBOLS: Partial<Record<SymbolKind, monaco.languages.SymbolKind>> = {
+  function: Symbols.Function,
+  type: Symbols.Struct,
+  field: Symbols.Field,
+  constant: Symbols.Constant,
+  macro: Symbols.Constant,
+};
 
 function wordRange(model: monaco.editor.ITextModel, position: monaco.Position) {
   const { word, startColumn } = model.getWordUntilPosition(position);
@@ -35,57 +38,60 @@ function wordRange(model: monaco.editor.ITextModel, position: monaco.Position) {
   };
 }
 
-const { SymbolKind: Symbols } = monaco.languages;
-const SYMBOLS: Partial<Record<SymbolKind, monaco.languages.SymbolKind>> = {
-  function: Symbols.Function,
-  type: Symbols.Struct,
-  field: Symbols.Field,
-  constant: Symbols.Constant,
-  macro: Symbols.Constant,
-};
+const suggestionsOf = (completions: Completion[], range: monaco.IRange) =>
+  completions.map((item) => ({
+    ...item,
+    kind: KINDS[item.kind],
+    insertTextRules: item.kind === "snippet" ? Rule.InsertAsSnippet : undefined,
+    range,
+  }));
 
-function registerCompletion(): void {
+export function registerProviders({ queries, marks, messages }: Store, { modelFor, nameOf }: Models): void {
+  /** Where clangd is missing or busy, the editor does without. Only formatting was asked for, so only its failure is worth a word. */
+  async function askClangd<Name extends EditorMethod>(
+    name: Name,
+    model: monaco.editor.ITextModel,
+    token: monaco.CancellationToken,
+    { lineNumber: line, column }: monaco.IPosition = { lineNumber: 1, column: 1 },
+  ) {
+    const file = nameOf(model);
+    if (file === undefined) return undefined;
+    const stop = new AbortController();
+    token.onCancellationRequested(() => stop.abort());
+    return queries
+      .clangd(name, { file, line, column }, stop.signal)
+      .catch(name === "format" ? messages.report : () => undefined);
+  }
+
   monaco.languages.registerCompletionItemProvider(OPENCL, {
     provideCompletionItems(model, position) {
       const { word, before, range } = wordRange(model, position);
-      return { suggestions: /(\.|->)\s*$/.test(before) ? [] : builtinSuggestions(word, range) };
+      return { suggestions: suggestionsOf(builtinCompletions(before, word), range) };
     },
   });
+
   monaco.languages.registerCompletionItemProvider(OPENCL, {
     triggerCharacters: [".", ">"],
     async provideCompletionItems(model, position, { triggerCharacter }, token) {
       const { before, range } = wordRange(model, position);
-      if (triggerCharacter && !/([A-Za-z_]\w*|[\])])(\.|->)$/.test(before.slice(-80))) return undefined;
-      const answer = await askClangd(model, token, (...args) => call("complete", ...args), position);
-      return answer && { suggestions: ownSuggestions(answer, range), incomplete: answer.incomplete };
+      if (triggerCharacter && !isMemberAccess(before)) return undefined;
+      const answer = await askClangd("complete", model, token, position);
+      return answer && { suggestions: suggestionsOf(ownCompletions(answer), range), incomplete: answer.incomplete };
     },
   });
-}
-
-export function registerProviders(): void {
-  registerCompletion();
 
   monaco.languages.registerHoverProvider(OPENCL, {
     async provideHover(model, position, token) {
-      const builtin = builtins.get(model.getWordAtPosition(position)?.word ?? "");
-      const answer = await askClangd(model, token, (...args) => call("hover", ...args), position);
-      // A variable may well be called `step` or `length`.
-      const isOwnName = /^#* ?(variable|param|field)/.test(answer?.markdown ?? "");
-      if (builtin && !isOwnName)
-        return {
-          contents: [
-            { value: `\`\`\`${OPENCL}\n${builtin.signature ?? builtin.name}\n\`\`\`` },
-            { value: describeBuiltin(builtin).replace(/[*_<]/g, "\\$&") },
-          ],
-        };
-      return answer?.markdown ? { contents: [{ value: answer.markdown }] } : undefined;
+      const word = model.getWordAtPosition(position)?.word ?? "";
+      const value = hoverText(word, (await askClangd("hover", model, token, position))?.markdown);
+      return value ? { contents: [{ value }] } : undefined;
     },
   });
 
   monaco.languages.registerSignatureHelpProvider(OPENCL, {
     signatureHelpTriggerCharacters: ["(", ","],
     async provideSignatureHelp(model, position, token) {
-      const answer = await askClangd(model, token, (...args) => call("signature", ...args), position);
+      const answer = await askClangd("signature", model, token, position);
       const signatures = answer?.signatures.map(({ label, parameters }) => ({
         label,
         parameters: parameters.map((span) => ({ label: span })),
@@ -96,7 +102,7 @@ export function registerProviders(): void {
 
   monaco.languages.registerDefinitionProvider(OPENCL, {
     async provideDefinition(model, position, token) {
-      const answer = await askClangd(model, token, (...args) => call("definition", ...args), position);
+      const answer = await askClangd("definition", model, token, position);
       return answer?.places.flatMap(({ file, range }) => {
         const uri = modelFor(file)?.uri;
         return uri ? [{ uri, range }] : [];
@@ -109,14 +115,14 @@ export function registerProviders(): void {
       const model = monaco.editor.getModel(uri);
       const { lineNumber: line, column } =
         where && "startLineNumber" in where ? monaco.Range.getStartPosition(where) : (where ?? {});
-      if (model) reveal({ file: nameOf(model), line, column });
+      if (model) marks.reveal({ file: nameOf(model), line, column });
       return model !== null;
     },
   });
 
   monaco.languages.registerDocumentSymbolProvider(OPENCL, {
     async provideDocumentSymbols(model, token) {
-      const answer = await askClangd(model, token, (...args) => call("outline", ...args));
+      const answer = await askClangd("outline", model, token);
       return answer?.symbols.map(({ name, kind, detail = "", range, nameRange }) => ({
         name,
         detail,
@@ -130,8 +136,7 @@ export function registerProviders(): void {
 
   monaco.languages.registerDocumentFormattingEditProvider(OPENCL, {
     async provideDocumentFormattingEdits(model, _, token) {
-      // Unlike the others, this one was asked for, so a failure is worth a word.
-      return (await askClangd(model, token, (...args) => call("format", ...args).catch(report)))?.edits;
+      return (await askClangd("format", model, token))?.edits;
     },
   });
 }

@@ -1,12 +1,11 @@
 import { isLink } from "@clplay/protocol";
 import { useEffect, useState } from "react";
-import { reporting } from "@/ui/notices.tsx";
-import { openLink } from "../work/arrive.ts";
+import { usePage } from "../hooks.ts";
 import { fromDrop } from "./gather.ts";
-import { openFiles } from "./open.ts";
 
 /** Opens files that are dropped, and links that are pasted, anywhere on the page. */
 export function DropZone() {
+  const { opener, arrival, messages } = usePage();
   const [isOver, setIsOver] = useState(false);
   useEffect(() => {
     const stop = new AbortController();
@@ -21,7 +20,7 @@ export function DropZone() {
       if (!dataTransfer?.types.includes("Files")) return;
       take(event);
       setIsOver(type === "dragleave" ? relatedTarget !== null : type !== "drop");
-      if (type === "drop") reporting(async () => openFiles(await fromDrop(dataTransfer)))();
+      if (type === "drop") messages.reporting(async () => opener.openFiles(await fromDrop(dataTransfer)))();
     };
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
     addEventListener(
@@ -30,11 +29,11 @@ export function DropZone() {
         const text = event.clipboardData?.getData("text/plain") ?? "";
         if (!isLink(text)) return;
         take(event);
-        reporting(openLink)(text);
+        messages.reporting(arrival.openLink)(text);
       },
       options,
     );
     return () => stop.abort();
-  }, []);
+  }, [opener, arrival, messages]);
   return isOver ? <div className="drop-zone">Drop sources, a folder, a document or a binary</div> : null;
 }

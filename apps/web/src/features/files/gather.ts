@@ -1,8 +1,7 @@
-import { ClplayError, formatBytes, limits } from "@clplay/protocol";
+import { ClplayError, limits } from "@clplay/protocol";
 import { isSkipped } from "@clplay/source/text";
-
-/** Files by their paths below the folder that was opened. */
-export type Gathered = Map<string, File>;
+import type { Gathered } from "@/state/files/open.ts";
+import { pickFiles } from "@/ui/download.ts";
 
 export const fromPicker = (files: File[]): Gathered =>
   new Map(
@@ -41,13 +40,5 @@ export async function fromDrop({ items, files }: DataTransfer): Promise<Gathered
   return gathered;
 }
 
-export async function bytesOf(file: File): Promise<Uint8Array> {
-  // As base64, it takes a third more.
-  if (file.size > limits.documentBytes * 0.75) {
-    throw new ClplayError(
-      "limit",
-      `${file.name} does not fit in a document, which is limited to ${formatBytes(limits.documentBytes)}. The command line takes larger files.`,
-    );
-  }
-  return new Uint8Array(await file.arrayBuffer());
-}
+export const pickToOpen = async (folder = false) =>
+  fromPicker(await pickFiles({ multiple: true, webkitdirectory: folder }));

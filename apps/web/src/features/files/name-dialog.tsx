@@ -1,16 +1,17 @@
 import { messageOf } from "@clplay/protocol";
 import { useState } from "react";
 import { Button } from "@/ui/button.tsx";
-import { closeDialog, showDialog } from "@/ui/dialog.tsx";
+import { useUi } from "@/ui/context.ts";
 import { Failure } from "@/ui/pieces.tsx";
 
 function NameForm({ initial, onName }: { initial: string; onName(name: string): void }) {
+  const { showDialog } = useUi();
   const [name, setName] = useState(initial);
   const [error, setError] = useState<string>();
   function submit() {
     try {
       onName(name.trim());
-      closeDialog();
+      showDialog();
     } catch (problem) {
       setError(messageOf(problem));
     }
@@ -44,5 +45,7 @@ function NameForm({ initial, onName }: { initial: string; onName(name: string): 
 }
 
 /** `onName` may throw, to refuse the name. */
-export const askForName = (title: string, initial: string, onName: (name: string) => void) =>
-  showDialog({ title, content: <NameForm initial={initial} onName={onName} /> });
+export const nameDialog = (title: string, initial: string, onName: (name: string) => void) => ({
+  title,
+  content: <NameForm initial={initial} onName={onName} />,
+});

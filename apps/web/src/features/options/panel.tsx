@@ -1,10 +1,8 @@
 import { standardOptions } from "@clplay/source/options";
 import { Checkbox, Select } from "@/ui/fields.tsx";
+import { Pairs } from "@/ui/pairs.tsx";
 import { Scroller } from "@/ui/pieces.tsx";
-import { useVerdict } from "../build/store.ts";
-import { useSelectedDevice } from "../devices/store.ts";
-import { editDocument, typeIn, useDocument } from "../work/store.ts";
-import { Pairs } from "./pairs.tsx";
+import { useDocument, usePage, useSelectedDevice, useVerdict } from "../hooks.ts";
 
 /** Splits at spaces only outside quotes, and keeps each word as it was typed. */
 const wordsOf = (options: string): string[] => options.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
@@ -12,10 +10,11 @@ const wordsOf = (options: string): string[] => options.match(/(?:"[^"]*"|'[^']*'
 const STANDARD = "-cl-std=";
 
 function StandardOptions() {
+  const { drafts } = usePage();
   const words = wordsOf(useDocument(({ options }) => options ?? ""));
   const versions = useSelectedDevice()?.languageVersions ?? [];
   const replace = (isOld: (word: string) => boolean, added?: string | false) =>
-    typeIn({ options: [...words.filter((word) => !isOld(word)), ...(added ? [added] : [])].join(" ") });
+    drafts.typeIn({ options: [...words.filter((word) => !isOld(word)), ...(added ? [added] : [])].join(" ") });
   return (
     <div>
       <h3>Standard options</h3>
@@ -44,6 +43,7 @@ function StandardOptions() {
 }
 
 export function OptionsPanel() {
+  const { drafts } = usePage();
   const defines = useDocument((document) => document.defines);
   const platformOptions = useDocument((document) => document.platformOptions);
   const verdict = useVerdict();
@@ -57,14 +57,14 @@ export function OptionsPanel() {
           pairs={asText}
           placeholders={["NAME", "value, as in #define"]}
           firstValue="1"
-          onChange={(pairs) => editDocument({ defines: pairs })}
+          onChange={(pairs) => drafts.edit({ defines: pairs })}
         />
         <h3>Options for one platform</h3>
         <Pairs
           noun="platform"
           pairs={platformOptions ?? {}}
           placeholders={["NVIDIA", "-cl-nv-maxrregcount=32"]}
-          onChange={(pairs) => editDocument({ platformOptions: pairs })}
+          onChange={(pairs) => drafts.edit({ platformOptions: pairs })}
         />
         <h3>What the driver got</h3>
         <code>{verdict?.options || "Shown after a build."}</code>

@@ -1,18 +1,12 @@
-import { call } from "@/agent/connection.ts";
-import { useRemote } from "@/agent/use-remote.ts";
+import { mayBuild } from "@/state/drafts/draft.ts";
+import { CodeView } from "@/ui/code/code-view.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
-import { buildParams, useRevision } from "../build/input.ts";
-import { mayCompile } from "../build/store.ts";
-import { CodeView } from "../editor/code-view.tsx";
-import { mayBuild, useWork } from "../work/store.ts";
+import { useDraft, useQuery, useRevision } from "../hooks.ts";
 
 export function Preprocessed() {
-  const isAllowed = useWork(({ work }) => mayBuild(work));
+  const isAllowed = useDraft(mayBuild);
   const revision = useRevision();
-  const { value, error } = useRemote(
-    (signal) => (mayCompile() ? call("preprocess", buildParams(), { signal }) : undefined),
-    [revision, isAllowed],
-  );
+  const { value, error } = useQuery((queries, signal) => queries.preprocess(signal), [revision, isAllowed]);
   if (!isAllowed) return <Empty>Press Build to see the source with its macros and includes expanded.</Empty>;
   if (error)
     return (

@@ -1,18 +1,14 @@
 import { formatDuration } from "@clplay/experiment/data";
+import { totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
-import { prefer } from "../shell/preferences.ts";
+import { usePage, useSlice } from "../hooks.ts";
 import { describeOutcome, PinButton } from "./output.tsx";
 import { describeSpeed } from "./pinned.tsx";
-import { type Run, totalMs, useRuns } from "./store.ts";
-
-function show(shown: Run) {
-  useRuns.setState({ shown, ended: undefined });
-  prefer({ runTab: "Output" });
-}
 
 export function RunHistory() {
-  const { history, pinned } = useRuns();
+  const { runs } = usePage();
+  const { history, pinned } = useSlice("runs");
   if (history.length === 0)
     return <Empty>Earlier runs are listed here. Pin one, edit and run again to see what changed.</Empty>;
   return (
@@ -21,7 +17,7 @@ export function RunHistory() {
         {[...new Set([...history, ...(pinned ? [pinned] : [])])].map((run) => (
           <tr key={run.number}>
             <td>
-              <Button look="quiet" aria-label={`Show result ${run.number}`} onClick={() => show(run)}>
+              <Button look="quiet" aria-label={`Show result ${run.number}`} onClick={() => runs.show(run)}>
                 {run.number}
               </Button>
             </td>

@@ -1,15 +1,14 @@
 import { Pin, PinOff } from "lucide-react";
+import { ownDiagnostics, type Run } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
-import { useRevision } from "../build/input.ts";
-import { ProblemList } from "../build/problems.tsx";
-import { Animation } from "../views/animation.tsx";
-import { Buffers } from "../views/buffers.tsx";
-import { useDocument } from "../work/store.ts";
+import { ProblemList } from "@/ui/problems.tsx";
+import { useDocument, usePage, useRevision, useSlice } from "../hooks.ts";
 import { AgainstPinned } from "./pinned.tsx";
 import { KernelOutput, RunningNote } from "./running.tsx";
-import { ownDiagnostics, type Run, useRuns } from "./store.ts";
 import { Timing } from "./timing.tsx";
+import { Animation } from "./views/animation.tsx";
+import { Buffers } from "./views/buffers.tsx";
 
 export function describeOutcome({ result, isCheck }: Run): string {
   if (!result.ok) return result.build.ok ? "Failed" : "Did not build";
@@ -17,14 +16,15 @@ export function describeOutcome({ result, isCheck }: Run): string {
 }
 
 export function PinButton({ run }: { run: Run }) {
-  const isPinned = useRuns(({ pinned }) => pinned === run);
+  const { runs } = usePage();
+  const isPinned = useSlice("runs", ({ pinned }) => pinned === run);
   return (
     <Button
       look="quiet"
       icon={isPinned ? PinOff : Pin}
       title="Later results are compared with the pinned one"
       disabled={!run.result.runId}
-      onClick={() => useRuns.setState({ pinned: isPinned ? undefined : run })}
+      onClick={() => runs.set({ pinned: isPinned ? undefined : run })}
     >
       {isPinned ? "Unpin" : "Pin"}
     </Button>
@@ -32,8 +32,9 @@ export function PinButton({ run }: { run: Run }) {
 }
 
 function Summary({ run }: { run: Run }) {
+  const { marks } = usePage();
   const { result, device } = run;
-  const pinned = useRuns((state) => state.pinned);
+  const pinned = useSlice("runs", (state) => state.pinned);
   const revision = useRevision();
   const isOld = useDocument((document) => document !== run.document) || revision !== run.revision;
   return (
@@ -46,7 +47,7 @@ function Summary({ run }: { run: Run }) {
         {isOld && <span className="tag warn">before the last change</span>}
         <PinButton run={run} />
       </div>
-      <ProblemList label="Faults" diagnostics={ownDiagnostics(result)} />
+      <ProblemList label="Faults" diagnostics={ownDiagnostics(result)} onSelect={marks.reveal} />
       {pinned && pinned !== run && result.runId && <AgainstPinned run={run} pinned={pinned} />}
       {result.runId && <Timing result={result} />}
       <KernelOutput text={result.output} />
@@ -55,7 +56,8 @@ function Summary({ run }: { run: Run }) {
 }
 
 export function RunOutput() {
-  const { running, ended, shown, frames } = useRuns();
+  const { runs } = usePage();
+  const { running, ended, shown, frames } = useSlice("runs");
   if (ended) {
     return (
       <div className="scroller">
@@ -76,9 +78,7 @@ export function RunOutput() {
   return (
     <div className="scroller output">
       <div>{running ? <RunningNote running={running} /> : shown && <Summary run={shown} />}</div>
-      {frames.length > 0 && (
-        <Animation frames={frames} isComplete={!running} onEnd={() => useRuns.setState({ frames: [] })} />
-      )}
+      {frames.length > 0 && <Animation frames={frames} isComplete={!running} onEnd={() => runs.set({ frames: [] })} />}
       {frames.length === 0 && !running && shown?.result.runId && (
         <Buffers runId={shown.result.runId} buffers={shown.result.buffers} />
       )}

@@ -1,8 +1,8 @@
 import { formatOf } from "@clplay/cl-core/binaries";
 import { describeMismatch } from "@clplay/experiment/data";
-import { call } from "@/agent/connection.ts";
-import { useRemote } from "@/agent/use-remote.ts";
-import { type Run, totalMs } from "./store.ts";
+import type { Queries } from "@/state/queries.ts";
+import { type Run, totalMs } from "@/state/runs.ts";
+import { useQuery } from "../hooks.ts";
 
 export function describeSpeed(run: Run, pinned: Run): string {
   const ratio = totalMs(pinned.result) / totalMs(run.result);
@@ -14,8 +14,13 @@ const registersOf = ({ result }: Run) =>
     .flatMap(({ kernel }) => result.build.kernels.find(({ name }) => name === kernel)?.registers ?? [])
     .join(", ");
 
-async function describeOutput({ result }: Run, against: string, signal: AbortSignal): Promise<string> {
-  const { buffers } = await call("compare", { runId: result.runId ?? "", against, tolerance: {} }, { signal });
+async function describeOutput(
+  queries: Queries,
+  { result }: Run,
+  against: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const { buffers } = await queries.differences(result.runId ?? "", against, signal);
   const changes = Object.entries(result.buffers).flatMap(([name, { layout }]) => {
     const comparison = buffers[name];
     return comparison?.ok === false
@@ -26,8 +31,8 @@ async function describeOutput({ result }: Run, against: string, signal: AbortSig
 }
 
 /** Other binaries hold temporary names, and differ each time. */
-async function describeBinary(run: Run, pinned: Run): Promise<string | undefined> {
-  const binaryOf = ({ result }: Run) => call("binary", { buildId: result.build.buildId });
+async function describeBinary(queries: Queries, run: Run, pinned: Run): Promise<string | undefined> {
+  const binaryOf = ({ result }: Run) => queries.binary(result.build.buildId);
   const before = await binaryOf(pinned);
   const { isText, name } = formatOf(before.bytes);
   return isText
@@ -36,8 +41,11 @@ async function describeBinary(run: Run, pinned: Run): Promise<string | undefined
 }
 
 export function AgainstPinned({ run, pinned }: { run: Run; pinned: Run }) {
-  const output = useRemote((signal) => describeOutput(run, pinned.result.runId ?? "", signal), [run, pinned]);
-  const binary = useRemote(() => describeBinary(run, pinned), [run, pinned]);
+  const output = useQuery(
+    (queries, signal) => describeOutput(queries, run, pinned.result.runId ?? "", signal),
+    [run, pinned],
+  );
+  const binary = useQuery((queries) => describeBinary(queries, run, pinned), [run, pinned]);
   const [now, before] = [registersOf(run), registersOf(pinned)];
   const isWithinNoise =
     Math.abs(totalMs(run.result) - totalMs(pinned.result)) <=

@@ -1,7 +1,8 @@
 import { useEffect, useState } from "react";
+import type { Running } from "@/state/runs.ts";
 import { Scroller } from "@/ui/pieces.tsx";
-import { ProblemList } from "../build/problems.tsx";
-import { type Running, useRuns } from "./store.ts";
+import { ProblemList } from "@/ui/problems.tsx";
+import { usePage, useSlice } from "../hooks.ts";
 
 export const KernelOutput = ({ text }: { text: string }) =>
   text && (
@@ -11,8 +12,9 @@ export const KernelOutput = ({ text }: { text: string }) =>
   );
 
 export function RunningNote({ running: { isCheck, startedAt, progress, output } }: { running: Running }) {
+  const { marks } = usePage();
   const [now, setNow] = useState(startedAt);
-  const findings = useRuns((state) => state.findings);
+  const findings = useSlice("runs", (state) => state.findings);
   useEffect(() => {
     const timer = setInterval(() => setNow(performance.now()), 500);
     return () => clearInterval(timer);
@@ -34,7 +36,7 @@ export function RunningNote({ running: { isCheck, startedAt, progress, output } 
           Oclgrind simulates each work-item, so smaller sizes check sooner. Cancel keeps what it has found.
         </p>
       )}
-      {findings && <ProblemList label="Found so far" diagnostics={findings.diagnostics} />}
+      {findings && <ProblemList label="Found so far" diagnostics={findings.diagnostics} onSelect={marks.reveal} />}
       <KernelOutput text={output} />
     </>
   );

@@ -4,15 +4,14 @@ import { Gauge } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { download } from "@/ui/download.ts";
 import { Menu } from "@/ui/menu.tsx";
-import { reporting } from "@/ui/notices.tsx";
 import { Empty, Failure, plural } from "@/ui/pieces.tsx";
-import { useRevision } from "../build/input.ts";
+import { usePage, useRevision, useSlice } from "../hooks.ts";
 import { SearchSpace } from "./space.tsx";
-import { applyConfiguration, startTuning, useTuning } from "./store.ts";
 import { TrialChart, TrialTable } from "./trials.tsx";
 
 export function TunePanel() {
-  const { isRunning, started, trials, startMs, ended, revision } = useTuning();
+  const { tuning } = usePage();
+  const { isRunning, started, trials, startMs, ended, revision } = useSlice("tuning");
   const isOld = useRevision() !== revision;
   const { best, ties } = leadersOf(trials);
   const exports = [
@@ -25,7 +24,7 @@ export function TunePanel() {
     <div className="scroller">
       <SearchSpace />
       <div className="row padded">
-        <Button look="primary" icon={Gauge} disabled={isRunning} onClick={reporting(startTuning)}>
+        <Button look="primary" icon={Gauge} disabled={isRunning} onClick={tuning.start}>
           Start tuning
         </Button>
         <span className="grow muted">
@@ -57,7 +56,7 @@ export function TunePanel() {
                 .map((index) => index + 1)
                 .join(", ")}.`}
           </span>
-          <Button disabled={isRunning} onClick={reporting(() => applyConfiguration(best))}>
+          <Button disabled={isRunning} onClick={() => tuning.apply(best)}>
             Apply the winner
           </Button>
         </div>

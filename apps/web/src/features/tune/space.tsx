@@ -1,9 +1,9 @@
 import type { TuneSpec } from "@clplay/protocol";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { Pairs } from "@/ui/pairs.tsx";
 import { numbered } from "@/ui/pieces.tsx";
-import { sizeFrom } from "../arguments/text.ts";
-import { Pairs } from "../options/pairs.tsx";
-import { currentDocument, editDocument, useDocument } from "../work/store.ts";
+import { sizeFrom } from "@/ui/value-text.ts";
+import { useDocument, usePage } from "../hooks.ts";
 
 const listFrom = (text: string, separator: RegExp) =>
   text
@@ -12,9 +12,9 @@ const listFrom = (text: string, separator: RegExp) =>
     .filter(Boolean);
 const COMMA = /,(?![^(]*\))/;
 
-const set = (changes: TuneSpec) => editDocument({ tune: { ...currentDocument().tune, ...changes } });
-
 export function SearchSpace() {
+  const { drafts } = usePage();
+  const set = (changes: TuneSpec) => drafts.edit({ tune: { ...drafts.document().tune, ...changes } });
   const spec = useDocument(({ tune }) => tune);
   const launches = useDocument((document) => document.launches);
   const defines = Object.fromEntries(

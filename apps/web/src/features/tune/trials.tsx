@@ -2,7 +2,7 @@ import { formatDuration } from "@clplay/experiment/data";
 import type { Trial } from "@clplay/protocol";
 import { useMemo, useState } from "react";
 import type uPlot from "uplot";
-import { cssColour, Plot } from "../views/plot.tsx";
+import { cssColour, Plot } from "@/ui/plot.tsx";
 
 const OUTCOMES: Record<Trial["outcome"], string> = {
   timed: "right",

@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ClDocument } from "@clplay/protocol";
+import type { Example } from "@/shell/header.tsx";
+
+/** The first is what a new user sees. */
+const TITLES = {
+  square: "Vector square",
+  saxpy: "SAXPY",
+  reduction: "Two-pass reduction",
+  matmul: "Tiled matrix product",
+  histogram: "Histogram with atomics",
+  blur: "Image blur",
+  mandelbrot: "Mandelbrot set",
+  nbody: "N-body simulation",
+  race: "A data race",
+};
+
+/** Runs when the page is built. */
+export function readExamples(): Example[] {
+  const read = (name: string) => readFileSync(join(process.cwd(), "../../examples", name), "utf8");
+  return Object.entries(TITLES).map(([name, title]) => {
+    const document: ClDocument = JSON.parse(read(`${name}.clplay.json`));
+    return { title, document: { ...document, files: { [document.main]: read(document.main) } } };
+  });
+}

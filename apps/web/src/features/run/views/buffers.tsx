@@ -1,0 +1,100 @@
+import { formatMean, formatScalar, uniformScalar } from "@clplay/experiment/data";
+import type { BufferResult, DataFormat } from "@clplay/protocol";
+import { Download } from "lucide-react";
+import { IconButton } from "@/ui/button.tsx";
+import { Select } from "@/ui/fields.tsx";
+import { Menu } from "@/ui/menu.tsx";
+import { plural } from "@/ui/pieces.tsx";
+import { Tabs } from "@/ui/tabs.tsx";
+import { viewOptions } from "@/ui/view-names.ts";
+import { usePage, useSlice } from "../../hooks.ts";
+import { LineView } from "./line.tsx";
+import { HeatMapView, ImageView } from "./picture.tsx";
+import { ScatterView } from "./scatter.tsx";
+import { TableView } from "./table.tsx";
+
+const VIEWS = { table: TableView, line: LineView, scatter: ScatterView, heatmap: HeatMapView, image: ImageView };
+
+const FORMATS: [DataFormat, label: string][] = [
+  ["raw", "Raw bytes"],
+  ["npy", "NumPy .npy"],
+  ["csv", "CSV"],
+  ["png", "PNG"],
+];
+
+/** The one to look at first: what is wrong, else what the document draws or checks, else what a kernel wrote. */
+function likelyBuffer(buffers: [string, BufferResult][]) {
+  const tests = [
+    ({ check }: BufferResult) => check?.ok === false,
+    ({ view }: BufferResult) => view,
+    ({ check }: BufferResult) => check,
+    ({ writable }: BufferResult) => writable,
+    () => true,
+  ];
+  return tests.flatMap((fits) => buffers.filter(([, buffer]) => fits(buffer)))[0];
+}
+
+function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResult }) {
+  const shown = (value: BufferResult["stats"]["min"]) => formatScalar(value, uniformScalar(layout) ?? "double");
+  return (
+    <p className="facts">
+      <span className="mono">
+        {layout.type}[{count}]
+      </span>
+      <span>
+        min <b>{shown(stats.min)}</b>
+      </span>
+      <span>
+        max <b>{shown(stats.max)}</b>
+      </span>
+      <span>
+        mean <b>{formatMean(stats.mean)}</b>
+      </span>
+      <span className={stats.nans > 0 ? "warn" : undefined}>
+        NaNs <b>{stats.nans}</b>
+      </span>
+      {check && (
+        <span className={check.ok ? "good" : "bad"}>
+          {check.ok ? `matches ${check.against}` : `${plural(check.mismatches, "value")} unlike ${check.against}`}
+        </span>
+      )}
+    </p>
+  );
+}
+
+export function Buffers({ runId, buffers }: { runId: string; buffers: Record<string, BufferResult> }) {
+  const { runs, saving } = usePage();
+  const { chosenBuffer, chosenViews } = useSlice("runs");
+  const entries = Object.entries(buffers);
+  const [name, buffer] = entries.find(([key]) => key === chosenBuffer) ?? likelyBuffer(entries) ?? [];
+  if (name === undefined || !buffer) return null;
+  const view = chosenViews.get(name) ?? buffer.view ?? (buffer.order ? "image" : "table");
+  const Shown = VIEWS[view];
+  const source = { runId, name, buffer };
+  return (
+    <div className="buffers">
+      <div className="row padded">
+        <Tabs
+          label="Buffers"
+          look="chips"
+          tabs={entries.map(([key]) => ({ id: key }))}
+          selected={name}
+          onSelect={(key) => runs.set({ chosenBuffer: key })}
+        />
+        <span className="spacer" />
+        <Select
+          label="View"
+          value={view}
+          options={viewOptions}
+          onChange={(chosen) => runs.set({ chosenViews: new Map(chosenViews).set(name, chosen) })}
+        />
+        <Menu
+          trigger={<IconButton label="Save this buffer" icon={Download} />}
+          items={FORMATS.map(([format, label]) => ({ label, run: () => saving.buffer(source, format) }))}
+        />
+      </div>
+      <Facts buffer={buffer} />
+      <Shown key={`${name} ${buffer.count} ${buffer.layout.type}`} {...source} />
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { formatScalar, slotAt } from "@clplay/experiment/data";
+import { badInput } from "@clplay/protocol";
+import { useState } from "react";
+import type { RunBuffer } from "@/state/queries.ts";
+import { TextField } from "@/ui/fields.tsx";
+import { Failure, numbered } from "@/ui/pieces.tsx";
+import { VirtualRows } from "@/ui/virtual-rows.tsx";
+import { useQuery } from "../../hooks.ts";
+
+const PAGE = 128;
+const MOST_COLUMNS = 64;
+
+function Rows({ first, count, ...source }: RunBuffer & { first: number; count: number }) {
+  const { runId, name, buffer } = source;
+  const { layout, shape, check } = buffer;
+  // A page above and below is fetched too, so that scrolling seldom waits.
+  const start = Math.max(0, Math.floor(first / PAGE) - 1) * PAGE;
+  const { value, error } = useQuery(
+    async (queries, signal) => ({
+      runId,
+      name,
+      start,
+      elements: await queries.elements(
+        source,
+        { first: start, count: Math.min(3 * PAGE, buffer.count - start) },
+        signal,
+      ),
+    }),
+    [runId, name, start],
+  );
+  const slots = numbered(layout.slots.slice(0, MOST_COLUMNS));
+  const width = shape && shape.length > 1 ? shape[0] : undefined;
+  function cell(element: number, slot: number) {
+    const index = element * layout.slots.length + slot;
+    const at = value?.runId === runId && value.name === name ? index - value.start * layout.slots.length : -1;
+    const mismatch = check?.first.find((candidate) => candidate.index === index);
+    const { scalar } = slotAt(layout, slot);
+    return (
+      <td key={slot} className={mismatch && "bad"}>
+        {value && at >= 0 && at < value.elements.length && formatScalar(value.elements.get(at), scalar)}
+        {mismatch && ` (expected ${formatScalar(mismatch.expected, scalar)})`}
+      </td>
+    );
+  }
+  if (error) return <Failure>{error}</Failure>;
+  return (
+    <table className="values" aria-label={`Values of ${name}`}>
+      <thead>
+        <tr>
+          <th scope="col">index</th>
+          {slots.map(([slot, { path }]) => (
+            <th key={slot} scope="col">
+              {path || name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {Array.from({ length: count }, (_, at) => first + at).map((element) => (
+          <tr key={element}>
+            <th scope="row">
+              {element}
+              {width && ` (${element % width}, ${Math.floor(element / width)})`}
+            </th>
+            {slots.map(([slot]) => cell(element, slot))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function TableView(source: RunBuffer) {
+  const { count, layout, check } = source.buffer;
+  const mismatch = check?.first[0];
+  const [jumpTo, setJumpTo] = useState(mismatch && { row: Math.floor(mismatch.index / layout.slots.length) });
+  function goTo(text: string) {
+    if (!/^\d+$/.test(text) || Number(text) >= count) throw badInput(`From 0 to ${count - 1}.`);
+    setJumpTo({ row: Number(text) });
+  }
+  return (
+    <>
+      <VirtualRows label={`Table of ${source.name}`} count={count} jumpTo={jumpTo}>
+        {(first, rows) => <Rows {...source} first={first} count={rows} />}
+      </VirtualRows>
+      {count > 64 && (
+        <div className="row padded">
+          <TextField label="Go to index" placeholder="Go to index" value="" onCommit={goTo} />
+        </div>
+      )}
+    </>
+  );
+}

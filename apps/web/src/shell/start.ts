@@ -1,0 +1,44 @@
+import type { ClDocument } from "@clplay/protocol";
+import { createModels } from "@/features/editor/models.ts";
+import { registerProviders } from "@/features/editor/providers.ts";
+import type { Host } from "@/state/host.ts";
+import { createPageStore } from "@/state/store.ts";
+import { download, pickFiles } from "@/ui/download.ts";
+import { readSetting, writeSetting } from "@/ui/settings.ts";
+import { setFragment } from "./browser/address.ts";
+import { connect, takeCredentials } from "./browser/agent.ts";
+import { lock, records } from "./browser/storage.ts";
+import { startShortcuts } from "./shortcuts.tsx";
+
+const browser: Host = {
+  connect,
+  takeCredentials,
+  address: () => new URL(location.href),
+  setFragment,
+  readSetting,
+  writeSetting,
+  records,
+  lock,
+  pickFiles,
+  download,
+  copy: (text) =>
+    navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    ),
+};
+
+/** Makes the store on the browser's own means, joins the editor and the window to it, and loads the tab's draft. */
+export function start(firstDocument: ClDocument) {
+  const store = createPageStore(browser);
+  const { arrival, autosave, messages } = store;
+  const models = createModels(store);
+  registerProviders(store, models);
+  startShortcuts(store);
+  addEventListener("beforeunload", (event) => autosave.flush() && event.preventDefault());
+  addEventListener("pagehide", autosave.flush);
+  arrival
+    .arrive(firstDocument)
+    .then(() => addEventListener("hashchange", () => arrival.followAddress()), messages.report);
+  return { store, models };
+}

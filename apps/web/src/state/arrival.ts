@@ -1,0 +1,108 @@
+import { type ClDocument, decodeLink } from "@clplay/protocol";
+import * as z from "zod";
+import type { Connection } from "./connection.ts";
+import { draftOfOpening } from "./disk/opening.ts";
+import type { DiskSync } from "./disk/sync.ts";
+import type { Autosave } from "./drafts/autosave.ts";
+import type { Drafts } from "./drafts/current.ts";
+import { type Draft, newDraft } from "./drafts/draft.ts";
+import type { DraftStorage } from "./drafts/storage.ts";
+import type { Host } from "./host.ts";
+import type { Messages } from "./messages.ts";
+
+const SEEN_KEY = "clplay.opening";
+
+interface Needs {
+  host: Host;
+  connection: Connection;
+  messages: Messages;
+  drafts: Drafts;
+  storage: DraftStorage;
+  autosave: Autosave;
+  disk: DiskSync;
+}
+
+export type Arrival = ReturnType<typeof createArrival>;
+
+/** How a tab comes by its draft. */
+export function createArrival({ host, connection, messages, drafts, storage, autosave, disk }: Needs) {
+  /** Someone else's document opens beside the user's own work, never in place of it, and waits for their consent. */
+  const openForeign = (document: ClDocument, link?: string) =>
+    autosave.open(newDraft(document, { consent: "none", isUntouched: true, link }));
+
+  const openLink = async (link: string) => openForeign(await decodeLink(link), link.trim().replace(/^[^#]*/, ""));
+
+  const storedDrafts = async () => (await storage.list()).flatMap(({ draft }) => draft ?? []);
+
+  /** The newest draft that is more than a link which somebody sent. */
+  async function latestOwnDraft(): Promise<Draft | undefined> {
+    const all = await storedDrafts();
+    return all.find(({ isUntouched }) => !isUntouched) ?? all.find(({ consent }) => consent === undefined);
+  }
+
+  async function backToOwnDraft(): Promise<void> {
+    const draft = await latestOwnDraft();
+    if (draft && draft.id !== drafts.current().id) await autosave.open({ ...draft, link: undefined });
+    else messages.notify("Your other documents are under File, Recent work.");
+  }
+
+  async function draftOfThisTab(): Promise<Draft | undefined> {
+    if (drafts.get().isLoaded) return drafts.current();
+    const id = autosave.idOfThisTab();
+    const stored = id === undefined ? undefined : await storage.read(id).catch(() => undefined);
+    if (stored && !stored.draft)
+      messages.notify(`This tab's work cannot be opened. ${stored.problem} It is kept under File, Recent work.`, {
+        tone: "error",
+      });
+    return stored?.draft;
+  }
+
+  /** Opens what the command line named, unless this browser has shown it before and was not sent here for it. */
+  async function openNamed(id: string | undefined, isAskedFor: boolean): Promise<void> {
+    const { opening } = await connection.call("opening", { id });
+    if (!opening || (!isAskedFor && opening.id === host.readSetting(SEEN_KEY, z.string()))) return;
+    host.writeSetting(SEEN_KEY, opening.id);
+    await autosave.open(draftOfOpening(opening, [drafts.current(), ...(await storedDrafts().catch(() => []))]));
+    disk.rewatch();
+  }
+
+  /** Decides what the tab shows, from its address, the command line and what it showed before. */
+  async function followAddress(connect?: () => void): Promise<Draft | undefined> {
+    const fragment = new URLSearchParams(host.address().hash.slice(1));
+    const openingId = fragment.get("open") ?? undefined;
+    const hadCredentials = await host.takeCredentials(fragment);
+    connect?.();
+    const own = await draftOfThisTab();
+    if (fragment.has("s")) {
+      if (own?.link !== host.address().hash) await messages.reporting(openLink)(host.address().href);
+    } else if (connect || hadCredentials) {
+      await connection.attempt();
+      if (connection.isOpen()) await messages.reporting(openNamed)(openingId, hadCredentials);
+    }
+    return own;
+  }
+
+  async function arrive(firstDocument: ClDocument): Promise<void> {
+    connection.onOpen(() => {
+      const opened = ({ id, name }: { id: string; name: string }) =>
+        messages.notify(`${name} was opened from the command line.`, {
+          action: { label: "Show it here", run: () => openNamed(id, true) },
+        });
+      connection.call("openings", {}, { on: { opened } }).catch(() => {});
+    });
+    const own = await followAddress(connection.keepOpen);
+    if (!drafts.get().isLoaded) {
+      await autosave.open(
+        own ?? (await latestOwnDraft().catch(() => undefined)) ?? newDraft(firstDocument, { isUntouched: true }),
+      );
+    }
+    // The address holds a link only while it is true of the draft, so that a reload never shows older work.
+    host.setFragment(drafts.current().link);
+    drafts.subscribe(
+      ({ draft }, before) =>
+        (draft.link !== before.draft.link || draft.id !== before.draft.id) && host.setFragment(draft.link),
+    );
+  }
+
+  return { arrive, followAddress, openForeign, openLink, backToOwnDraft };
+}

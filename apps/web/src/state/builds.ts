@@ -1,0 +1,115 @@
+import type { Kernel, ResultOf } from "@clplay/protocol";
+import { type Answer, replaces } from "@clplay/source/live";
+import type { Connection } from "./connection.ts";
+import type { Drafts } from "./drafts/current.ts";
+import { type Jobs, whyEnded } from "./jobs.ts";
+import { newestOnly } from "./newest.ts";
+import type { Preferences } from "./preferences.ts";
+import type { Program } from "./program.ts";
+import { createSlice } from "./slice.ts";
+
+export type Verdict = ResultOf<"build">;
+
+/** The newest build that was asked for. */
+export type Attempt = { revision: number } & (
+  | { state: "building" }
+  | { state: "done"; verdict: Verdict; binaryBytes?: number }
+  | { state: "ended"; reason: string }
+);
+
+interface BuildState {
+  attempt?: Attempt;
+  /** The latest log and diagnostics stay until newer ones come, so that nothing flickers while the user types. */
+  log: string;
+  /** Those of the last build that succeeded. */
+  kernels: Kernel[];
+  problems: Answer;
+  /** Why clangd gave no answer the last time that it was asked. */
+  clangdFailure?: string;
+}
+
+const blank = (): BuildState => ({
+  attempt: undefined,
+  clangdFailure: undefined,
+  log: "",
+  kernels: [],
+  problems: { revision: -1, diagnostics: [], isProvisional: false },
+});
+
+interface Needs {
+  connection: Connection;
+  jobs: Jobs;
+  preferences: Preferences;
+  drafts: Drafts;
+  program: Program;
+}
+
+export type Builds = ReturnType<typeof createBuilds>;
+
+export function createBuilds({ connection, jobs, preferences, drafts, program }: Needs) {
+  const slice = createSlice(blank());
+  const nextBuild = newestOnly();
+
+  /** The driver's word on the present text, if it has given one. */
+  function verdict(): Verdict | undefined {
+    const { attempt } = slice.get();
+    return attempt?.state === "done" && attempt.revision === program.revision() ? attempt.verdict : undefined;
+  }
+
+  /** Either compiler's diagnostics, unless better ones are shown. */
+  function offer(problems: Answer): void {
+    if (replaces(problems, slice.get().problems, program.revision())) slice.set({ problems });
+  }
+
+  /** The agent lets the newest build win, so older ones are not cancelled here; their answers are dropped. */
+  async function build(): Promise<Verdict | undefined> {
+    const revision = program.revision();
+    const { ifNewest } = nextBuild();
+    const show = ifNewest((state: Partial<BuildState>) => slice.set(state));
+    let log = "";
+    const onLog = ({ text }: { text: string }) => {
+      log += text;
+      show({ log });
+    };
+    show({ attempt: { revision, state: "building" } });
+    try {
+      const verdict = await jobs.cancellable((signal) =>
+        connection.call("build", { ...program.buildParams(), lane: "editor" }, { signal, on: { log: onLog } }),
+      );
+      ifNewest(offer)({ revision, diagnostics: verdict.diagnostics, isProvisional: false });
+      show({
+        attempt: { revision, state: "done", verdict },
+        log: verdict.log,
+        ...(verdict.ok && { kernels: verdict.kernels }),
+      });
+      return verdict;
+    } catch (error) {
+      show({
+        attempt: { revision, state: "ended", reason: whyEnded(error) },
+        log,
+      });
+      return undefined;
+    }
+  }
+
+  /** For the Build button, which also asks for the binary. */
+  async function buildNow(): Promise<void> {
+    if (!(await program.consentTo("build"))) return;
+    if (preferences.get().buildTab === "Options") preferences.set({ buildTab: "Build" });
+    const verdict = await build();
+    if (!verdict?.ok) return;
+    const { bytes } = await jobs.cancellable((signal) =>
+      connection.call("binary", { buildId: verdict.buildId }, { signal }),
+    );
+    const { attempt } = slice.get();
+    if (attempt?.state === "done" && attempt.verdict === verdict)
+      slice.set({ attempt: { ...attempt, binaryBytes: bytes.length } });
+  }
+
+  drafts.onSwitch(() => {
+    nextBuild();
+    slice.set(blank());
+  });
+
+  return { ...slice, verdict, offer, build, buildNow };
+}

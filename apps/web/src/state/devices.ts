@@ -1,0 +1,53 @@
+import { type Device, type DeviceList, deviceForHint, matchesHint } from "@clplay/protocol";
+import type { Connection } from "./connection.ts";
+import type { Drafts } from "./drafts/current.ts";
+import type { Preferences } from "./preferences.ts";
+import { createSlice } from "./slice.ts";
+
+interface Needs {
+  connection: Connection;
+  preferences: Preferences;
+  drafts: Drafts;
+}
+
+export type Devices = ReturnType<typeof createDevices>;
+
+export function createDevices({ connection, preferences, drafts }: Needs) {
+  /** `isComplete` is false while a driver has yet to answer. */
+  const slice = createSlice<DeviceList & { isComplete: boolean }>({ devices: [], problems: [], isComplete: false });
+
+  async function scan(rescan = false): Promise<void> {
+    // A list that is there already stays until the new one is whole, so that the choice does not jump about.
+    const isFirst = slice.get().devices.length === 0;
+    slice.set({ isComplete: false });
+    const list = await connection.call(
+      "devices",
+      { rescan },
+      { on: { found: (found) => isFirst && slice.set(found) } },
+    );
+    slice.set({ ...list, isComplete: true });
+  }
+
+  /** The user's choice for this draft, else the document's device, else their last choice, else the default. */
+  function selected(): Device | undefined {
+    const { deviceId, document } = drafts.current();
+    const { devices, isComplete } = slice.get();
+    const byId = (id?: string) => devices.find((device) => device.id === id);
+    const hint = document.device;
+    const chosen = byId(deviceId) ?? (hint ? undefined : byId(preferences.get().deviceId));
+    const fallback = deviceForHint(devices, hint);
+    const isSure =
+      isComplete || (!deviceId && fallback && (hint ? matchesHint(fallback, hint) : fallback.type !== "simulator"));
+    return chosen ?? (isSure ? fallback : undefined);
+  }
+
+  function select(deviceId: string): void {
+    preferences.set({ deviceId });
+    drafts.update({ deviceId, link: undefined });
+  }
+
+  // A lost connection has its own banner, and the list is asked for again when it is back.
+  connection.onOpen(() => scan().catch(() => {}));
+
+  return { ...slice, scan, selected, select };
+}

@@ -1,0 +1,61 @@
+import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
+import { writeDataFile } from "@clplay/experiment/data-files";
+import { type DataFormat, fromBase64 } from "@clplay/protocol";
+import { stemOf } from "@clplay/protocol/paths";
+import { encodeSource, plainFormat } from "@clplay/source/text";
+import type { Connection } from "../connection.ts";
+import type { DiskSync } from "../disk/sync.ts";
+import type { Drafts } from "../drafts/current.ts";
+import type { Host } from "../host.ts";
+import type { Jobs } from "../jobs.ts";
+import type { Portable } from "../portable.ts";
+import type { RunBuffer } from "../queries.ts";
+
+interface Needs {
+  host: Host;
+  connection: Connection;
+  jobs: Jobs;
+  drafts: Drafts;
+  disk: DiskSync;
+  portable: Portable;
+}
+
+export function createSaving({ host, connection, jobs, drafts, disk, portable }: Needs) {
+  function activeFile(): void {
+    const { document, activeFile: name, textFormats } = drafts.current();
+    const file = document.files[name] ?? "";
+    host.download(
+      name,
+      typeof file === "string" ? encodeSource(file, textFormats?.[name] ?? plainFormat) : fromBase64(file.base64 ?? ""),
+    );
+  }
+
+  /** Writes back to disk what came from there, and downloads anything else. */
+  const save = () => (drafts.current().disk && disk.isReachable() ? disk.save() : activeFile());
+
+  async function asDocument(): Promise<void> {
+    const packed = await portable.pack("document");
+    host.download(`${stemOf(packed.document.main)}.clplay.json`, `${JSON.stringify(packed.document, null, 2)}\n`);
+    portable.tellOfHeaders("document", packed);
+  }
+
+  async function binary(buildId: string, form: "raw" | "header" | "record"): Promise<void> {
+    const { name, bytes, record } = await jobs.cancellable((signal) =>
+      connection.call("binary", { buildId }, { signal }),
+    );
+    if (form === "raw") host.download(name, bytes);
+    else if (form === "header") host.download(`${stemOf(name)}.h`, binaryAsHeader(bytes, record));
+    else host.download(recordName(name), formatRecord(record));
+  }
+
+  const buffer = ({ runId, name, buffer: info }: RunBuffer, format: DataFormat) =>
+    jobs.cancellable(async (signal) => {
+      const pieces = [];
+      const read = async (first: number, count: number) =>
+        (await connection.call("read", { runId, buffer: name, first, count }, { signal })).bytes.slice();
+      for await (const piece of writeDataFile(format, info, read)) pieces.push(piece);
+      host.download(`${name}.${format}`, ...pieces);
+    });
+
+  return { save, activeFile, asDocument, binary, buffer };
+}

@@ -1,0 +1,52 @@
+import type { Diagnostic } from "@clplay/protocol";
+import type { Builds } from "./builds.ts";
+import type { Drafts } from "./drafts/current.ts";
+import type { Messages } from "./messages.ts";
+import type { Program } from "./program.ts";
+import type { Runs } from "./runs.ts";
+import { createSlice } from "./slice.ts";
+
+type Place = Pick<Diagnostic, "file" | "line" | "column">;
+
+interface MarksState {
+  /** The compiler's diagnostics, and the places that a run of the same text found. */
+  diagnostics: Diagnostic[];
+  isProvisional: boolean;
+  /** The place that the editor is to go to once it shows that file. */
+  wanted?: Place;
+}
+
+interface Needs {
+  messages: Messages;
+  drafts: Drafts;
+  program: Program;
+  builds: Builds;
+  runs: Runs;
+}
+
+/** What is shown at the lines of the source. */
+export function createMarks({ messages, drafts, program, builds, runs }: Needs) {
+  const slice = createSlice<MarksState>({ diagnostics: [], isProvisional: false });
+
+  let last: unknown[] = [];
+  function update(): void {
+    const { problems } = builds.get();
+    const { findings } = runs.get();
+    const found =
+      findings?.revision === program.revision() && findings.diagnostics.length > 0 ? findings.diagnostics : undefined;
+    if (problems === last[0] && found === last[1]) return;
+    last = [problems, found];
+    slice.set({ diagnostics: [...problems.diagnostics, ...(found ?? [])], isProvisional: problems.isProvisional });
+  }
+  for (const source of [builds, runs, program]) source.subscribe(update);
+
+  function reveal({ file, line, column }: Place) {
+    if (file === undefined) return;
+    if (!Object.hasOwn(drafts.document().files, file))
+      return messages.notify(`${file} is on disk, and is not among this document's files.`);
+    drafts.update({ activeFile: file });
+    slice.set({ wanted: { file, line, column } });
+  }
+
+  return { ...slice, reveal };
+}

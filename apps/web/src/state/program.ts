@@ -1,0 +1,75 @@
+import { badInput, type Device, type ProgramParams } from "@clplay/protocol";
+import { risksOf } from "@clplay/source/trust";
+import type { Connection } from "./connection.ts";
+import type { Devices } from "./devices.ts";
+import type { DiskSync } from "./disk/sync.ts";
+import type { Drafts } from "./drafts/current.ts";
+import { mayBuild } from "./drafts/draft.ts";
+import type { Messages } from "./messages.ts";
+import { createSlice } from "./slice.ts";
+
+interface Needs {
+  connection: Connection;
+  messages: Messages;
+  drafts: Drafts;
+  devices: Devices;
+  disk: DiskSync;
+}
+
+export type Program = ReturnType<typeof createProgram>;
+
+/** What the compilers are given, and whether they may have it. */
+export function createProgram({ connection, messages, drafts, devices, disk }: Needs) {
+  /** Counts the changes to anything that a build depends on. An answer is shown as current only for the present count. */
+  const slice = createSlice({ revision: 0 });
+  const revision = () => slice.get().revision;
+
+  function inputs(): unknown[] {
+    const { id, document } = drafts.current();
+    const { files, main, options, defines, platformOptions } = document;
+    return [id, files, main, options, defines, platformOptions, devices.selected()?.id, disk.get().headerChanges];
+  }
+
+  let last = inputs();
+  const update = () => {
+    const before = last;
+    last = inputs();
+    if (last.some((input, at) => input !== before[at])) slice.set({ revision: revision() + 1 });
+  };
+  for (const source of [drafts, devices, disk]) source.subscribe(update);
+
+  function runParams(device = devices.selected()): ProgramParams & { adapt: true } {
+    const { document, disk } = drafts.current();
+    if (!device) throw badInput("There is no device to use.");
+    return { device: device.id, document, workspace: disk?.id, adapt: true };
+  }
+
+  /** Leaves out data and launches, which can be large and which no compiler reads. */
+  function buildParams(device?: Device): ProgramParams {
+    const { adapt: _, document, ...params } = runParams(device);
+    const { version, main, options, defines, platformOptions } = document;
+    const files = Object.fromEntries(
+      Object.entries(document.files).filter(([name, file]) => typeof file === "string" || name === main),
+    );
+    return { ...params, document: { version, main, files, options, defines, platformOptions } };
+  }
+
+  const mayCompile = () =>
+    drafts.get().isLoaded && connection.isOpen() && mayBuild(drafts.current()) && devices.selected() !== undefined;
+
+  /** Call it for a press of Build or Run. False if the user thinks better of it. */
+  async function consentTo(action: "build" | "run"): Promise<boolean> {
+    const { id, consent, document } = drafts.current();
+    if (consent === undefined || consent === "run" || consent === action) return true;
+    const risks = consent === "none" ? [...new Set(risksOf(document))] : [];
+    if (risks.length > 0) {
+      const body = "It can do more than compile its own text, with your rights on this machine:";
+      const choice = await messages.ask("Do you trust this document?", body, ["No", "Trust it"], risks);
+      if (choice !== "Trust it" || drafts.current().id !== id) return false;
+    }
+    drafts.update({ consent: action });
+    return true;
+  }
+
+  return { ...slice, revision, runParams, buildParams, mayCompile, consentTo };
+}

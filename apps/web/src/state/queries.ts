@@ -1,0 +1,61 @@
+import { Elements } from "@clplay/experiment/data";
+import { type BufferResult, type ClDocument, type ParamsOf, textFilesOf } from "@clplay/protocol";
+import type { Connection } from "./connection.ts";
+import type { Program } from "./program.ts";
+
+/** A buffer that stays with the agent; the page fetches only what it shows. */
+export interface RunBuffer {
+  runId: string;
+  name: string;
+  buffer: BufferResult;
+}
+
+type FilePlace = { file: string; line: number; column: number };
+export type EditorMethod = "complete" | "hover" | "signature" | "definition" | "outline" | "format";
+
+interface Needs {
+  connection: Connection;
+  program: Program;
+}
+
+export type Queries = ReturnType<typeof createQueries>;
+
+/** Questions whose answers only one view shows, and which the page does not keep. */
+export function createQueries({ connection, program }: Needs) {
+  const { call } = connection;
+  return {
+    tools: (signal: AbortSignal) => call("tools", {}, { signal }),
+    report: (device: string, signal: AbortSignal) => call("info", { device }, { signal }),
+    /** Not to be cancelled when the text changes: that would kill the warm worker that the next build needs. */
+    binary: (buildId: string) => call("binary", { buildId }),
+    plan: () => call("plan", program.runParams()),
+    translate: ({ main, files }: Pick<ClDocument, "main" | "files">, signal: AbortSignal) =>
+      call("translate", { document: { version: 1, main, files: textFilesOf({ files }) } }, { signal }),
+    preprocess: (signal: AbortSignal) =>
+      program.mayCompile() ? call("preprocess", program.buildParams(), { signal }) : undefined,
+    /** clangd is a compiler, so it waits for consent too. */
+    clangd: async <Name extends EditorMethod>(name: Name, place: FilePlace, signal: AbortSignal) =>
+      program.mayCompile()
+        ? call<Name>(name, { ...program.buildParams(), ...place } as ParamsOf<Name>, { signal })
+        : undefined,
+    differences: (runId: string, against: string, signal: AbortSignal) =>
+      call("compare", { runId, against, tolerance: {} }, { signal }),
+    async elements(
+      { runId, name, buffer }: RunBuffer,
+      region: Omit<ParamsOf<"read">, "runId" | "buffer">,
+      signal: AbortSignal,
+    ) {
+      const { bytes } = await call("read", { runId, buffer: name, ...region }, { signal });
+      // A copy starts on a boundary that typed arrays can use.
+      return new Elements(buffer.layout, bytes.slice());
+    },
+    async envelope(
+      { runId, name }: RunBuffer,
+      region: Omit<ParamsOf<"envelope">, "runId" | "buffer">,
+      signal: AbortSignal,
+    ) {
+      const { bytes } = await call("envelope", { runId, buffer: name, ...region }, { signal });
+      return new Float64Array(bytes.slice().buffer);
+    },
+  };
+}

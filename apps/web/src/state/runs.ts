@@ -1,0 +1,146 @@
+import type { ClDocument, Device, Diagnostic, EventsOf, Progress, RunResult, View } from "@clplay/protocol";
+import type { Builds } from "./builds.ts";
+import type { Connection } from "./connection.ts";
+import type { Devices } from "./devices.ts";
+import type { Drafts } from "./drafts/current.ts";
+import { type Jobs, whyEnded } from "./jobs.ts";
+import { newestOnly } from "./newest.ts";
+import type { Preferences } from "./preferences.ts";
+import type { Program } from "./program.ts";
+import { createSlice } from "./slice.ts";
+
+export interface Run {
+  number: number;
+  result: RunResult;
+  document: ClDocument;
+  revision: number;
+  device?: Device;
+  isCheck: boolean;
+}
+
+export interface Running {
+  isCheck: boolean;
+  startedAt: number;
+  output: string;
+  progress?: Progress;
+}
+
+interface RunsState {
+  running?: Running;
+  /** Why the latest run has no result, and what it had printed. */
+  ended?: { reason: string; output: string };
+  /** The newest first. */
+  history: Run[];
+  shown?: Run;
+  pinned?: Run;
+  /** The pictures of a run's steps. The page plays them at its own pace, since a GPU is done with them at once. */
+  frames: EventsOf<"run">["frame"][];
+  /** Places in the source that a run has found fault with. */
+  findings?: { revision: number; diagnostics: Diagnostic[] };
+  /** What the user has chosen to look at stays from run to run. */
+  chosenBuffer?: string;
+  chosenViews: Map<string, View>;
+}
+
+const KEPT_RUNS = 30;
+const blank = (): RunsState => ({
+  running: undefined,
+  ended: undefined,
+  history: [],
+  shown: undefined,
+  pinned: undefined,
+  frames: [],
+  findings: undefined,
+  chosenBuffer: undefined,
+  chosenViews: new Map(),
+});
+
+export const totalMs = ({ launches }: RunResult) => launches.reduce((sum, { medianMs }) => sum + medianMs, 0);
+
+/** What the run itself found; the build's diagnostics are shown with the build. */
+export const ownDiagnostics = ({ diagnostics, build }: RunResult) =>
+  build.ok ? diagnostics.slice(build.diagnostics.length) : diagnostics;
+
+interface Needs {
+  connection: Connection;
+  jobs: Jobs;
+  preferences: Preferences;
+  drafts: Drafts;
+  devices: Devices;
+  program: Program;
+  builds: Builds;
+}
+
+export type Runs = ReturnType<typeof createRuns>;
+
+export function createRuns({ connection, jobs, preferences, drafts, devices, program, builds }: Needs) {
+  const slice = createSlice(blank());
+  const nextRun = newestOnly();
+
+  async function run(isCheck = false): Promise<void> {
+    if (!(await program.consentTo("run"))) return;
+    const params = { ...program.runParams(), check: isCheck, values: 0, frames: true };
+    const revision = program.revision();
+    const found = (diagnostics: Diagnostic[]) => ({
+      findings: { revision, diagnostics: diagnostics.filter(({ file }) => file !== undefined) },
+    });
+    preferences.set({ runTab: "Output" });
+    const turn = nextRun();
+    await jobs.cancellable(async (signal) => {
+      let running: Running = { isCheck, startedAt: performance.now(), output: "" };
+      const set = turn.ifNewest((state: Partial<RunsState>) => slice.set(state));
+      const advance = (changes: Partial<Running>) => {
+        running = { ...running, ...changes };
+        set({ running });
+      };
+      set({ running, ended: undefined, frames: [], findings: undefined });
+      try {
+        // The agent then has the program for the run, and the build's own panel tells of the same text.
+        if (!builds.verdict()) await builds.build();
+        const result = await connection.call("run", params, {
+          signal,
+          on: {
+            output: ({ text }) => advance({ output: running.output + text }),
+            progress: (progress) => advance({ progress }),
+            findings: ({ diagnostics }) => set(found(diagnostics)),
+            frame: (frame) => set({ frames: [...slice.get().frames, frame] }),
+          },
+        });
+        const { history } = slice.get();
+        const device = devices.get().devices.find(({ id }) => id === result.device);
+        const shown = {
+          number: (history[0]?.number ?? 0) + 1,
+          result,
+          document: params.document,
+          revision,
+          device,
+          isCheck,
+        };
+        set({
+          running: undefined,
+          shown,
+          history: [shown, ...history].slice(0, KEPT_RUNS),
+          ...found(result.build.ok ? ownDiagnostics(result) : []),
+        });
+      } catch (error) {
+        set({
+          running: undefined,
+          frames: [],
+          ended: { reason: whyEnded(error), output: running.output },
+        });
+      }
+    }, turn.signal);
+  }
+
+  function show(shown: Run): void {
+    slice.set({ shown, ended: undefined });
+    preferences.set({ runTab: "Output" });
+  }
+
+  drafts.onSwitch(() => {
+    nextRun();
+    slice.set(blank());
+  });
+
+  return { ...slice, run, show };
+}

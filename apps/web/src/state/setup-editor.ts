@@ -1,0 +1,83 @@
+import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers } from "@clplay/experiment/plan";
+import type { Argument, BufferSpec, ClDocument, Kernel, Launch, Setup } from "@clplay/protocol";
+import type { Drafts } from "./drafts/current.ts";
+
+/** The document's own launches, as far as they still fit the kernels. */
+const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup =>
+  withLaunch(adaptSetup({ buffers, launches }, kernels), kernels, true);
+
+/**
+ * Puts back the launches of kernels that are gone for now, such as one that is commented out. Where all are gone, the
+ * program has been replaced, and its launches go with it.
+ */
+export function withLostLaunches(setup: Setup, { buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup {
+  const lost = [...launches.entries()].filter(([, { kernel }]) => !kernels.some(({ name }) => name === kernel));
+  if (lost.length === launches.length) return setup;
+  const merged = [...setup.launches];
+  for (const [at, launch] of lost) merged.splice(at, 0, launch);
+  const theirs = withoutUnusedBuffers({ buffers, launches: lost.map(([, launch]) => launch) }).buffers;
+  return { launches: merged, buffers: { ...theirs, ...setup.buffers } };
+}
+
+/**
+ * Only what the user has changed is written into the document. The rest goes on being proposed, so that `n` and the
+ * buffers follow when the launch size changes.
+ */
+export class SetupEditor {
+  constructor(
+    private readonly drafts: Drafts,
+    readonly kernels: Kernel[],
+  ) {}
+
+  setLaunches(change: (launches: Launch[]) => Launch[]): void {
+    const setup = ownSetup(this.drafts.document(), this.kernels);
+    this.save(withoutUnusedBuffers({ ...setup, launches: change(setup.launches) }));
+  }
+
+  setLaunch(at: number, changes: Partial<Launch>): void {
+    this.setLaunches((launches) =>
+      launches.map((launch, index) => (index === at ? { ...launch, ...changes } : launch)),
+    );
+  }
+
+  setArgument(at: number, argument: Argument, buffers: Setup["buffers"] = {}): void {
+    const setup = ownSetup(this.drafts.document(), this.kernels);
+    // A binary may not tell its parameters' names. The plan then calls them arg0, arg1 and so on.
+    const replaced = (args: Argument[] = []) => {
+      const old = args.findIndex(({ name }, index) => (name ?? `arg${index}`) === argument.name);
+      return old < 0 ? [...args, argument] : args.with(old, { type: args[old]?.type, ...argument });
+    };
+    const launches = setup.launches.map((launch, index) =>
+      index === at ? { ...launch, args: replaced(launch.args) } : launch,
+    );
+    this.save({ launches, buffers: { ...setup.buffers, ...buffers } });
+  }
+
+  /** `shown` is the buffer as it was proposed. The argument is written down too, so that the buffer stays in use. */
+  setBuffer(
+    at: number,
+    argument: Argument & { buffer: string },
+    shown: BufferSpec,
+    changes: Partial<BufferSpec>,
+  ): void {
+    const own = ownSetup(this.drafts.document(), this.kernels).buffers[argument.buffer] ?? {
+      type: shown.type,
+      image: shown.image,
+      init: shown.init,
+    };
+    this.setArgument(at, argument, { [argument.buffer]: { ...own, ...changes } });
+  }
+
+  setSteps(steps: ClDocument["steps"]): void {
+    this.save(ownSetup(this.drafts.document(), this.kernels), { steps });
+  }
+
+  private save(setup: Setup, more?: Partial<ClDocument>): void {
+    const document = this.drafts.document();
+    this.drafts.edit({
+      ...withLostLaunches(setup, document, this.kernels),
+      steps: adaptDocument(document, this.kernels).steps,
+      ...more,
+    });
+  }
+}

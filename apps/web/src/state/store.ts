@@ -1,0 +1,66 @@
+import { createAllDevices } from "./all-devices.ts";
+import { createArrival } from "./arrival.ts";
+import { createBuilds } from "./builds.ts";
+import { createConnection } from "./connection.ts";
+import { createDevices } from "./devices.ts";
+import { createDiskSync } from "./disk/sync.ts";
+import { createAutosave } from "./drafts/autosave.ts";
+import { createDrafts } from "./drafts/current.ts";
+import { createDraftStorage } from "./drafts/storage.ts";
+import { createFileEditor } from "./files/edit.ts";
+import { createOpener } from "./files/open.ts";
+import { createSaving } from "./files/save.ts";
+import type { Host } from "./host.ts";
+import { createJobs } from "./jobs.ts";
+import { startLiveBuilds } from "./live-builds.ts";
+import { createMarks } from "./marks.ts";
+import { createMessages } from "./messages.ts";
+import { createPortable } from "./portable.ts";
+import { createPreferences } from "./preferences.ts";
+import { createProgram } from "./program.ts";
+import { createQueries } from "./queries.ts";
+import { createRuns } from "./runs.ts";
+import { createSharing } from "./sharing.ts";
+import { createTuning } from "./tuning.ts";
+
+export type Store = ReturnType<typeof createPageStore>;
+
+/** The page's whole state, with what can be done to it. Each part is made from those above it. */
+export function createPageStore(host: Host) {
+  const connection = createConnection(host);
+  const jobs = createJobs();
+  const messages = createMessages();
+  const preferences = createPreferences(host);
+  const drafts = createDrafts();
+  const storage = createDraftStorage(host);
+  const base = { host, connection, jobs, messages, preferences, drafts, storage };
+
+  const autosave = createAutosave(base);
+  const disk = createDiskSync(base);
+  const devices = createDevices(base);
+  const program = createProgram({ ...base, devices, disk });
+  const builds = createBuilds({ ...base, program });
+  const runs = createRuns({ ...base, devices, program, builds });
+  const core = { ...base, autosave, disk, devices, program, builds, runs };
+
+  const arrival = createArrival(core);
+  const portable = createPortable(core);
+  startLiveBuilds(core);
+
+  const { call: _, ...status } = connection;
+  const { host: _host, ...shared } = core;
+  return {
+    ...shared,
+    // Views get no way to the socket but through the parts below.
+    connection: status,
+    arrival,
+    marks: createMarks(core),
+    allDevices: createAllDevices(core),
+    tuning: createTuning(core),
+    queries: createQueries(core),
+    files: createFileEditor(core),
+    opener: createOpener({ ...core, arrival }),
+    saving: createSaving({ ...core, portable }),
+    sharing: createSharing({ ...core, portable }),
+  };
+}

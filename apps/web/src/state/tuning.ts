@@ -1,0 +1,92 @@
+import { badInput, type Configuration, type EventsOf, isErrorOf, messageOf, type Trial } from "@clplay/protocol";
+import type { Builds } from "./builds.ts";
+import type { Connection } from "./connection.ts";
+import type { Drafts } from "./drafts/current.ts";
+import type { Jobs } from "./jobs.ts";
+import type { Messages } from "./messages.ts";
+import { newestOnly } from "./newest.ts";
+import type { Program } from "./program.ts";
+import { SetupEditor } from "./setup-editor.ts";
+import { createSlice } from "./slice.ts";
+
+interface TuneState {
+  isRunning: boolean;
+  started?: EventsOf<"tune">["started"];
+  trials: Trial[];
+  startMs?: number;
+  /** Of the program that was tuned. */
+  revision?: number;
+  /** Why it stopped early. The trials so far stay. */
+  ended?: string;
+}
+
+const blank = (): TuneState => ({
+  isRunning: false,
+  started: undefined,
+  trials: [],
+  startMs: undefined,
+  ended: undefined,
+});
+
+interface Needs {
+  connection: Connection;
+  jobs: Jobs;
+  messages: Messages;
+  drafts: Drafts;
+  program: Program;
+  builds: Builds;
+}
+
+export function createTuning({ connection, jobs, messages, drafts, program, builds }: Needs) {
+  const slice = createSlice(blank());
+  const nextSweep = newestOnly();
+
+  async function start(): Promise<void> {
+    if (!(await program.consentTo("run"))) return;
+    const turn = nextSweep();
+    await jobs.cancellable(async (signal) => {
+      const set = turn.ifNewest((state: Partial<TuneState>) => slice.set(state));
+      const onTrial = (trial: Trial) =>
+        set({
+          trials: [...slice.get().trials.filter(({ index }) => index !== trial.index), trial].sort(
+            (a, b) => a.index - b.index,
+          ),
+        });
+      set({ ...blank(), isRunning: true, revision: program.revision() });
+      try {
+        const { trials, startMs } = await connection.call("tune", program.runParams(), {
+          signal,
+          on: { started: (started) => set({ started }), trial: onTrial },
+        });
+        set({ isRunning: false, trials, startMs });
+      } catch (error) {
+        set({
+          isRunning: false,
+          ended: isErrorOf(error, "cancelled") ? "Cancelled. What was measured is kept." : messageOf(error),
+        });
+      }
+    }, turn.signal);
+  }
+
+  async function apply(configuration: Configuration): Promise<void> {
+    // The source may need the defines in order to build, and its kernels are known only then.
+    const isCurrent = slice.get().revision === program.revision();
+    drafts.edit({ defines: { ...drafts.document().defines, ...configuration.defines } });
+    if (isCurrent) slice.set({ revision: program.revision() });
+    if (configuration.local) {
+      const verdict = builds.verdict() ?? (await builds.build());
+      if (!verdict?.ok) throw badInput("The source does not build as it is now, so the local size was not applied.");
+      new SetupEditor(drafts, verdict.kernels).setLaunch(slice.get().started?.launch ?? 0, {
+        local: configuration.local,
+      });
+    }
+    messages.notify("The configuration is now the document's own.");
+  }
+
+  drafts.onSwitch(() => {
+    nextSweep();
+    slice.set(blank());
+  });
+
+  return { ...slice, start, apply };
+}

@@ -1,0 +1,10 @@
+import { type View, views } from "@clplay/protocol";
+
+const VIEW_NAMES: Record<View, string> = {
+  table: "Table",
+  line: "Line plot",
+  scatter: "Scatter plot",
+  heatmap: "Heat map",
+  image: "Image",
+};
+export const viewOptions = views.map((view) => [view, VIEW_NAMES[view]] as const);
