@@ -41,7 +41,7 @@ module.exports = {
       { dependencyTypes: ["core"] },
     ),
     // Expressions, statements and calls hold each other, and so do their emitters.
-    forbid("no-cycles", { pathNot: ["^packages/csharp/src/emit/", "^apps/web/"] }, { circular: true }),
+    forbid("no-cycles", { pathNot: "^packages/csharp/src/emit/" }, { circular: true }),
     forbid(
       "no-cycles-of-folders",
       { path: "^(apps/(agent|worker)|packages/[^/]+)/src/[^/]+$" },
@@ -50,8 +50,13 @@ module.exports = {
     ),
     forbid(
       "features-stand-alone",
-      { path: "^apps/web/src/features/([^/]+)/", pathNot: "^apps/web/" },
-      { path: "^apps/web/src/(features|shell)/", pathNot: "^apps/web/src/features/$1/" },
+      { path: "^apps/web/src/features/([^/]+)/" },
+      { path: "^apps/web/src/(features/[^/]+|shell)/", pathNot: "^apps/web/src/features/$1/" },
+    ),
+    forbid(
+      "only-the-shell-composes",
+      { path: "^apps/web/src/features/[^/]+$" },
+      { path: "^apps/web/src/(features/[^/]+|shell)/" },
     ),
     forbid(
       "state-has-no-view",

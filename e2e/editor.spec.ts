@@ -63,3 +63,10 @@ test("works without clangd, and the doctor says what is missing", async ({ tab, 
   await tab.page.getByRole("button", { name: /^Doctor/ }).click();
   await expect(tab.dialog.getByRole("listitem").filter({ hasText: "clangd missing" })).toContainText("install");
 });
+
+test("is told when clangd crashes, and still gets the driver's verdict", async ({ tab, sandbox }) => {
+  await tab.open((await sandbox.serve([], { env: { CLPLAY_CLANGD: "/bin/false" } })).url);
+  await tab.setSource(GOOD);
+  await expect(tab.status).toContainText(/SUCCESS.*good/);
+  await expect(tab.page.getByText("clangd gave no answer")).toBeVisible();
+});

@@ -1,0 +1,43 @@
+import { documentOf } from "@clplay/protocol";
+import { expect, test } from "vitest";
+import { openPage, settle } from "./testing/fake-host.ts";
+
+const risky = { consent: "none", document: documentOf("k.cl", '#include "/etc/hostname"\n') };
+const compilations = (agent) => ["analyze", "build", "hover", "preprocess", "run"].flatMap(agent.all);
+
+test("someone else's document reaches no compiler until Build is pressed, which does not allow a run", async () => {
+  const { agent, builds, drafts, queries, type } = await openPage({ consent: "none" });
+  await type("edited");
+  queries.clangd("hover", { file: "k.cl", line: 1, column: 1 });
+  queries.preprocess();
+  await settle(1000);
+  expect(compilations(agent)).toEqual([]);
+  builds.buildNow();
+  await settle();
+  expect(agent.all("build")).toHaveLength(1);
+  expect(drafts.current().consent).toBe("build");
+});
+
+test.each([
+  ["No", "none", 0],
+  [undefined, "none", 0],
+  ["Trust it", "run", 1],
+])("a risky document asks first: %s", async (choice, consent, builds) => {
+  const { agent, runs, drafts, messages, choose } = await openPage(risky);
+  runs.run();
+  await settle();
+  expect(messages.get().question.items.join()).toContain("/etc/hostname");
+  expect(compilations(agent)).toEqual([]);
+  await choose(choice);
+  expect(drafts.current().consent).toBe(consent);
+  expect(compilations(agent)).toHaveLength(builds);
+});
+
+test("trust does not pass to a document that was opened while the question stood", async () => {
+  const { agent, runs, drafts, open, choose } = await openPage(risky);
+  runs.run();
+  await open(risky);
+  await choose("Trust it");
+  expect(drafts.current().consent).toBe("none");
+  expect(compilations(agent)).toEqual([]);
+});

@@ -1,0 +1,76 @@
+import { ClplayError } from "@clplay/protocol";
+import { expect, test } from "vitest";
+import { built, error, openPage, settle } from "./testing/fake-host.ts";
+
+const ran = (more = {}) => ({
+  ok: true,
+  device: "gpu",
+  runId: "r",
+  diagnostics: [],
+  buffers: {},
+  launches: [],
+  build: built(),
+  ...more,
+});
+
+async function running(warnings = []) {
+  const page = await openPage();
+  await page.agent.last("build").answer(built({ diagnostics: warnings }));
+  page.runs.run();
+  await settle();
+  return page;
+}
+
+test("a run shows its output as it comes, and then joins the history", async () => {
+  const { agent, runs, jobs } = await running();
+  for (const text of ["a", "b"]) agent.last("run").on.output({ text });
+  expect(runs.get().running.output).toBe("ab");
+  await agent.last("run").answer(ran());
+  expect(runs.get()).toMatchObject({
+    running: undefined,
+    shown: { number: 1, device: { id: "gpu" } },
+    history: [{ number: 1 }],
+  });
+  expect(jobs.get().running).toEqual([]);
+  expect(agent.all("build")).toHaveLength(1);
+});
+
+test("a newer run cancels the one before, whose answer is dropped", async () => {
+  const { agent, runs } = await running();
+  runs.run();
+  await settle();
+  const [older, newer] = agent.all("run");
+  expect([older.signal.aborted, newer.signal.aborted]).toEqual([true, false]);
+  await newer.answer(ran({ runId: "new" }));
+  await older.answer(ran({ runId: "old" }));
+  expect(runs.get().history.map(({ result }) => result.runId)).toEqual(["new"]);
+});
+
+test("Cancel keeps what the kernel had printed", async () => {
+  const { agent, runs, jobs } = await running();
+  agent.last("run").on.output({ text: "so far" });
+  jobs.cancelAll();
+  expect(agent.last("run").signal.aborted).toBe(true);
+  await agent.last("run").fail(new ClplayError("cancelled", "Stopped."));
+  expect(runs.get()).toMatchObject({ running: undefined, ended: { reason: "Cancelled.", output: "so far" } });
+});
+
+test("a run's faults are marked beside the build's warnings, once each, until the text changes", async () => {
+  const warning = error("unused", { severity: "warning", stage: "build" });
+  const fault = error("race", { stage: "run" });
+  const { agent, marks, type } = await running([warning]);
+  await agent
+    .last("run")
+    .answer(ran({ ok: false, diagnostics: [warning, fault], build: built({ diagnostics: [warning] }) }));
+  expect(marks.get().diagnostics).toEqual([warning, fault]);
+  await type("second");
+  expect(marks.get().diagnostics).toEqual([warning]);
+});
+
+test("another draft stops the run, and gets none of its results", async () => {
+  const { agent, runs, open } = await running();
+  await open();
+  expect(agent.last("run").signal.aborted).toBe(true);
+  await agent.last("run").answer(ran());
+  expect(runs.get()).toMatchObject({ running: undefined, shown: undefined, history: [] });
+});
