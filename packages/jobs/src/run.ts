@@ -1,5 +1,5 @@
 import type { Allowance, UntimedLaunch } from "@clplay/experiment/data";
-import type { Evidence } from "@clplay/experiment/verdict";
+import type { Evidence, OtherSide } from "@clplay/experiment/verdict";
 import type { ClDocument, Device, Diagnostic, EventsOf, Kernel, RunResult, Setup, Size } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 
@@ -20,7 +20,7 @@ export interface PlanJob {
 }
 
 /** Expected content that lies in a file, such as another run's result. */
-export interface StoredExpectation {
+export interface StoredExpectation extends OtherSide {
   path: string;
   bytes: number;
   label: string;
@@ -43,7 +43,6 @@ export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
 
 /** What a plan did on a device. Nothing in it has been judged yet. */
 export interface Execution extends Evidence {
-  setup: Setup;
   launches: UntimedLaunch[];
   /** Each has a time for each launch. */
   samples: number[][];

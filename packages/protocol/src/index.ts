@@ -20,3 +20,4 @@ export * from "./report.ts";
 export * from "./rpc/client.ts";
 export * from "./rpc/frames.ts";
 export * from "./validate.ts";
+export * from "./verdict.ts";

@@ -43,11 +43,14 @@ function collect(loaded: LoadedPlan, buffer: PlannedBuffer, job: RunJob, stored?
   const stats = new StatsCollector();
   const checker = checkerFor(buffer, stored);
   const values: Value[] = [];
-  const isWanted = job.keepsBuffers || checker !== undefined;
+  const memory = loaded.memoryOf(buffer);
+  const changes = buffer.writable ? memory.changeFinder() : undefined;
+  const isWanted = job.keepsBuffers || checker !== undefined || changes !== undefined;
   const downloadMs = !isWanted
     ? 0
-    : loaded.memoryOf(buffer).download((elements, first) => {
-        checker?.add(elements, first);
+    : memory.download((elements, first) => {
+        changes?.add(elements, first);
+        checker?.add?.(elements, first);
         if (!job.keepsBuffers) return;
         appendFileSync(path, elements.bytes);
         stats.add(elements);
@@ -55,14 +58,16 @@ function collect(loaded: LoadedPlan, buffer: PlannedBuffer, job: RunJob, stored?
           values.push(toValue(elements.get(at)));
       });
   const truncated = values.length < buffer.count * buffer.layout.slots.length || undefined;
+  const changed = changes?.change ?? "nothing";
   const result: BufferResult = {
     ...infoOf(buffer),
     values,
     truncated,
     stats: stats.stats,
-    check: checker?.comparer.comparison,
+    changed,
+    check: checker?.comparison(changed),
   };
-  return { name: buffer.name, path, result, downloadMs, strayWrite: loaded.memoryOf(buffer).strayWrite() };
+  return { name: buffer.name, path, result, downloadMs, isGuarded: memory.isGuarded };
 }
 
 /** A long kernel is repeated less, so that timing never makes a run many times as long, or runs into its time-out. */
@@ -76,15 +81,16 @@ export function execute(job: RunJob, context: JobContext<RunEvents>): Execution 
   const deadline = performance.now() + (job.timeoutSeconds ?? Infinity) * 1000;
   return withLoadedPlan(job, context, (loaded, setup) => {
     const { plan } = loaded;
-    const expectations = runReferences(loaded, job.folder, job.against);
+    const references = runReferences(loaded, job);
     const uploadMs = loaded.upload();
     // Steps are their own repeats.
     const wantsRepeats = job.repeats !== 0 && plan.steps === 1;
     if (wantsRepeats) loaded.prepareRepeats();
     const stepTimes = runSteps(loaded, job.frames === true, context);
-    const buffers = plan.buffers.map((buffer) => collect(loaded, buffer, job, expectations[buffer.name]));
+    const buffers = plan.buffers.map((buffer) => collect(loaded, buffer, job, references.stored.get(buffer.name)));
+    const strayWrites = [...loaded.strayWrites(), ...references.strayWrites];
     // A kernel that writes outside its buffers may have damaged the process, so it is not run again.
-    const isSound = buffers.every(({ strayWrite }) => strayWrite === undefined);
+    const isSound = strayWrites.length === 0;
     const firstMs = sum(stepTimes.flat());
     const repeats = repeatsFor(wantsRepeats && isSound ? job.repeats : 0, firstMs, deadline - performance.now());
     if (repeats.least * firstMs > PROGRESS_MS) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
@@ -102,7 +108,8 @@ export function execute(job: RunJob, context: JobContext<RunEvents>): Execution 
       isRepeated,
       transfers,
       buffers,
-      expectations,
+      strayWrites,
+      expectations: Object.fromEntries(references.stored),
       warnings: plan.warnings,
     };
   });

@@ -1,49 +1,58 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Comparer, Elements } from "@clplay/experiment/data";
-import { bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
+import { bytesOf, isOwnReference, type PlannedBuffer } from "@clplay/experiment/plan";
+import { incomparable, type StrayWrite, weighed } from "@clplay/experiment/verdict";
 import { readRange } from "@clplay/jobs/buffer-file";
-import type { StoredExpectation } from "@clplay/jobs/run";
+import type { RunJob, StoredExpectation } from "@clplay/jobs/run";
+import type { Change } from "@clplay/protocol";
 import type { LoadedPlan } from "./loaded-plan.ts";
 
 /** Runs the reference kernels from the same inputs, unless their result is at hand already. */
-export function runReferences(
-  loaded: LoadedPlan,
-  folder: string,
-  known: Record<string, StoredExpectation>,
-): Record<string, StoredExpectation> {
+export function runReferences(loaded: LoadedPlan, { folder, against, isOfSweep }: RunJob) {
   const { references, steps, buffers } = loaded.plan;
-  const stored = Object.fromEntries(
-    buffers.flatMap((buffer) =>
-      known[buffer.name]?.bytes === bytesOf(buffer) ? [[buffer.name, known[buffer.name] as StoredExpectation]] : [],
-    ),
+  // What a sweep starts from is another program than its trials, though the launches are the same.
+  const stored = new Map(
+    Object.entries(against).map(([name, known]) => [name, isOfSweep ? { ...known, isItself: false } : known]),
   );
+  const strayWrites: StrayWrite[] = [];
   for (const [buffer, launches] of references) {
-    if (Object.hasOwn(stored, buffer.name)) continue;
+    if (stored.get(buffer.name)?.bytes === bytesOf(buffer)) continue;
     const path = join(folder, `expected-${buffers.indexOf(buffer)}`);
     mkdirSync(folder, { recursive: true });
     loaded.upload();
     for (let step = 0; step < steps; step++) loaded.step(launches, step);
-    loaded.memoryOf(buffer).download(({ bytes }) => appendFileSync(path, bytes));
+    const memory = loaded.memoryOf(buffer);
+    const changes = memory.changeFinder();
+    memory.download((elements, first) => {
+      changes.add(elements, first);
+      appendFileSync(path, elements.bytes);
+    });
+    const reference = [...new Set(launches.map(({ kernel }) => kernel))].join(" or ");
+    strayWrites.push(...loaded.strayWrites().map((write) => ({ ...write, reference })));
     const { abs, rel, ulp } = buffer.spec.expect ?? {};
-    stored[buffer.name] = {
+    stored.set(buffer.name, {
       path,
       bytes: bytesOf(buffer),
       label: `the kernel ${launches.at(-1)?.kernel}`,
       allowance: { abs, rel, ulp },
-    };
+      changed: changes.change,
+      isItself: isOwnReference(loaded.plan, buffer),
+    });
   }
-  return stored;
+  return { stored, strayWrites };
 }
 
 /** Takes a buffer's result a chunk at a time, and compares it with what is expected. */
-export function checkerFor({ layout, spec, fillExpected }: PlannedBuffer, stored?: StoredExpectation) {
+export function checkerFor(buffer: PlannedBuffer, stored?: StoredExpectation) {
+  const { layout, spec, writable, fillExpected } = buffer;
   if (!fillExpected && !stored) return undefined;
+  if (stored && stored.bytes !== bytesOf(buffer)) return { comparison: () => incomparable(buffer, stored.label) };
   const comparer = stored
     ? new Comparer(stored.label, stored.allowance)
     : new Comparer(spec.expect?.file ?? "the expected values", spec.expect ?? {});
   return {
-    comparer,
+    comparison: (changed: Change) => weighed(comparer.comparison, { writable, changed }, stored ?? {}),
     add(actual: Elements, first: number) {
       const { length } = actual.bytes;
       const bytes = stored ? readRange(stored.path, first * layout.size, length) : new Uint8Array(length);

@@ -11,6 +11,7 @@ import {
   type PlannedLaunch,
   totalBytes,
 } from "@clplay/experiment/plan";
+import type { StrayWrite } from "@clplay/experiment/verdict";
 import type { Device } from "@clplay/protocol";
 import { DeviceMemory, GUARD_BYTES } from "./memory.ts";
 
@@ -90,6 +91,14 @@ export class LoadedPlan {
   step(launches: PlannedLaunch[], step: number): number[] {
     const events = launches.map((launch) => about(`Kernel ${launch.kernel}`, () => this.enqueue(launch, step)));
     return events.map((event, at) => about(`Kernel ${launches[at]?.kernel}`, () => millisecondsOf(event)));
+  }
+
+  /** What the guards have caught since the last call. */
+  strayWrites(): StrayWrite[] {
+    return this.plan.buffers.flatMap((buffer) => {
+      const index = this.memoryOf(buffer).strayWrite();
+      return index === undefined ? [] : [{ buffer: buffer.name, count: buffer.count, index }];
+    });
   }
 
   /** Puts the inputs back, so that a kernel that works in place does the same work again. */

@@ -2,7 +2,7 @@ import { attempt, call, create, type Handle, words } from "@clplay/cl-core/nativ
 import type { OpenDevice } from "@clplay/cl-core/native/devices";
 import { CHANNEL_TYPES, IMAGE_TYPES, ORDERS } from "@clplay/cl-core/native/image-codes";
 import { millisecondsOf, queueOf, withEvent } from "@clplay/cl-core/native/queue";
-import { chunksOf, Elements, randomWord } from "@clplay/experiment/data";
+import { ChangeFinder, chunksOf, Elements, type Fill, randomWord } from "@clplay/experiment/data";
 import { about, bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
 
 const READ_WRITE = 1;
@@ -67,20 +67,7 @@ export class DeviceMemory {
       call("clEnqueueCopyBuffer", this.queue, this.original, this.handle, 0, 0, bytesOf(this.buffer), 0, null, null);
       return 0;
     }
-    for (const { parent, offset, pattern } of this.guards) {
-      call(
-        "clEnqueueWriteBuffer",
-        this.queue,
-        parent,
-        LATER,
-        GUARD_BYTES + offset,
-        GUARD_BYTES,
-        pattern,
-        0,
-        null,
-        null,
-      );
-    }
+    this.writeGuards();
     return this.eachChunk((bytes, first) => {
       this.buffer.fill(bytes, first);
       return this.transfer("Write", bytes, first);
@@ -103,7 +90,22 @@ export class DeviceMemory {
     call("clEnqueueCopyBuffer", this.queue, this.handle, this.original, 0, 0, bytesOf(this.buffer), 0, null, null);
   }
 
-  /** The index of an element outside the buffer that has been written, if there is one. */
+  /** Reading a copy of the input is quicker than making it again. */
+  changeFinder(): ChangeFinder {
+    const { queue, original, buffer } = this;
+    const { size } = buffer.layout;
+    const readInput: Fill = original
+      ? (bytes, first) =>
+          call("clEnqueueReadBuffer", queue, original, BLOCKING, first * size, bytes.length, bytes, 0, null, null)
+      : buffer.fill;
+    return new ChangeFinder(readInput, (a, b) => Buffer.compare(a, b) === 0);
+  }
+
+  get isGuarded(): boolean {
+    return this.guards.length > 0;
+  }
+
+  /** The index of an element outside the buffer that has been written since the last call, if there is one. */
   strayWrite(): number | undefined {
     const reads = this.guards.map((guard, at) => ({
       ...guard,
@@ -114,6 +116,7 @@ export class DeviceMemory {
     }
     call("clFinish", this.queue);
     const changed = reads.find(({ now, pattern }) => !now.equals(pattern));
+    if (changed) this.writeGuards();
     return (
       changed &&
       Math.floor(
@@ -125,6 +128,22 @@ export class DeviceMemory {
   release(): void {
     for (const handle of [this.original, this.handle, this.guards[0]?.parent])
       if (handle) attempt("clReleaseMemObject", handle);
+  }
+
+  private writeGuards(): void {
+    for (const { parent, offset, pattern } of this.guards)
+      call(
+        "clEnqueueWriteBuffer",
+        this.queue,
+        parent,
+        LATER,
+        GUARD_BYTES + offset,
+        GUARD_BYTES,
+        pattern,
+        0,
+        null,
+        null,
+      );
   }
 
   /** An image moves in whole rows or slices. */

@@ -1,6 +1,7 @@
 import { rm } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { agreement, Comparer, chunksOf, Elements, Envelope } from "@clplay/experiment/data";
+import { AGREEMENT, Comparer, chunksOf, Elements, Envelope } from "@clplay/experiment/data";
+import { incomparable, weighed } from "@clplay/experiment/verdict";
 import { readPieces, readRange } from "@clplay/jobs/buffer-file";
 import {
   type BufferResult,
@@ -39,14 +40,14 @@ async function compareBuffers(
     expected?.count !== actual.count ||
     JSON.stringify(expected.layout.slots) !== JSON.stringify(actual.layout.slots)
   ) {
-    return { ok: false, against: label, mismatches: actual.count * actual.layout.slots.length, first: [] };
+    return incomparable(actual, label);
   }
-  const comparer = new Comparer(label, tolerance ?? agreement(expected.stats));
+  const comparer = new Comparer(label, tolerance ?? AGREEMENT);
   for (const { first, count } of chunksOf(actual.layout.size, actual.count)) {
     comparer.add(elementsOf(actual, first, count), elementsOf(expected, first, count), first);
     await yieldToOthers();
   }
-  return comparer.comparison;
+  return weighed(comparer.comparison, actual, { changed: expected.changed, isItself: actual === expected });
 }
 
 /** The buffers of recent runs. They lie in files, so that they take no memory and outlive their worker. */
@@ -107,12 +108,16 @@ export class RunStore {
 
   async compare({ runId, against, tolerance }: ParamsOf<"compare">): Promise<ResultOf<"compare">> {
     const other = this.run(against);
-    const buffers: Record<string, Comparison> = {};
-    for (const [name, buffer] of this.run(runId).buffers) {
-      if (buffer.writable)
-        buffers[name] = await compareBuffers(buffer, other.buffers.get(name), other.label, tolerance);
+    const own = this.run(runId).buffers;
+    const compared: [string, Comparison][] = [];
+    for (const [name, buffer] of own) {
+      const expected = other.buffers.get(name);
+      if (buffer.writable || expected?.writable)
+        compared.push([name, await compareBuffers(buffer, expected, other.label, tolerance)]);
     }
-    return { ok: Object.values(buffers).every(({ ok }) => ok), buffers };
+    for (const [name, buffer] of other.buffers)
+      if (buffer.changed !== "nothing" && !own.has(name)) compared.push([name, incomparable(buffer, other.label)]);
+    return { ok: compared.every(([, { ok }]) => ok), buffers: Object.fromEntries(compared) };
   }
 
   private run(runId: string): StoredRun {

@@ -47,7 +47,7 @@ export async function expectedByDevices(
   if (!Object.values(own.project.document.buffers ?? {}).some(({ expect }) => expect?.device)) return {};
   // Both devices must get the same proposals.
   const setup = await completedSetup(own, options.signal);
-  const against: Record<string, StoredExpectation> = {};
+  const against = new Map<string, StoredExpectation>();
   const done = new Map<string, Execution>();
   for (const [name, { expect }] of Object.entries(setup.buffers)) {
     const { device: hint, abs, rel, ulp } = expect ?? {};
@@ -59,7 +59,14 @@ export async function expectedByDevices(
     const execution = done.get(other.device.id) ?? (await executeOn(engine, own, setup, other, options));
     done.set(other.device.id, execution);
     for (const { path, result } of execution.buffers.filter((buffer) => buffer.name === name))
-      against[name] = { path, bytes: bytesOf(result), label: other.device.name, allowance: { abs, rel, ulp } };
+      against.set(name, {
+        path,
+        bytes: bytesOf(result),
+        label: other.device.name,
+        allowance: { abs, rel, ulp },
+        changed: result.changed,
+        isItself: other === own.target && !own.source,
+      });
   }
-  return against;
+  return Object.fromEntries(against);
 }

@@ -1,4 +1,4 @@
-import { disagreementsOf, referenceAmong, withDiagnostics } from "@clplay/experiment/verdict";
+import { judgeAgreement, referenceAmong, withJudgement } from "@clplay/experiment/verdict";
 import type { Device, RunResult, Tolerance } from "@clplay/protocol";
 import type { Engine } from "../engine.ts";
 import type { RunOrder } from "./launchable.ts";
@@ -14,7 +14,7 @@ async function heldAgainst({ store }: Engine, result: RunResult, reference?: Run
   if (!result.runId || !reference?.runId) return result;
   const compared = await store.compare({ runId: result.runId, against: reference.runId, tolerance });
   const agreement = { ...compared, reference: reference.device };
-  return withDiagnostics({ ...result, agreement }, "run", disagreementsOf(result.buffers, compared));
+  return withJudgement({ ...result, agreement }, judgeAgreement(result.buffers, compared.buffers));
 }
 
 /** Builds side by side, and runs in the order given. Each result comes as soon as it is known. */

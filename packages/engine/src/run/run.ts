@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { launchResultsOf } from "@clplay/experiment/data";
-import { CHECK_HINT, faultsOf, withDiagnostics } from "@clplay/experiment/verdict";
+import { CHECK_HINT, type Judgement, judge, together, withJudgement } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
 import {
   type CallOptions,
   ClplayError,
-  type Diagnostic,
   type EventsOf,
   isErrorOf,
   limits,
@@ -68,27 +67,43 @@ function keep({ store }: Engine, execution: Execution, folder: string, { device 
 export async function runBuilt(engine: Engine, build: LaunchableBuild, options: RunOptions): Promise<RunResult> {
   const { signal, timeoutSeconds, on, repeats, frames, values = limits.previewValues } = options;
   const { device } = build.target;
-  const blank = { device: device.id, ok: false, output: "", diagnostics: [], launches: [], buffers: {} };
-  const built = withDiagnostics({ ...blank, build: withBuildId(build) }, "build", build.result.diagnostics);
+  const blank = {
+    device: device.id,
+    ok: false,
+    verdict: "failed" as const,
+    checks: [],
+    output: "",
+    diagnostics: [],
+    launches: [],
+    buffers: {},
+  };
+  const built = withJudgement({ ...blank, build: withBuildId(build) }, build.result, "build");
   if (!isBuilt(build)) return built;
 
   const output = new CappedText("The output", limits.printfBytes, on?.output);
   const findings = device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
-  const resultWith = (outcome: Partial<RunResult>, own: Diagnostic[]) =>
-    withDiagnostics({ ...built, ...outcome, output: output.text }, "run", [...(findings?.collect() ?? []), ...own]);
+  const resultWith = (outcome: Partial<RunResult>, ...own: Judgement[]) =>
+    withJudgement(
+      { ...built, ...outcome, output: output.text },
+      together({ diagnostics: findings?.collect() }, ...own),
+    );
   const folder = scratchFolder("run");
   try {
     const against = await expectedByDevices(engine, build, { signal, timeoutSeconds, folder });
     const listening = { signal, timeoutSeconds, on, onStdout: output.add, onStderr: findings?.add ?? output.add };
     const execution = await execute(engine, build, { folder, against, repeats, values, frames }, listening);
-    return resultWith(keep(engine, execution, folder, build.target), [...execution.warnings, ...faultsOf(execution)]);
+    return resultWith(
+      keep(engine, execution, folder, build.target),
+      { diagnostics: execution.warnings },
+      judge(execution),
+    );
   } catch (error) {
     removeFolder(folder);
     if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
     // On a CPU, a bad access crashes the worker.
     const mayBeBadAccess = error instanceof WorkerLost ? error.how === "crashed" : error.reason === "kernelFault";
     const hint = mayBeBadAccess && !findings ? CHECK_HINT : undefined;
-    return resultWith({}, [{ severity: "error", message: error.message, hint }]);
+    return resultWith({}, { diagnostics: [{ severity: "error", message: error.message, hint }] });
   }
 }
 

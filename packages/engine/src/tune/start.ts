@@ -1,4 +1,4 @@
-import { agreement } from "@clplay/experiment/data";
+import { AGREEMENT } from "@clplay/experiment/data";
 import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution, StoredExpectation } from "@clplay/jobs/run";
 import { badInput, ClplayError } from "@clplay/protocol";
@@ -8,9 +8,9 @@ import { AS_IT_STANDS, failureOf, type Subject, type TrialRunner } from "./trial
 function outputsOf(start: Execution): Record<string, StoredExpectation> {
   const written = start.buffers.filter(({ result }) => result.writable);
   return Object.fromEntries(
-    written.map(({ name, path, result: { layout, count, stats } }) => [
+    written.map(({ name, path, result: { layout, count, changed } }) => [
       name,
-      { path, bytes: layout.size * count, label: "the starting configuration", allowance: agreement(stats) },
+      { path, bytes: layout.size * count, label: "the starting configuration", allowance: AGREEMENT, changed },
     ]),
   );
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { agreement, builtinLayout, Comparer, Elements, StatsCollector, valuesContent } from "./index.ts";
+import { AGREEMENT, builtinLayout, Comparer, Elements, StatsCollector, valuesContent } from "./index.ts";
 
 function elementsOf(type, values) {
   const layout = builtinLayout(type);
@@ -34,8 +34,8 @@ it.each([
   ["float", 1, "inf", { rel: 1 }, false],
   ["ulong", "9007199254740993", "9007199254740992", {}, false],
   ["ulong", "9007199254740993", "9007199254740992", { abs: 1 }, true],
-  ["int", 1_000_001, 1_000_000, agreement({ min: 0, max: 1e6 }), false],
-  ["float", 1_000_001, 1_000_000, agreement({ min: 0, max: 1e6 }), true],
+  ["int", 1_000_001, 1_000_000, AGREEMENT, false],
+  ["float", 1_000_001, 1_000_000, AGREEMENT, true],
 ])("%s %s against %s with %j passes: %s", (type, actual, expected, allowance, ok) => {
   expect(compare(type, [actual], [expected], allowance).ok).toBe(ok);
 });

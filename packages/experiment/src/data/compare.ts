@@ -1,18 +1,22 @@
-import type { Comparison, ScalarName, Stats, Tolerance } from "@clplay/protocol";
+import type { Comparison, ScalarName, Tolerance } from "@clplay/protocol";
 import type { Elements } from "./elements.ts";
-import { describeIndex, slotAt } from "./layout.ts";
+import { slotAt } from "./layout.ts";
 import { isFloat, isWide, type Scalar, scalars, toValue } from "./scalars.ts";
-import { formatScalar } from "./text.ts";
+import { Scales } from "./scale.ts";
 
 const SHOWN_MISMATCHES = 10;
 
-export type Allowance = Tolerance & { floatsOnly?: boolean };
+export type Allowance = Tolerance & {
+  /** A share of the typical size of a value's field. */
+  ofScale?: number;
+  floatsOnly?: boolean;
+};
 
 /** What two right programs may differ by where the user has not said: floats by their rounding, integers by nothing. */
-export function agreement({ min, max }: Stats): Allowance {
-  const largest = Math.max(0, ...[min, max].filter((value) => typeof value === "number").map(Math.abs));
-  return { rel: 1e-5, abs: 1e-6 * largest, ulp: 4, floatsOnly: true };
-}
+export const AGREEMENT: Allowance = { rel: 1e-5, ulp: 4, ofScale: 3e-5, floatsOnly: true };
+
+/** A device may flush a float below this to 0. */
+const LEAST_NORMAL: Partial<Record<ScalarName, number>> = { float: 2 ** -126, double: 2 ** -1022 };
 
 const words = new DataView(new ArrayBuffer(8));
 
@@ -44,6 +48,8 @@ function nextSuspect(a: Float64Array, b: Float64Array, start: number, abs: numbe
 /** Compares two buffers of one layout, a chunk at a time. A value passes if any of the tolerances allows it. */
 export class Comparer {
   private mismatches = 0;
+  private values = 0;
+  private nans = 0;
   private readonly first: Comparison["first"] = [];
 
   constructor(
@@ -54,18 +60,32 @@ export class Comparer {
   add(actual: Elements, expected: Elements, firstElement: number): void {
     const { slots } = actual.layout;
     const isExact = this.allowance.floatsOnly && !slots.every(({ scalar }) => isFloat(scalar));
-    const { abs = 0, rel = 0 } = isExact ? {} : this.allowance;
+    const { abs = 0, rel = 0, ofScale = 0 } = isExact ? {} : this.allowance;
+    const scales = new Scales(expected);
+    let slack = abs;
+    this.values += actual.length;
     const hasWide = slots.some(({ scalar }) => isWide(scalar));
     const exactUpTo = hasWide ? 2 ** 52 : Number.MAX_VALUE;
     let room: Float64Array | undefined;
     for (const [first, block] of actual.blocks()) {
       room ??= new Float64Array(block.length);
       const [values, others] = [actual.read(first, block), expected.read(first, room.subarray(0, block.length))];
-      const next = (start: number) => nextSuspect(values, others, start, abs, rel, exactUpTo);
+      const next = (start: number) => nextSuspect(values, others, start, slack, rel, exactUpTo);
       for (let at = next(0); at < block.length; at = next(at + 1)) {
         const value = hasWide ? actual.get(first + at) : (values[at] as number);
         const wanted = hasWide ? expected.get(first + at) : (others[at] as number);
-        if (value === wanted || this.isClose(value, wanted, slotAt(actual.layout, at).scalar)) continue;
+        if (value === wanted) continue;
+        if (Number.isNaN(value) && Number.isNaN(wanted)) {
+          this.nans++;
+          continue;
+        }
+        const { scalar } = slotAt(actual.layout, at);
+        if (this.isRounding(value, wanted, scalar, scales, first + at)) {
+          // Where there is one such value there are many, and the quick loop can pass them.
+          if (slack === 0 && ofScale > 0) slack = ofScale * scales.least;
+          continue;
+        }
+        if (this.isClose(value, wanted, scalar)) continue;
         if (++this.mismatches > SHOWN_MISMATCHES) continue;
         const index = firstElement * slots.length + first + at;
         this.first.push({ index, actual: toValue(value), expected: toValue(wanted) });
@@ -73,30 +93,25 @@ export class Comparer {
     }
   }
 
+  private isRounding(value: Scalar, wanted: Scalar, scalar: ScalarName, scales: Scales, index: number): boolean {
+    const { ofScale } = this.allowance;
+    if (!ofScale || !isFloat(scalar)) return false;
+    const error = distance(value, wanted);
+    return error < (LEAST_NORMAL[scalar] ?? 0) || scales.reach(index, error / ofScale);
+  }
+
   private isClose(value: Scalar, wanted: Scalar, scalar: ScalarName): boolean {
     const { abs = 0, rel = 0, ulp = 0, floatsOnly } = this.allowance;
     const floats = isFloat(scalar);
     const error = distance(value, wanted);
-    if (!Number.isFinite(error)) return Number.isNaN(value) && Number.isNaN(wanted);
+    if (!Number.isFinite(error)) return false;
     if (floatsOnly && !floats) return false;
     if (error <= abs || error <= rel * Math.abs(Number(wanted))) return true;
     return ulp > 0 && (floats ? unitsApart(Number(value), Number(wanted), scalar) : error) <= ulp;
   }
 
   get comparison(): Comparison {
-    return { ok: this.mismatches === 0, against: this.against, mismatches: this.mismatches, first: this.first };
+    const { against, mismatches, first, nans, values } = this;
+    return { ok: mismatches === 0, against, mismatches, first, ...(nans === values && { inconclusive: "nans" }) };
   }
-}
-
-export function describeMismatch(
-  name: string,
-  layout: Elements["layout"],
-  { against, mismatches, first }: Comparison,
-): string {
-  const [mismatch] = first;
-  if (!mismatch) return `${name} cannot be compared with ${against}: their types or sizes differ.`;
-  const shown = (value: Comparison["first"][number]["actual"]) =>
-    formatScalar(value, slotAt(layout, mismatch.index).scalar);
-  const count = mismatches === 1 ? "1 value" : `${mismatches} values`;
-  return `${name} differs from ${against} in ${count}. The first is ${describeIndex(name, layout, mismatch.index)}: ${shown(mismatch.actual)}, expected ${shown(mismatch.expected)}.`;
 }

@@ -1,3 +1,4 @@
+export * from "./change.ts";
 export * from "./compare.ts";
 export * from "./elements.ts";
 export type { Content, Fill } from "./fill.ts";

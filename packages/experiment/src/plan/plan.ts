@@ -18,6 +18,29 @@ export interface Plan {
 
 export const totalBytes = (buffers: PlannedBuffer[]) => buffers.reduce((sum, buffer) => sum + bytesOf(buffer), 0);
 
+/** Work-groups of another size do not make it another kernel. */
+const keyOf = ({ kernel, global, offset, args }: PlannedLaunch) =>
+  JSON.stringify([
+    kernel,
+    global,
+    offset,
+    args.map(({ argument }) => argument.buffer ?? argument.expr ?? argument.value ?? argument.sampler),
+  ]);
+
+/** Whether the launches that give a buffer its expected content only do again what the run's own do. */
+export function isOwnReference({ launches, references }: Plan, buffer: PlannedBuffer): boolean {
+  const reference = references.get(buffer) ?? [];
+  const writers = (all: PlannedLaunch[]) =>
+    all
+      .filter(({ args }) =>
+        args.some((arg) => arg.kind === "memory" && arg.buffer === buffer && isWritable(arg.parameter)),
+      )
+      .map(keyOf)
+      .join();
+  const own = launches.map(keyOf);
+  return reference.every((launch) => own.includes(keyOf(launch))) && writers(reference) === writers(launches);
+}
+
 /** Takes a completed setup. */
 export function planRun(setup: Setup, steps: Size, context: PlanContext): Plan {
   const buffers = Object.entries(setup.buffers).map(([name, spec]) => planBuffer(name, spec, context));

@@ -1,37 +1,73 @@
-import { type BufferResult, type Diagnostic, hasErrors, type RunResult } from "@clplay/protocol";
-import { describeMismatch } from "../data/index.ts";
+import type { BufferResult, Check, Diagnostic, Setup } from "@clplay/protocol";
+import { describeComparison, outcomeOf } from "./comparisons.ts";
+import type { Judgement } from "./verdict.ts";
 
-/** What a run left in its buffers. `strayWrite` is the index of an element outside one that was written. */
+/** What a run left in its buffers. */
 export interface Evidence {
-  buffers: { name: string; result: BufferResult; strayWrite?: number }[];
+  setup: Setup;
+  buffers: { name: string; result: BufferResult; isGuarded: boolean }[];
+  strayWrites: StrayWrite[];
+}
+
+/** A write to the element `index`, which is outside a buffer of `count`. */
+export interface StrayWrite {
+  buffer: string;
+  count: number;
+  index: number;
+  /** The kernel that was to give the expected values, if it was that one. */
+  reference?: string;
 }
 
 export const CHECK_HINT = "Check (clplay run --check) finds the line of a bad access.";
 
 /** After a write outside a buffer, the worker's process cannot be trusted. */
-export const hasStrayWrite = (evidence?: Evidence) =>
-  evidence?.buffers.some(({ strayWrite }) => strayWrite !== undefined) === true;
+export const hasStrayWrite = (evidence?: Pick<Evidence, "strayWrites">) => (evidence?.strayWrites.length ?? 0) > 0;
 
-/** What is wrong with a run whose kernels have finished. */
-export function faultsOf({ buffers }: Evidence): Diagnostic[] {
-  const faults: Diagnostic[] = [];
-  for (const { name, result, strayWrite } of buffers) {
-    if (strayWrite !== undefined) {
-      const where = strayWrite < 0 ? "before the start" : "past the end";
-      faults.push({
-        severity: "error",
-        message: `A kernel wrote ${where} of ${name}: at ${name}[${strayWrite}], and it has ${result.count} elements.`,
-        hint: CHECK_HINT,
-      });
-    }
-    if (result.check?.ok === false)
-      faults.push({ severity: "error", message: describeMismatch(name, result.layout, result.check) });
-  }
-  return faults;
+function describeStrayWrite({ buffer, count, index, reference }: StrayWrite): string {
+  const who = reference === undefined ? "A kernel" : `The reference kernel ${reference}`;
+  const where = index < 0 ? "before the start" : "past the end";
+  return `${who} wrote ${where} of ${buffer}: at ${buffer}[${index}], and it has ${count} elements.`;
 }
 
-/** Adds what one stage has found to a result. Any error fails it. */
-export function withDiagnostics(result: RunResult, stage: "build" | "run", found: Diagnostic[]): RunResult {
-  const diagnostics = [...result.diagnostics, ...found.map((diagnostic) => ({ ...diagnostic, stage }))];
-  return { ...result, diagnostics, ok: !hasErrors(diagnostics) };
+/** What is wrong with a run whose kernels have finished. */
+export const faultsOf = ({ buffers, strayWrites }: Evidence): Diagnostic[] => [
+  ...strayWrites.map((write) => ({ severity: "error" as const, message: describeStrayWrite(write), hint: CHECK_HINT })),
+  ...buffers.flatMap(({ name, result }): Diagnostic[] =>
+    result.check?.ok === false ? [{ severity: "error", message: describeComparison(name, result, result.check) }] : [],
+  ),
+];
+
+function guardChecks({ buffers, strayWrites }: Evidence): Check[] {
+  if (strayWrites.length > 0)
+    return [{ name: "guards", outcome: "failed", reason: strayWrites.map(describeStrayWrite).join(" ") }];
+  return buffers.some(({ isGuarded }) => isGuarded) ? [{ name: "guards", outcome: "passed" }] : [];
+}
+
+/** Many kernels leave `const` off their inputs, so a buffer that starts with data of its own may be one. */
+function idleOutputs({ buffers, setup }: Evidence): Diagnostic[] {
+  const isAllIdle = buffers.every(({ result }) => result.changed === "nothing");
+  return buffers.flatMap(({ name, result: { changed, writable } }): Diagnostic[] => {
+    if (changed === "toNaN") return [{ severity: "warning", message: `Every value that changed in ${name} is NaN.` }];
+    const { init, expect } = setup.buffers[name] ?? {};
+    const isOutput = writable && (isAllIdle || expect || ["zero", "constant"].includes(init?.kind ?? "zero"));
+    if (changed !== "nothing" || !isOutput) return [];
+    const hint = "Nothing was written to it, or only what was there already. If it is an input, declare it const.";
+    return [{ severity: "warning", message: `${name} is unchanged after the run.`, hint }];
+  });
+}
+
+/** All that a run's own buffers say. */
+export function judge(evidence: Evidence): Required<Judgement> {
+  const expects = evidence.buffers.flatMap(({ name, result, result: { check } }): Check[] =>
+    check
+      ? [{ name: "expect", buffer: name, outcome: outcomeOf(check), reason: describeComparison(name, result, check) }]
+      : [],
+  );
+  const doubts = expects.flatMap(({ outcome, reason = "" }): Diagnostic[] =>
+    outcome === "skipped" ? [{ severity: "warning", message: reason }] : [],
+  );
+  return {
+    checks: [...guardChecks(evidence), ...expects],
+    diagnostics: [...faultsOf(evidence), ...idleOutputs(evidence), ...doubts],
+  };
 }

@@ -1,2 +1,4 @@
 export * from "./agreement.ts";
+export * from "./comparisons.ts";
 export * from "./faults.ts";
+export * from "./verdict.ts";

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { diagnosticSchema } from "../diagnostic.ts";
 import { channelOrders, setupSchema, toleranceSchema, valueSchema, views } from "../document/setup.ts";
 import { limits } from "../limits.ts";
+import { checkSchema, verdictSchema } from "../verdict.ts";
 import { buildResultSchema } from "./build.ts";
 import { bytesSchema, method, programParams, textEvent } from "./method.ts";
 
@@ -46,16 +47,23 @@ const comparisonSchema = z.object({
   mismatches: z.int(),
   /** Indices are those of the flat values. */
   first: z.array(z.object({ index: z.int(), actual: valueSchema, expected: valueSchema })),
+  /** Why it says nothing of the values. Only `sizes` also makes `ok` false. */
+  inconclusive: z.enum(["unwritten", "nans", "itself", "sizes"]).optional(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
 const statsSchema = z.object({ min: valueSchema, max: valueSchema, mean: valueSchema, nans: z.int() });
 export type Stats = z.infer<typeof statsSchema>;
 
+/** What the kernels did to a buffer. With `toNaN`, every value that they changed is NaN. */
+const changeSchema = z.enum(["nothing", "toNaN", "values"]);
+export type Change = z.infer<typeof changeSchema>;
+
 const bufferResultSchema = bufferInfoSchema.extend({
   values: z.array(valueSchema),
   truncated: z.literal(true).optional(),
   stats: statsSchema,
+  changed: changeSchema,
   check: comparisonSchema.optional(),
 });
 export type BufferResult = z.infer<typeof bufferResultSchema>;
@@ -85,6 +93,8 @@ const comparisonsSchema = z.object({ ok: z.boolean(), buffers: z.record(z.string
 const runResultSchema = z.object({
   device: z.string(),
   ok: z.boolean(),
+  verdict: verdictSchema,
+  checks: z.array(checkSchema),
   /** Missing where the kernels did not finish. */
   runId: z.string().optional(),
   output: z.string(),

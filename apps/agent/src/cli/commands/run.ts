@@ -8,7 +8,7 @@ import { binaryFiles } from "@clplay/engine/project/load";
 import type { RunStore } from "@clplay/engine/results/store";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
 import { type RunOptions, simulatorOf } from "@clplay/engine/run/run";
-import { withDiagnostics } from "@clplay/experiment/verdict";
+import { withJudgement } from "@clplay/experiment/verdict";
 import { absolutePath, fileError } from "@clplay/jobs/disk";
 import type { Device } from "@clplay/protocol";
 import { badInput, type RunResult, type Tolerance } from "@clplay/protocol";
@@ -104,7 +104,7 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
   const options = { ...launchOptionsOf(flags), check, repeats, tolerance, listenersFor };
   const results: RunResult[] = [];
   for await (const outcome of runOnDevices(engine, orders, options)) {
-    const noted = withDiagnostics(outcome, "run", check && binary !== undefined ? [SOURCE_CHECKED] : []);
+    const noted = withJudgement(outcome, { diagnostics: check && binary !== undefined ? [SOURCE_CHECKED] : [] });
     const result = { ...noted, diagnostics: withUserNames(noted.diagnostics, userName) };
     const { device } = targets[results.push(result) - 1] as Target;
     showProgress("");

@@ -115,7 +115,7 @@ describe("Check", () => {
   });
 
   it("folds repeats together", async () => {
-    const { diagnostics } = await agent.run(kernelWith("o[i] = o[i + 8];"), { check: true });
+    const { diagnostics } = await agent.run(kernelWith("o[i] = o[i + 8] + 1;"), { check: true });
     expect(diagnostics).toMatchObject([{ line: 4, count: 8 }]);
   });
 

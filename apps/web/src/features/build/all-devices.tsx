@@ -1,4 +1,5 @@
-import { describeMismatch, formatDuration } from "@clplay/experiment/data";
+import { formatDuration } from "@clplay/experiment/data";
+import { agreementOf } from "@clplay/experiment/verdict";
 import { firstError, formatBytes, type Kernel } from "@clplay/protocol";
 import { Hammer, Play } from "lucide-react";
 import { Fragment } from "react";
@@ -21,11 +22,9 @@ function Outcome({ verdict, run, error }: DeviceRow) {
 
 function Agreement({ row: { run, agreement }, isFirst }: { row: DeviceRow; isFirst: boolean }) {
   if (!run?.runId || !agreement) return run?.runId && isFirst ? "the reference" : null;
-  const [difference] = Object.entries(run.buffers).flatMap(([name, { layout }]) => {
-    const comparison = agreement.buffers[name];
-    return comparison?.ok === false ? [describeMismatch(name, layout, comparison)] : [];
-  });
-  return <span className={difference ? "bad" : "good"}>{difference ?? "Agrees"}</span>;
+  const { outcome, reason } = agreementOf(run.buffers, agreement.buffers);
+  if (outcome === "passed") return <span className="good">Agrees</span>;
+  return <span className={outcome === "failed" ? "bad" : "muted"}>{reason}</span>;
 }
 
 function KernelTable({ kernels, label }: { kernels: Kernel[]; label: string }) {

@@ -1,5 +1,5 @@
 import { formatOf } from "@clplay/cl-core/binaries";
-import { describeMismatch } from "@clplay/experiment/data";
+import { agreementOf } from "@clplay/experiment/verdict";
 import type { Queries } from "@/state/queries.ts";
 import { type Run, totalMs } from "@/state/runs.ts";
 import { useQuery } from "../hooks.ts";
@@ -14,20 +14,12 @@ const registersOf = ({ result }: Run) =>
     .flatMap(({ kernel }) => result.build.kernels.find(({ name }) => name === kernel)?.registers ?? [])
     .join(", ");
 
-async function describeOutput(
-  queries: Queries,
-  { result }: Run,
-  against: string,
-  signal: AbortSignal,
-): Promise<string> {
+async function describeOutput(queries: Queries, { result }: Run, against: string, signal: AbortSignal) {
   const { buffers } = await queries.differences(result.runId ?? "", against, signal);
-  const changes = Object.entries(result.buffers).flatMap(([name, { layout }]) => {
-    const comparison = buffers[name];
-    return comparison?.ok === false
-      ? [describeMismatch(name, layout, { ...comparison, against: "the pinned run" })]
-      : [];
-  });
-  return changes.length > 0 ? `The output changed. ${changes.join(" ")}` : "The output is the same.";
+  const named = Object.entries(buffers).map(([name, one]) => [name, { ...one, against: "the pinned run" }]);
+  const { outcome, reason } = agreementOf(result.buffers, Object.fromEntries(named));
+  if (outcome === "passed") return "The output is the same.";
+  return outcome === "failed" ? `The output changed. ${reason}` : reason;
 }
 
 /** Other binaries hold temporary names, and differ each time. */
