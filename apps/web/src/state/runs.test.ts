@@ -35,6 +35,17 @@ test("a run shows its output as it comes, and then joins the history", async () 
   expect(agent.all("build")).toHaveLength(1);
 });
 
+test("a run counts as slow only after a moment, and not once it has ended", async () => {
+  const { agent, runs } = await running();
+  expect(runs.get().running.isSlow).toBeUndefined();
+  await agent.last("run").answer(ran());
+  await settle(1000);
+  expect(runs.get().running).toBeUndefined();
+  runs.run();
+  await settle(100);
+  expect(runs.get().running.isSlow).toBe(true);
+});
+
 test("a newer run cancels the one before, whose answer is dropped", async () => {
   const { agent, runs } = await running();
   runs.run();

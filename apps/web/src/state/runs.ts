@@ -23,6 +23,8 @@ export interface Running {
   startedAt: number;
   output: string;
   progress?: Progress;
+  /** Until then the last result keeps its place: most runs end sooner than the page could draw their progress. */
+  isSlow?: boolean;
 }
 
 interface RunsState {
@@ -43,6 +45,7 @@ interface RunsState {
 }
 
 const KEPT_RUNS = 30;
+const SLOW_RUN_MS = 100;
 const blank = (): RunsState => ({
   running: undefined,
   ended: undefined,
@@ -94,6 +97,7 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
         set({ running });
       };
       set({ running, ended: undefined, frames: [], findings: undefined });
+      const slow = setTimeout(() => advance({ isSlow: true }), SLOW_RUN_MS);
       try {
         // The agent then has the program for the run, and the build's own panel tells of the same text.
         if (!builds.verdict()) await builds.build();
@@ -128,6 +132,8 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
           frames: [],
           ended: { reason: whyEnded(error), output: running.output },
         });
+      } finally {
+        clearTimeout(slow);
       }
     }, turn.signal);
   }

@@ -1,4 +1,5 @@
 import { Pin, PinOff } from "lucide-react";
+import { useShallow } from "zustand/react/shallow";
 import { ownDiagnostics, type Run } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
@@ -31,7 +32,7 @@ export function PinButton({ run }: { run: Run }) {
   );
 }
 
-function Summary({ run }: { run: Run }) {
+function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
   const { marks } = usePage();
   const { result, device } = run;
   const pinned = useSlice("runs", (state) => state.pinned);
@@ -40,7 +41,11 @@ function Summary({ run }: { run: Run }) {
   return (
     <>
       <div className="row padded">
-        <strong className={result.ok ? "good nowrap" : "bad nowrap"}>{describeOutcome(run)}</strong>
+        {isReplaced ? (
+          <strong className="muted nowrap">Running…</strong>
+        ) : (
+          <strong className={result.ok ? "good nowrap" : "bad nowrap"}>{describeOutcome(run)}</strong>
+        )}
         <span className="grow clipped muted" title={device?.name}>
           on {device?.name}
         </span>
@@ -57,7 +62,16 @@ function Summary({ run }: { run: Run }) {
 
 export function RunOutput() {
   const { runs } = usePage();
-  const { running, ended, shown, frames } = useSlice("runs");
+  const { isRunning, running, ended, shown, frames } = useSlice(
+    "runs",
+    useShallow(({ running, ended, shown, frames }) => ({
+      isRunning: running !== undefined,
+      running: running?.isSlow || !shown ? running : undefined,
+      ended,
+      shown,
+      frames,
+    })),
+  );
   if (ended) {
     return (
       <div className="scroller">
@@ -77,8 +91,10 @@ export function RunOutput() {
     );
   return (
     <div className="scroller output">
-      <div>{running ? <RunningNote running={running} /> : shown && <Summary run={shown} />}</div>
-      {frames.length > 0 && <Animation frames={frames} isComplete={!running} onEnd={() => runs.set({ frames: [] })} />}
+      <div>{running ? <RunningNote running={running} /> : shown && <Summary run={shown} isReplaced={isRunning} />}</div>
+      {frames.length > 0 && (
+        <Animation frames={frames} isComplete={!isRunning} onEnd={() => runs.set({ frames: [] })} />
+      )}
       {frames.length === 0 && !running && shown?.result.runId && (
         <Buffers runId={shown.result.runId} buffers={shown.result.buffers} />
       )}

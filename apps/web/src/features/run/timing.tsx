@@ -1,8 +1,9 @@
 import { formatDuration } from "@clplay/experiment/data";
 import { formatBytes, type RunResult } from "@clplay/protocol";
+import { memo } from "react";
 import { numbered, Table } from "@/ui/pieces.tsx";
 
-export function Timing({ result: { launches, transfers } }: { result: RunResult }) {
+export const Timing = memo(({ result: { launches, transfers } }: { result: RunResult }) => {
   return (
     <>
       <Table label="Timing" headings={["Launch", "Median", "Spread", "Runs", "GB/s"]}>
@@ -40,4 +41,4 @@ export function Timing({ result: { launches, transfers } }: { result: RunResult 
       )}
     </>
   );
-}
+});

@@ -1,6 +1,7 @@
 import { formatMean, formatScalar, uniformScalar } from "@clplay/experiment/data";
 import type { BufferResult, DataFormat } from "@clplay/protocol";
 import { Download } from "lucide-react";
+import { memo } from "react";
 import { IconButton } from "@/ui/button.tsx";
 import { Select } from "@/ui/fields.tsx";
 import { Menu } from "@/ui/menu.tsx";
@@ -62,9 +63,10 @@ function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResu
   );
 }
 
-export function Buffers({ runId, buffers }: { runId: string; buffers: Record<string, BufferResult> }) {
+export const Buffers = memo(({ runId, buffers }: { runId: string; buffers: Record<string, BufferResult> }) => {
   const { runs, saving } = usePage();
-  const { chosenBuffer, chosenViews } = useSlice("runs");
+  const chosenBuffer = useSlice("runs", (state) => state.chosenBuffer);
+  const chosenViews = useSlice("runs", (state) => state.chosenViews);
   const entries = Object.entries(buffers);
   const [name, buffer] = entries.find(([key]) => key === chosenBuffer) ?? likelyBuffer(entries) ?? [];
   if (name === undefined || !buffer) return null;
@@ -94,7 +96,8 @@ export function Buffers({ runId, buffers }: { runId: string; buffers: Record<str
         />
       </div>
       <Facts buffer={buffer} />
-      <Shown key={`${name} ${buffer.count} ${buffer.layout.type}`} {...source} />
+      {/* A table takes a later run's values in place. */}
+      <Shown key={`${name} ${view === "table" ? `${buffer.count} ${buffer.layout.type}` : runId}`} {...source} />
     </div>
   );
-}
+});

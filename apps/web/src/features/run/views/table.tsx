@@ -1,6 +1,6 @@
 import { formatScalar, slotAt } from "@clplay/experiment/data";
 import { badInput } from "@clplay/protocol";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { RunBuffer } from "@/state/queries.ts";
 import { TextField } from "@/ui/fields.tsx";
 import { Failure, numbered } from "@/ui/pieces.tsx";
@@ -73,7 +73,9 @@ function Rows({ first, count, ...source }: RunBuffer & { first: number; count: n
 export function TableView(source: RunBuffer) {
   const { count, layout, check } = source.buffer;
   const mismatch = check?.first[0];
-  const [jumpTo, setJumpTo] = useState(mismatch && { row: Math.floor(mismatch.index / layout.slots.length) });
+  const [jumpTo, setJumpTo] = useState<{ row: number }>();
+  const width = layout.slots.length;
+  useEffect(() => mismatch && setJumpTo({ row: Math.floor(mismatch.index / width) }), [mismatch, width]);
   function goTo(text: string) {
     if (!/^\d+$/.test(text) || Number(text) >= count) throw badInput(`From 0 to ${count - 1}.`);
     setJumpTo({ row: Number(text) });
