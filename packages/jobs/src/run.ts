@@ -1,6 +1,16 @@
 import type { Allowance, UntimedLaunch } from "@clplay/experiment/data";
 import type { Evidence, OtherSide } from "@clplay/experiment/verdict";
-import type { ClDocument, Device, Diagnostic, EventsOf, Kernel, RunResult, Setup, Size } from "@clplay/protocol";
+import type {
+  ClDocument,
+  Device,
+  Diagnostic,
+  EventsOf,
+  Kernel,
+  RunResult,
+  Setup,
+  Size,
+  TimedBy,
+} from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 
 export interface PlanJob {
@@ -48,6 +58,7 @@ export interface Execution extends Evidence {
   samples: number[][];
   /** Whether the samples are repeats, and not the first run's own steps. */
   isRepeated: boolean;
+  timedBy: TimedBy;
   transfers: NonNullable<RunResult["transfers"]>;
   buffers: (Evidence["buffers"][number] & { path: string })[];
   expectations: Record<string, StoredExpectation>;

@@ -1,18 +1,21 @@
-import { formatDuration, formatMean, formatScalar, slotAt, uniformScalar } from "@clplay/experiment/data";
+import {
+  describeTiming,
+  formatDuration,
+  formatMean,
+  formatScalar,
+  slotAt,
+  uniformScalar,
+} from "@clplay/experiment/data";
 import { type BufferResult, formatBytes, type LaunchResult, type RunResult, type Value } from "@clplay/protocol";
 import { print, styled } from "./terminal.ts";
 
 const SHOWN_VALUES = 16;
 
-function printLaunch({ kernel, global, local, medianMs, spreadMs, count, gigabytesPerSecond, bytes }: LaunchResult) {
+function printLaunch({ kernel, global, local, gigabytesPerSecond, bytes, ...timing }: LaunchResult) {
   const sizes = `global ${global.join("×")}${local ? `, local ${local.join("×")}` : ""}`;
-  const time =
-    count > 1
-      ? `${formatDuration(medianMs)} median of ${count}, spread ${formatDuration(spreadMs)}`
-      : `${formatDuration(medianMs)}, one run`;
   print(
     styled("bold", kernel),
-    ` (${sizes}): ${time}; ${Number(gigabytesPerSecond.toPrecision(3))} GB/s, counting its ${formatBytes(bytes)} of buffers once`,
+    ` (${sizes}): ${describeTiming(timing)}; ${Number(gigabytesPerSecond.toPrecision(3))} GB/s, counting its ${formatBytes(bytes)} of buffers once`,
   );
 }
 
@@ -29,7 +32,7 @@ function printBuffer(name: string, { layout, count, values, stats, check }: Buff
   print(`  ${values.slice(0, SHOWN_VALUES).map(shown).join(" ")}${values.length > SHOWN_VALUES ? " …" : ""}`);
 }
 
-export function printRun({ launches, transfers, buffers, setup }: RunResult): void {
+export function printRun({ launches, total, transfers, buffers, setup }: RunResult): void {
   for (const [at, launch] of launches.entries()) {
     printLaunch(launch);
     const scalars = setup?.launches[at]?.args?.flatMap(({ name, value, expr }) =>
@@ -37,6 +40,7 @@ export function printRun({ launches, transfers, buffers, setup }: RunResult): vo
     );
     if (scalars?.length) print(styled("dim", `  ${scalars.join(", ")}`));
   }
+  if (total) print(styled("bold", "total"), `: ${describeTiming(total)}`);
   if (transfers)
     print(
       styled(

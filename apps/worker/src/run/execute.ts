@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { StatsCollector, sum, toValue } from "@clplay/experiment/data";
+import { randomWord, StatsCollector, sum, TIMED_BY_CLOCK, toValue } from "@clplay/experiment/data";
 import { buffersOf, bytesOf, infoOf, type PlannedBuffer, totalBytes } from "@clplay/experiment/plan";
 import type { Execution, Repeats, RunEvents, RunJob, StoredExpectation } from "@clplay/jobs/run";
 import type { BufferResult, Value } from "@clplay/protocol";
@@ -13,6 +13,10 @@ const MOST_FRAMES = 150;
 const FRAMES_BYTES = 64 * 2 ** 20;
 const PROGRESS_MS = 100;
 const MOST_TIMED_STEPS = 10_000;
+
+/** Of many steps, a sample from the whole run. An even stride could meet only one of two steps that alternate. */
+const isTimed = (step: number, steps: number) =>
+  steps === 1 || (step > 0 && randomWord(0, step) % (steps - 1) < MOST_TIMED_STEPS);
 
 /** The run whose output, results and faults count. Returns the times of its steps: of several, those after the first. */
 function runSteps(loaded: LoadedPlan, wantsFrames: boolean, { emit, showOutput }: JobContext<RunEvents>): number[][] {
@@ -28,7 +32,7 @@ function runSteps(loaded: LoadedPlan, wantsFrames: boolean, { emit, showOutput }
       reportedAt = performance.now();
     }
     const times = loaded.step(launches, step);
-    if ((step > 0 || steps === 1) && step <= MOST_TIMED_STEPS) samples.push(times);
+    if (isTimed(step, steps)) samples.push(times);
     if (!drawn || !Number.isFinite(frameEvery) || step % frameEvery !== 0) continue;
     const bytes = new Uint8Array(bytesOf(drawn));
     loaded.memoryOf(drawn).download((elements, first) => bytes.set(elements.bytes, first * drawn.layout.size));
@@ -106,11 +110,12 @@ export function execute(job: RunJob, context: JobContext<RunEvents>): Execution 
       launches,
       samples: isRepeated ? repeated : stepTimes,
       isRepeated,
+      timedBy: loaded.timedBy,
       transfers,
       buffers,
       strayWrites,
       expectations: Object.fromEntries(references.stored),
-      warnings: plan.warnings,
+      warnings: [...plan.warnings, ...(loaded.timedBy === "clock" ? [TIMED_BY_CLOCK] : [])],
     };
   });
 }

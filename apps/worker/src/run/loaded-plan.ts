@@ -1,10 +1,13 @@
-import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
+import { attempt, call, create, type Handle, OpenClError, words } from "@clplay/cl-core/native/api";
 import type { OpenDevice } from "@clplay/cl-core/native/devices";
 import { ADDRESSING, FILTERS } from "@clplay/cl-core/native/image-codes";
-import { millisecondsOf, queueOf, withEvent } from "@clplay/cl-core/native/queue";
+import { createKernel } from "@clplay/cl-core/native/kernels";
+import { queueOf } from "@clplay/cl-core/native/queue";
+import { stopwatchOf } from "@clplay/cl-core/native/stopwatch";
 import {
   about,
   bytesOf,
+  explainRefusal,
   type Plan,
   type PlannedArgument,
   type PlannedBuffer,
@@ -12,7 +15,8 @@ import {
   totalBytes,
 } from "@clplay/experiment/plan";
 import type { StrayWrite } from "@clplay/experiment/verdict";
-import type { Device } from "@clplay/protocol";
+import type { Device, TimedBy } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
 import { DeviceMemory, GUARD_BYTES } from "./memory.ts";
 
 /** Buffers that stay on the device from one plan to the next, by what they hold. A sweep runs on the same ones. */
@@ -89,8 +93,13 @@ export class LoadedPlan {
 
   /** Runs the launches once, and returns the time of each. */
   step(launches: PlannedLaunch[], step: number): number[] {
-    const events = launches.map((launch) => about(`Kernel ${launch.kernel}`, () => this.enqueue(launch, step)));
-    return events.map((event, at) => about(`Kernel ${launches[at]?.kernel}`, () => millisecondsOf(event)));
+    // Copies that put the inputs back are no part of a kernel's time by the clock.
+    if (this.timedBy === "clock") call("clFinish", queueOf(this.device));
+    return launches.map((launch) => about(`Kernel ${launch.kernel}`, () => this.run(launch, step)));
+  }
+
+  get timedBy(): TimedBy {
+    return stopwatchOf(this.device).timedBy;
   }
 
   /** What the guards have caught since the last call. */
@@ -113,9 +122,9 @@ export class LoadedPlan {
     );
   }
 
-  private enqueue(launch: PlannedLaunch, step: number): Handle {
+  private run(launch: PlannedLaunch, step: number): number {
     const known = this.kernels.get(launch);
-    const kernel = known ?? create("clCreateKernel", this.program, launch.kernel);
+    const kernel = known ?? createKernel(this.program, launch.kernel);
     this.kernels.set(launch, kernel);
     for (const [index, argument] of launch.args.entries()) {
       if (known && argument.argument.expr === undefined) continue;
@@ -133,20 +142,17 @@ export class LoadedPlan {
     const [offset = null, global = null, local = null] = [launch.offset, launch.global, launch.local].map(
       (sizes) => sizes && words(...sizes),
     );
-    return withEvent((event) =>
-      call(
-        "clEnqueueNDRangeKernel",
-        queueOf(this.device),
-        kernel,
-        launch.global.length,
-        offset,
-        global,
-        local,
-        0,
-        null,
-        event,
-      ),
-    );
+    const queue = queueOf(this.device);
+    try {
+      return stopwatchOf(this.device).kernel((event) =>
+        call("clEnqueueNDRangeKernel", queue, kernel, launch.global.length, offset, global, local, 0, null, event),
+      );
+    } catch (error) {
+      const isRefused = error instanceof OpenClError && error.call === "clEnqueueNDRangeKernel";
+      const reason = isRefused && explainRefusal(launch, error.status);
+      // The queue goes on working, so this must not end the worker as a fault does.
+      throw reason ? badInput(reason) : error;
+    }
   }
 
   private bytesOf(argument: PlannedArgument, step: number): ArrayBufferView | null {

@@ -1,7 +1,8 @@
 import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
 import type { OpenDevice } from "@clplay/cl-core/native/devices";
 import { CHANNEL_TYPES, IMAGE_TYPES, ORDERS } from "@clplay/cl-core/native/image-codes";
-import { millisecondsOf, queueOf, withEvent } from "@clplay/cl-core/native/queue";
+import { queueOf } from "@clplay/cl-core/native/queue";
+import { stopwatchOf } from "@clplay/cl-core/native/stopwatch";
 import { ChangeFinder, chunksOf, Elements, type Fill, randomWord } from "@clplay/experiment/data";
 import { about, bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
 
@@ -168,26 +169,24 @@ export class DeviceMemory {
     const { queue, handle, buffer, elementsPerLine: line } = this;
     const [width = 1, height = 1, depth] = buffer.shape ?? [];
     const lines = bytes.length / buffer.layout.size / line;
-    return millisecondsOf(
-      withEvent((event) => {
-        if (!buffer.image)
-          return call(
-            `clEnqueue${direction}Buffer`,
-            queue,
-            handle,
-            BLOCKING,
-            first * buffer.layout.size,
-            bytes.length,
-            bytes,
-            0,
-            null,
-            event,
-          );
-        const [origin, region] = depth
-          ? [words(0, 0, first / line), words(width, height, lines)]
-          : [words(0, first / line, 0), words(width, lines, 1)];
-        call(`clEnqueue${direction}Image`, queue, handle, BLOCKING, origin, region, 0, 0, bytes, 0, null, event);
-      }),
-    );
+    return stopwatchOf(this.device).transfer((event) => {
+      if (!buffer.image)
+        return call(
+          `clEnqueue${direction}Buffer`,
+          queue,
+          handle,
+          BLOCKING,
+          first * buffer.layout.size,
+          bytes.length,
+          bytes,
+          0,
+          null,
+          event,
+        );
+      const [origin, region] = depth
+        ? [words(0, 0, first / line), words(width, height, lines)]
+        : [words(0, first / line, 0), words(width, lines, 1)];
+      call(`clEnqueue${direction}Image`, queue, handle, BLOCKING, origin, region, 0, 0, bytes, 0, null, event);
+    });
   }
 }

@@ -49,6 +49,7 @@ export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
     kernels,
     source,
     options: program.options,
+    isCompiled: program.code.kind !== "source",
     scope: scopeOf(job.defines),
     probed: probed.get(key) ?? [],
     readFile(name) {

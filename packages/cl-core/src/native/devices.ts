@@ -98,7 +98,9 @@ function describe(platform: Handle, handle: Handle, address: DeviceAddress): Dev
     maxAllocationBytes: number(DEVICE.MAX_MEM_ALLOC_SIZE),
     maxConstantBytes: number(DEVICE.MAX_CONSTANT_BUFFER_SIZE),
     images: number(DEVICE.IMAGE_SUPPORT) !== 0,
-    nonUniformGroups: major === 2 || (major >= 3 && number(DEVICE.NON_UNIFORM_WORK_GROUP_SUPPORT) !== 0),
+    // Oclgrind says that it is OpenCL 1.2, and runs them under -cl-std=CL2.0.
+    nonUniformGroups:
+      platformName === "Oclgrind" || major === 2 || (major >= 3 && number(DEVICE.NON_UNIFORM_WORK_GROUP_SUPPORT) !== 0),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Kernel, Parameter } from "@clplay/protocol";
-import { attempt, call, type Handle } from "./api.ts";
+import { statusCodes } from "@clplay/protocol/status";
+import { attempt, call, create, type Handle, OpenClError } from "./api.ts";
 import type { OpenDevice } from "./devices.ts";
 import { asNumber, asSizes, asText, listHandles, query, unlessRefused } from "./info.ts";
 
@@ -59,5 +60,15 @@ export function describeKernels(device: OpenDevice, program: Handle): Kernel[] {
     return kernels.map((kernel) => describeKernel(device, kernel));
   } finally {
     for (const kernel of kernels) attempt("clReleaseKernel", kernel);
+  }
+}
+
+/** Takes the user's name for a kernel. PoCL puts `_cl_` before one that is also a built-in's, such as `step`. */
+export function createKernel(program: Handle, name: string): Handle {
+  try {
+    return create("clCreateKernel", program, name);
+  } catch (error) {
+    if (!(error instanceof OpenClError) || error.status !== statusCodes.CL_INVALID_KERNEL_NAME) throw error;
+    return create("clCreateKernel", program, `_cl_${name}`);
   }
 }

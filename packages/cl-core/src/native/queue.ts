@@ -19,18 +19,26 @@ export function withEvent(enqueue: (event: BigUint64Array) => void): Handle {
   return event[0] as Handle;
 }
 
-/** Waits for a command, and returns how long the device took for it. Releases the event. */
-export function millisecondsOf(event: Handle): number {
+/** Waits for a command, and returns its profiling stamps, which are 0 where the driver has none. Releases the event. */
+export function stampsOf(event: Handle): { start: bigint; end: bigint } {
   const stamp = (name: number) => {
     const nanoseconds = new BigUint64Array(1);
-    call("clGetEventProfilingInfo", event, name, 8, nanoseconds, null);
+    attempt("clGetEventProfilingInfo", event, name, 8, nanoseconds, null);
     return nanoseconds[0] as bigint;
   };
   try {
     call("clWaitForEvents", 1, words(event));
-    // The stamps are too large for a number, but their difference is not.
-    return Number(stamp(STAMP.END) - stamp(STAMP.START)) / 1e6;
+    return { start: stamp(STAMP.START), end: stamp(STAMP.END) };
   } finally {
     attempt("clReleaseEvent", event);
   }
+}
+
+/** The stamps are too large for a number, but their difference is not. */
+export const millisecondsBetween = (start: bigint, end: bigint) => Number(end - start) / 1e6;
+
+/** Waits for a command, and returns how long the driver says that it took. */
+export function millisecondsOf(event: Handle): number {
+  const { start, end } = stampsOf(event);
+  return millisecondsBetween(start, end);
 }

@@ -1,6 +1,7 @@
 import type { DriverBuild } from "@clplay/cl-core/driver";
 import { type BuildResult, ClplayError, type Device, type Diagnostic } from "@clplay/protocol";
-import { diagnose, kernelResources } from "@clplay/source/diagnostics";
+import { diagnose, kernelResources, type Sources } from "@clplay/source/diagnostics";
+import { tokenize } from "@clplay/source/lexer";
 import { refusedBinaryHint } from "./prepare-binary.ts";
 import type { PreparedProgram } from "./prepared-program.ts";
 
@@ -11,13 +12,21 @@ export class SourceErrors extends ClplayError {
   }
 }
 
+/** PoCL renames built-ins with macros, which also turn a kernel called `step` into `_cl_step`. */
+function userNameOf(name: string, { files }: Sources): string {
+  if (!name.startsWith("_cl_")) return name;
+  for (const text of Object.values(files)) for (const token of tokenize(text)) if (token.text === name) return name;
+  return name.slice("_cl_".length);
+}
+
 export function resultOfDriver(
   { file, device, job, sources, record }: PreparedProgram,
   build: DriverBuild,
   log: string,
 ): BuildResult {
   const resources = kernelResources(build.log);
-  const recorded = (name: string) => record?.kernels?.find((kernel) => kernel.name === name);
+  const recorded = (name: string) =>
+    record?.kernels?.find((kernel) => userNameOf(kernel.name, sources) === userNameOf(name, sources));
   return {
     file,
     device: device.id,
@@ -27,6 +36,7 @@ export function resultOfDriver(
     log,
     kernels: build.kernels.map((kernel) => ({
       ...kernel,
+      name: userNameOf(kernel.name, sources),
       parameters: kernel.parameters ?? recorded(kernel.name)?.parameters,
       ...resources.get(kernel.name),
     })),

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { launchResultsOf } from "@clplay/experiment/data";
+import { launchResultsOf, totalOf } from "@clplay/experiment/data";
 import { CHECK_HINT, type Judgement, judge, together, withJudgement } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
@@ -58,6 +58,8 @@ function keep({ store }: Engine, execution: Execution, folder: string, { device 
     runId,
     setup,
     launches,
+    total: totalOf(execution.samples),
+    timedBy: execution.timedBy,
     transfers,
     buffers: Object.fromEntries(buffers.map(({ name, result }) => [name, result])),
   };

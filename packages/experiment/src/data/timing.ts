@@ -1,5 +1,11 @@
 import type { LaunchResult, Timing } from "@clplay/protocol";
 
+export const TIMED_BY_CLOCK = {
+  severity: "note",
+  message:
+    "This driver's profiling stamps disagree with the clock, so the times are the clock's, and include the cost of launching and waiting.",
+} as const;
+
 export function summarize(samplesMs: number[]): Timing {
   const sorted = samplesMs.toSorted((a, b) => a - b);
   const quantile = (part: number) => {
@@ -27,7 +33,16 @@ export const launchResultsOf = (launches: UntimedLaunch[], samples: number[][]):
     return { ...launch, ...timing, gigabytesPerSecond: timing.medianMs > 0 ? launch.bytes / timing.medianMs / 1e6 : 0 };
   });
 
+/** Of several launches, the time of all together: the median of the sums, which is not the sum of the medians. */
+export const totalOf = (samples: number[][]) =>
+  (samples[0]?.length ?? 0) > 1 ? summarize(samples.map(sum)) : undefined;
+
 export function formatDuration(ms: number): string {
   const [value, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
   return `${Number(value.toPrecision(3))} ${unit}`;
 }
+
+export const describeTiming = ({ medianMs, spreadMs, count }: Timing) =>
+  count > 1
+    ? `${formatDuration(medianMs)} median of ${count}, spread ${formatDuration(spreadMs)}`
+    : `${formatDuration(medianMs)}, one run`;

@@ -11,6 +11,8 @@ export interface PlanContext {
   source: string;
   /** The option string that the driver got. */
   options: string;
+  /** Whether the driver got a binary or SPIR-V, whose language version the options do not tell. */
+  isCompiled?: boolean;
   scope: Scope;
   /** The layouts that the compiler gave. */
   probed: Layout[];

@@ -1,10 +1,11 @@
-import type { Argument, Kernel, Launch, Parameter, Sampler } from "@clplay/protocol";
+import type { Argument, Launch, Parameter, Sampler } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { formatBytes } from "@clplay/protocol/limits";
-import { encodeElement, product } from "../data/index.ts";
+import { encodeElement, sum } from "../data/index.ts";
 import { evaluate, type Scope } from "../expression/index.ts";
 import { bytesOf, type PlannedBuffer, sizeOf } from "./buffers.ts";
 import { about, kernelIn, layoutIn, type PlanContext } from "./context.ts";
+import { checkSizes, type LaunchSizes } from "./launch-rules.ts";
 import { describeParameter, elementType, kindOf, type ParameterKind } from "./parameters.ts";
 
 export type PlannedArgument = { parameter: Parameter; argument: Argument } & (
@@ -14,11 +15,8 @@ export type PlannedArgument = { parameter: Parameter; argument: Argument } & (
   | { kind: "sampler"; sampler: Required<Pick<Sampler, "normalized" | "addressing" | "filter">> }
 );
 
-export interface PlannedLaunch {
+export interface PlannedLaunch extends LaunchSizes {
   kernel: string;
-  global: number[];
-  local?: number[];
-  offset?: number[];
   args: PlannedArgument[];
 }
 
@@ -96,42 +94,6 @@ function planArgument(
   };
 }
 
-function checkSizes(
-  { global, local, offset, args }: PlannedLaunch,
-  kernel: Kernel,
-  { device, options }: PlanContext,
-): void {
-  const { requiredWorkGroupSize: required, workGroupSize } = kernel;
-  const shown = (sizes: number[]) => sizes.join("×");
-  const localBytes = args.reduce(
-    (sum, argument) => sum + (argument.kind === "local" ? argument.size : 0),
-    kernel.localMemoryBytes,
-  );
-  if (localBytes > device.localMemoryBytes)
-    throw badInput(
-      `it needs ${formatBytes(localBytes)} of local memory, over the device's ${formatBytes(device.localMemoryBytes)}`,
-    );
-  if (offset && offset.length !== global.length)
-    throw badInput(`the offset ${shown(offset)} and the global size ${shown(global)} differ in dimensions`);
-  if (!local) return;
-  if (local.length !== global.length)
-    throw badInput(`the local size ${shown(local)} and the global size ${shown(global)} differ in dimensions`);
-  if (required?.some((size, at) => size !== (local[at] ?? 1)))
-    throw badInput(`the local size ${shown(local)} is not its reqd_work_group_size, ${shown(required)}`);
-  if (!required && product(local) > workGroupSize)
-    throw badInput(
-      `the local size ${shown(local)} is too large: a work-group of this kernel has at most ${workGroupSize} work-items on this device`,
-    );
-  if (local.some((size, at) => size > (device.maxWorkItemSizes[at] ?? 1)))
-    throw badInput(
-      `the local size ${shown(local)} is too large: the device's limits are ${shown(device.maxWorkItemSizes)}`,
-    );
-  const mayBeUneven =
-    device.nonUniformGroups && /-cl-std=CL[23]/i.test(options) && !options.includes("-cl-uniform-work-group-size");
-  if (!mayBeUneven && global.some((size, at) => size % (local[at] ?? 1) !== 0))
-    throw badInput(`the local size ${shown(local)} does not divide the global size ${shown(global)}`);
-}
-
 /** Takes a completed launch. Names the first rule that it breaks, since drivers give only a status. */
 export function planLaunch(
   launch: Launch,
@@ -147,6 +109,7 @@ export function planLaunch(
     const scope = withLocalSize(context.scope, local);
     const planned = {
       kernel: kernel.name,
+      facts: kernel,
       global: launch.global?.map((size) => sizeOf(size, scope)) ?? [],
       local,
       offset: launch.offset?.map((size) => sizeOf(size, scope, 0)),
@@ -156,7 +119,7 @@ export function planLaunch(
         ),
       ),
     };
-    checkSizes(planned, kernel, context);
+    checkSizes(planned, sum(planned.args.map((argument) => (argument.kind === "local" ? argument.size : 0))), context);
     return planned;
   });
 }

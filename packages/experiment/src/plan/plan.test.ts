@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { planRun } from "./index.ts";
+import { explainRefusal } from "./launch-rules.ts";
 import { contextOf, DEVICE, kernelOf } from "./testing/context.ts";
 
 const X = { type: "float", count: 64 };
@@ -45,6 +46,28 @@ test("groups may be uneven only where the device and the language allow it", () 
   expect(uneven(true, "-cl-std=CL3.0 -cl-uniform-work-group-size")).toThrow("does not divide");
 });
 
+test.each([
+  [{ nonUniformGroups: true }, "", "build with -cl-std=CL3.0."],
+  [{ nonUniformGroups: true }, "-cl-std=CL3.0 -cl-std=CL1.2", "build with -cl-std=CL3.0."],
+  [{ nonUniformGroups: true }, "-cl-std=CL2.0 -cl-uniform-work-group-size", "without -cl-uniform-work-group-size"],
+  [{ extensions: ["cl_arm_non_uniform_work_group_size"] }, "", "with -cl-arm-non-uniform-work-group-size"],
+  [{}, "-cl-std=CL3.0", "Test device cannot run a smaller last group"],
+])("an uneven group's refusal names what would allow it: %j %s", (device, options, fix) => {
+  expect(() => plan({ local: [48], device, options })).toThrow(fix);
+});
+
+test("C++ for OpenCL allows uneven groups", () => {
+  const { launches } = plan({ local: [48], device: { nonUniformGroups: true }, options: "-cl-std=CLC++2021" });
+  expect(launches[0].local).toEqual([48]);
+});
+
+test("a group past the kernel's reported limit is left to the driver, whose refusal is explained", () => {
+  const [launch] = plan({ local: [64], kernel: { workGroupSize: 32, registers: 138 } }).launches;
+  expect(explainRefusal(launch, -5)).toContain("At 138 registers each, 64 work-items need 8832 registers");
+  expect(explainRefusal(launch, -4)).toBeUndefined();
+  expect(explainRefusal(plan({ local: [64] }).launches[0], -5)).toBeUndefined();
+});
+
 const IMAGE = { x: { image: { order: "RGBA", channelType: "FLOAT" }, shape: [4, 4] } };
 const LARGEST = { type: "uchar", count: DEVICE.maxAllocationBytes };
 
@@ -54,7 +77,7 @@ test.each([
   ["differ in dimensions", { offset: [0, 0] }],
   ["is not its reqd_work_group_size", { local: [8], kernel: { requiredWorkGroupSize: [16, 1, 1] } }],
   ["does not divide", { kernel: { requiredWorkGroupSize: [48, 1, 1] } }],
-  ["at most 32 work-items", { local: [64], kernel: { workGroupSize: 32 } }],
+  ["at most 32 work-items", { local: [64], device: { maxWorkGroupSize: 32 } }],
   ["limits are 256×256×64", { global: [1, 1, 128], local: [1, 1, 128] }],
   ["of local memory", { takes: "local int*", argument: { localBytes: 2 ** 15 }, kernel: { localMemoryBytes: 4 } }],
   ["for constant memory", { takes: "constant float*", buffers: { x: { ...X, count: 2 ** 15 } } }],

@@ -12,7 +12,7 @@ function lengthsFor(length: number, most: number): number[] {
   );
 }
 
-/** The launch as it stands, and the sizes that the kernel and the device allow and that divide the launch. */
+/** The launch as it stands, and the sizes that the device allows and that divide the launch. */
 function proposeLocalSizes(global: number[], kernel: Kernel, device: Device): (number[] | null)[] {
   if (kernel.requiredWorkGroupSize) return [null];
   let sizes: number[][] = [[]];
@@ -20,7 +20,7 @@ function proposeLocalSizes(global: number[], kernel: Kernel, device: Device): (n
     const lengths = lengthsFor(length, device.maxWorkItemSizes[at] ?? 1);
     sizes = sizes.flatMap((start) => lengths.map((size) => [...start, size]));
   }
-  const allowed = sizes.filter((size) => product(size) <= Math.min(kernel.workGroupSize, MOST_ITEMS));
+  const allowed = sizes.filter((size) => product(size) <= Math.min(device.maxWorkGroupSize, MOST_ITEMS));
   const full = allowed.filter((size) => product(size) >= kernel.preferredMultiple);
   return [null, ...(full.length > 0 ? full : allowed)];
 }

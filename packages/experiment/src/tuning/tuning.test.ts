@@ -4,7 +4,7 @@ import { configurationsOf, leadersOf, localSizesToTry, trialsAsCsv } from "./ind
 
 const scope = scopeOf({ N: 64 });
 const kernel = { workGroupSize: 256, preferredMultiple: 32 };
-const device = { maxWorkItemSizes: [1024, 1024, 64] };
+const device = { maxWorkGroupSize: 256, maxWorkItemSizes: [1024, 1024, 64] };
 const sizesFor = (spec, launch, of = kernel) =>
   localSizesToTry(spec, launch, of, device, scope).map((size) => size?.join("x") ?? null);
 
@@ -28,11 +28,16 @@ it("takes the same sample of a large space each time", () => {
   expect(configurationsOf(space).configurations).toEqual(configurations);
 });
 
-it("proposes the local sizes that divide the launch and that the kernel allows", () => {
+it("proposes the local sizes that divide the launch and that the device allows", () => {
   expect(sizesFor({}, { global: ["N * 16"] })).toEqual([null, "32", "64", "128", "256"]);
   expect(sizesFor({}, { global: [1000] })).toEqual([null, "40", "50", "100", "125", "200", "250"]);
   expect(sizesFor({}, { global: ["roundUp(1001, local0)"] })).toEqual([null, "32", "64", "128", "256"]);
   expect(sizesFor({}, { global: [64] }, { ...kernel, requiredWorkGroupSize: [8, 1, 1] })).toEqual([null]);
+});
+
+it("proposes sizes past the limit that the driver reports for the kernel", () => {
+  const sizes = localSizesToTry({}, { global: [64, 64] }, kernel, { ...device, maxWorkGroupSize: 1024 }, scope);
+  expect(sizes).toContainEqual([32, 32]);
 });
 
 it("sweeps compact local sizes with defines, unless the launch has its own", () => {

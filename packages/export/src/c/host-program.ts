@@ -43,7 +43,7 @@ const POSIX_FEATURES = "#define _XOPEN_SOURCE 700\n#define _DARWIN_C_SOURCE";
 const POSIX_HEADERS = "#include <fcntl.h>\n#include <sys/stat.h>\n#include <unistd.h>";
 
 const includes = (needsPosix: boolean) => [
-  ...(needsPosix ? [POSIX_FEATURES] : []),
+  POSIX_FEATURES,
   `#define CL_TARGET_OPENCL_VERSION 120
 #define CL_SILENCE_DEPRECATION
 #ifdef __APPLE__
@@ -57,7 +57,8 @@ const includes = (needsPosix: boolean) => [
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>`,
+#include <string.h>
+#include <time.h>`,
   ...(needsPosix ? [POSIX_HEADERS] : []),
 ];
 

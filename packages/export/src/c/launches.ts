@@ -114,7 +114,13 @@ export function launchesCode(name: string, launches: PlannedLaunch[], launchCont
       block("struct launch launches[] =", launches.map(describeLaunch), "};"),
       ...parts.map(({ before }) => before),
       isLoop ? block(`for (cl_long step = 0; step < ${steps}; step++)`, step) : step,
-      parts.map(({ after }) => after),
+      parts.length > 1
+        ? [
+            "double total = 0;",
+            ...parts.map(({ after }) => `total += ${after}`),
+            'printf("  total: %.4f ms\\n", total);',
+          ]
+        : parts.map(({ after }) => after),
     ]),
   );
 }

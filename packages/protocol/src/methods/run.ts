@@ -78,6 +78,10 @@ export const timingSchema = z.object({
 });
 export type Timing = z.infer<typeof timingSchema>;
 
+/** The host's `clock` stands in for a driver's `profiling` stamps where they disagree with it. */
+export const timedBySchema = z.enum(["profiling", "clock"]);
+export type TimedBy = z.infer<typeof timedBySchema>;
+
 const launchResultSchema = timingSchema.extend({
   kernel: z.string(),
   global: z.array(z.number()),
@@ -100,6 +104,9 @@ const runResultSchema = z.object({
   output: z.string(),
   diagnostics: z.array(diagnosticSchema.extend({ stage: z.enum(["build", "run"]) })),
   launches: z.array(launchResultSchema),
+  /** Of several launches: the time of all together. */
+  total: timingSchema.optional(),
+  timedBy: timedBySchema.optional(),
   transfers: z.object({ uploadMs: z.number(), downloadMs: z.number() }).optional(),
   buffers: z.record(z.string(), bufferResultSchema),
   /** The buffers and launches that ran, with all that was proposed filled in. */

@@ -5,9 +5,18 @@ import { comparing } from "./comparing.ts";
 import { devices } from "./devices.ts";
 import { generating } from "./generating.ts";
 import { running } from "./running.ts";
+import { timing } from "./timing.ts";
 
 /** Pieces of C, by the text that shows a use of them. Each comes after all that it uses. */
-const HELPERS = Object.entries({ ...basics, ...devices, ...building, ...running, ...generating, ...comparing });
+const HELPERS = Object.entries({
+  ...basics,
+  ...devices,
+  ...building,
+  ...timing,
+  ...running,
+  ...generating,
+  ...comparing,
+});
 
 /** Calls and struct types. The user's text lies in strings and comments, where it is no use of anything. */
 function usesIn(code: string): string[] {

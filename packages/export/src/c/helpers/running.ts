@@ -74,12 +74,22 @@ static void *download_image(const struct buffer *image) {
   cl_kernel kernel;
   cl_sampler *samplers;
   size_t sampler_count;
-  cl_ulong runs, nanoseconds;
+  cl_ulong runs;
+  double stamped_ms, clocked_ms;
+  int has_bad_stamps;
 };`,
 
   "create_kernel(": `static void create_kernel(struct launch *launch) {
   cl_int status;
   launch->kernel = clCreateKernel(program, launch->name, &status);
+  if (status == CL_INVALID_KERNEL_NAME) {
+    // PoCL renames a kernel that has a built-in's name, such as step.
+    char *renamed = NULL;
+    append(&renamed, "_cl_");
+    append(&renamed, launch->name);
+    launch->kernel = clCreateKernel(program, renamed, &status);
+    free(renamed);
+  }
   require(status, "clCreateKernel", launch->name);
 }`,
 
@@ -105,30 +115,53 @@ static void set_argument(struct launch *launch, cl_uint index, size_t size, cons
   launch->samplers[launch->sampler_count++] = sampler;
 }`,
 
-  "run_kernel(": `// Runs the kernel once, waits for it and adds up the device's time.
+  "explain_refusal(": `// Ends the program if the launch's sizes tell why the driver would not take it.
+static void explain_refusal(const struct launch *launch, cl_int status) {
+  size_t items = 1, promised = 0;
+  int is_uneven = 0;
+  if (status != CL_OUT_OF_RESOURCES && status != CL_INVALID_WORK_GROUP_SIZE && status != CL_INVALID_WORK_ITEM_SIZE) return;
+  for (cl_uint i = 0; launch->local[0] && i < launch->dimensions; i++) {
+    items *= launch->local[i];
+    is_uneven |= launch->global[i] % launch->local[i] != 0;
+  }
+  clGetKernelWorkGroupInfo(launch->kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof promised, &promised, NULL);
+  if (promised && items > promised)
+    fail("the driver refused the local size of %s with %s (%d). %zu work-items of this kernel need more registers or other "
+         "resources than one group can have. Use a smaller local size: the driver promises %zu work-items",
+         launch->name, status_name(status), status, items, promised);
+  if (is_uneven && status == CL_INVALID_WORK_GROUP_SIZE)
+    fail("the driver refused the local size of %s with %s (%d). It does not divide the global size, and this device or "
+         "program allows no smaller last group", launch->name, status_name(status), status);
+}`,
+
+  "run_kernel(": `// Runs the kernel once, waits for it and adds up its time.
 static void run_kernel(struct launch *launch) {
   cl_event event;
-  cl_ulong start, end;
-  require(clEnqueueNDRangeKernel(queue, launch->kernel, launch->dimensions, launch->offset, launch->global,
-                                 launch->local[0] ? launch->local : NULL, 0, NULL, &event),
-          "clEnqueueNDRangeKernel", launch->name);
+  double before = clock_ms(), stamped, clocked;
+  cl_int status = clEnqueueNDRangeKernel(queue, launch->kernel, launch->dimensions, launch->offset, launch->global,
+                                         launch->local[0] ? launch->local : NULL, 0, NULL, &event);
+  if (status != CL_SUCCESS) explain_refusal(launch, status);
+  require(status, "clEnqueueNDRangeKernel", launch->name);
   require(clWaitForEvents(1, &event), "clWaitForEvents", launch->name);
-  require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL),
-          "clGetEventProfilingInfo", launch->name);
-  require(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL),
-          "clGetEventProfilingInfo", launch->name);
+  clocked = clock_ms() - before;
+  stamped = ms_between(stamp(event, CL_PROFILING_COMMAND_START), stamp(event, CL_PROFILING_COMMAND_END));
   clReleaseEvent(event);
-  launch->nanoseconds += end - start;
+  if (stamped < 1e-5 || !may_be_within(stamped, clocked)) launch->has_bad_stamps = 1;
+  launch->stamped_ms += stamped;
+  launch->clocked_ms += clocked;
   launch->runs++;
 }`,
 
-  "finish_kernel(": `// Prints the kernel's time and releases it.
-static void finish_kernel(struct launch *launch) {
-  printf("  %s: %.4f ms", launch->name, launch->nanoseconds / 1e6 / launch->runs);
+  "finish_kernel(": `// Prints the kernel's time, releases it and returns the time.
+static double finish_kernel(struct launch *launch) {
+  int by_clock = launch->has_bad_stamps || !stamps_keep_time();
+  double ms = (by_clock ? launch->clocked_ms : launch->stamped_ms) / launch->runs;
+  printf("  %s: %.4f ms", launch->name, ms);
   if (launch->runs > 1) printf(", the mean of %llu steps", (unsigned long long)launch->runs);
-  puts("");
+  puts(by_clock ? ", by the clock: this driver's profiling stamps disagree with it" : "");
   clReleaseKernel(launch->kernel);
   for (size_t i = 0; i < launch->sampler_count; i++) clReleaseSampler(launch->samplers[i]);
   free(launch->samplers);
+  return ms;
 }`,
 };
