@@ -1,8 +1,8 @@
-import { type Device, messageOf, type ResultOf, type RunResult } from "@clplay/protocol";
+import type { Device, EventsOf, Listeners, RunResult } from "@clplay/protocol";
 import type { Verdict } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
-import type { Jobs } from "./jobs.ts";
+import { type Jobs, whyEnded } from "./jobs.ts";
 import { newestOnly } from "./newest.ts";
 import type { Program } from "./program.ts";
 import { createSlice } from "./slice.ts";
@@ -12,7 +12,6 @@ export interface DeviceRow {
   log: string;
   verdict?: Verdict;
   run?: RunResult;
-  agreement?: ResultOf<"compare">;
   /** Why it has no result. */
   error?: string;
 }
@@ -28,71 +27,59 @@ export function createAllDevices({ connection, jobs, devices, program }: Needs) 
   const slice = createSlice<{ rows: DeviceRow[]; revision?: number; isRun?: boolean }>({ rows: [] });
   const nextRound = newestOnly();
 
-  type Update = (changes: Partial<DeviceRow>) => void;
-
-  /** The chosen device comes first, and the others' results are held against it. */
-  function onEachDevice(isRun: boolean, job: (device: Device, update: Update, signal: AbortSignal) => Promise<void>) {
+  /** The chosen device comes first, so that it is the reference if its kernels finish. */
+  function begin(isRun: boolean) {
+    const { signal, ifNewest } = nextRound();
     const first = devices.selected();
-    const turn = nextRound();
     const all = devices.get().devices.toSorted((a, b) => Number(b === first) - Number(a === first));
-    return jobs.cancellable((signal) => {
-      slice.set({
-        rows: all.map((device) => ({ device, log: "" })),
-        revision: program.revision(),
-        isRun,
-      });
-      const updateOf = (device: Device): Update =>
-        turn.ifNewest((changes) =>
-          slice.set(({ rows }) => ({
-            rows: rows.map((row) => (row.device === device ? { ...row, ...changes } : row)),
-          })),
-        );
-      return Promise.all(
-        all.map((device) =>
-          job(device, updateOf(device), signal).catch((error) => updateOf(device)({ error: messageOf(error) })),
-        ),
-      );
-    }, turn.signal);
-  }
-
-  function logInto(update: Update) {
-    let log = "";
-    return ({ text }: { text: string }) => {
-      log += text;
-      update({ log });
+    slice.set({ rows: all.map((device) => ({ device, log: "" })), revision: program.revision(), isRun });
+    const update = ifNewest((id: string, change: (row: DeviceRow) => Partial<DeviceRow>) =>
+      slice.set(({ rows }) => ({ rows: rows.map((row) => (row.device.id === id ? { ...row, ...change(row) } : row)) })),
+    );
+    return {
+      all,
+      superseded: signal,
+      update,
+      log: (id: string, text: string) => update(id, ({ log }) => ({ log: log + text })),
+      fail: (id: string, error: unknown) => update(id, ({ verdict }) => (verdict ? {} : { error: whyEnded(error) })),
     };
   }
 
   async function build(): Promise<void> {
     if (!(await program.consentTo("build"))) return;
-    await onEachDevice(false, async (device, update, signal) =>
-      update({
-        verdict: await connection.call(
-          "build",
-          { ...program.buildParams(device), lane: "all devices" },
-          { signal, on: { log: logInto(update) } },
-        ),
-      }),
+    const { all, superseded, update, log, fail } = begin(false);
+    async function buildOn(device: Device, signal: AbortSignal) {
+      const params = { ...program.buildParams(device), lane: "all devices" };
+      const verdict = await connection.call("build", params, {
+        signal,
+        on: { log: ({ text }) => log(device.id, text) },
+      });
+      update(device.id, () => ({ verdict }));
+    }
+    await Promise.all(
+      all.map((device) =>
+        jobs.cancellable((signal) => buildOn(device, signal), superseded).catch((error) => fail(device.id, error)),
+      ),
     );
   }
 
   async function run(): Promise<void> {
     if (!(await program.consentTo("run"))) return;
-    let reference: Promise<RunResult> | undefined;
-    let cpuIsFree: Promise<unknown> = Promise.resolve();
-    await onEachDevice(true, async (device, update, signal) => {
-      const params = { ...program.runParams(device), values: 0 };
-      const start = () => connection.call("run", params, { signal, on: { log: logInto(update) } });
-      // Devices that share the processor would spoil each other's times.
-      const running = device.type === "gpu" ? start() : cpuIsFree.then(start, start);
-      if (device.type !== "gpu") cpuIsFree = running;
-      reference ??= running;
-      const run = await running;
-      update({ run, verdict: run.build });
-      const { runId: against } = await reference.catch(() => ({ runId: undefined }));
-      if (run.runId && against && running !== reference)
-        update({ agreement: await connection.call("compare", { runId: run.runId, against }, { signal }) });
-    });
+    const { all, superseded, update, log, fail } = begin(true);
+    const { device: _, ...params } = program.runParams(all[0]);
+    const ids = all.map(({ id }) => id);
+    const on: Listeners<EventsOf<"runOnDevices">> = {
+      log: ({ device, text }) => log(device, text),
+      result: ({ result }) => update(result.device, () => ({ run: result, verdict: result.build })),
+    };
+    try {
+      await jobs.cancellable(
+        (signal) => connection.call("runOnDevices", { ...params, devices: ids, values: 0 }, { signal, on }),
+        superseded,
+      );
+    } catch (error) {
+      for (const id of ids) fail(id, error);
+    }
   }
 
   return { ...slice, build, run };

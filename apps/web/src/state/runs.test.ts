@@ -78,6 +78,21 @@ test("a run's faults are marked beside the build's warnings, once each, until th
   expect(marks.get().diagnostics).toEqual([warning]);
 });
 
+test("a run on all devices is one request with the chosen device first, and Cancel keeps the rows that are done", async () => {
+  const { agent, allDevices } = await openPage({ deviceId: "gpu" });
+  allDevices.run();
+  await settle();
+  const { params, on, fail } = agent.last("runOnDevices");
+  expect(params.devices).toEqual(["gpu", "cpu"]);
+  on.result({ result: ran() });
+  on.log({ device: "cpu", text: "building" });
+  await fail(new ClplayError("cancelled", "Stopped."));
+  expect(allDevices.get().rows.map(({ run, log, error }) => [run?.runId, log, error])).toEqual([
+    ["r", "", undefined],
+    [undefined, "building", "Cancelled."],
+  ]);
+});
+
 test("another draft stops the run, and gets none of its results", async () => {
   const { agent, runs, open } = await running();
   await open();

@@ -46,6 +46,8 @@ interface RunsState {
 
 const KEPT_RUNS = 30;
 const SLOW_RUN_MS = 100;
+/** Of each buffer, so that a table's first rows need no second request. */
+const FIRST_VALUES = 64;
 const blank = (): RunsState => ({
   running: undefined,
   ended: undefined,
@@ -60,9 +62,9 @@ const blank = (): RunsState => ({
 
 export const totalMs = ({ launches }: RunResult) => launches.reduce((sum, { medianMs }) => sum + medianMs, 0);
 
-/** What the run itself found; the build's diagnostics are shown with the build. */
+/** What the run itself found; the build's diagnostics are shown with the build, unless they stopped the run. */
 export const ownDiagnostics = ({ diagnostics, build }: RunResult) =>
-  build.ok ? diagnostics.slice(build.diagnostics.length) : diagnostics;
+  build.ok ? diagnostics.filter(({ stage }) => stage === "run") : diagnostics;
 
 interface Needs {
   connection: Connection;
@@ -82,7 +84,7 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
 
   async function run(isCheck = false): Promise<void> {
     if (!(await program.consentTo("run"))) return;
-    const params = { ...program.runParams(), check: isCheck, values: 0, frames: true };
+    const params = { ...program.runParams(), check: isCheck, values: FIRST_VALUES, frames: true };
     const revision = program.revision();
     const found = (diagnostics: Diagnostic[]) => ({
       findings: { revision, diagnostics: diagnostics.filter(({ file }) => file !== undefined) },

@@ -1,4 +1,5 @@
 import { describeParameter, isWritable } from "@clplay/experiment/plan";
+import { isValues, oneOrMany, sizeFrom } from "@clplay/experiment/typed";
 import {
   type Argument,
   addressingModes,
@@ -10,14 +11,14 @@ import {
 } from "@clplay/protocol";
 import type { SetupEditor } from "@/state/setup-editor.ts";
 import { Captioned, Checkbox, Select, TextField } from "@/ui/fields.tsx";
-import { oneOrMany, sizeFrom, sizesFrom, sizesText, valuesText } from "@/ui/value-text.ts";
 import { viewOptions } from "@/ui/view-names.ts";
 import { ExpectFields } from "./expect-fields.tsx";
 import { type BufferFieldsProps, InputFields } from "./input-fields.tsx";
+import { sizesOrOpen, sizesText, valuesText } from "./text.ts";
 
 function SizeFields({ name, spec: { image, type, count, shape }, set }: BufferFieldsProps) {
   function setSize(text: string) {
-    const sizes = sizesFrom(text);
+    const sizes = sizesOrOpen(text);
     set(sizes?.length === 1 && !image ? { count: sizes[0], shape: undefined } : { count: undefined, shape: sizes });
   }
   return (
@@ -91,14 +92,8 @@ function SamplerFields({ argument, set }: { argument: Argument; set(argument: Ar
 }
 
 /** Text that is not numbers is taken for an expression of the defines and `step`. */
-function scalarFrom(name: string | undefined, text: string): Argument {
-  try {
-    return { name, value: oneOrMany(text) };
-  } catch (error) {
-    if (/^[[{]/.test(text)) throw error;
-    return { name, expr: text };
-  }
-}
+const scalarFrom = (name: string | undefined, text: string): Argument =>
+  isValues(text) ? { name, value: oneOrMany(text) } : { name, expr: text };
 
 interface ArgumentProps {
   launch: number;

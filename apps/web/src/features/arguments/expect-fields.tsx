@@ -1,9 +1,10 @@
+import { valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint } from "@clplay/protocol";
 import { Button } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
-import { valueFrom, valuesFrom, valuesText } from "@/ui/value-text.ts";
 import { usePage, useSelectedDevice, useSlice } from "../hooks.ts";
 import type { BufferFieldsProps } from "./input-fields.tsx";
+import { valuesText } from "./text.ts";
 
 const KINDS = [
   ["", "nothing"],

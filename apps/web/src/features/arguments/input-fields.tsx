@@ -1,8 +1,9 @@
+import { oneOrMany, valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import type { BufferSpec, Init } from "@clplay/protocol";
 import { Button } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
-import { oneOrMany, valueFrom, valuesFrom, valuesText } from "@/ui/value-text.ts";
 import { usePage } from "../hooks.ts";
+import { valuesText } from "./text.ts";
 
 export interface BufferFieldsProps {
   name: string;

@@ -1,4 +1,5 @@
 import { adaptDocument } from "@clplay/experiment/plan";
+import { sizeFrom } from "@clplay/experiment/typed";
 import type { Launch, Setup } from "@clplay/protocol";
 import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -8,9 +9,9 @@ import type { Store } from "@/state/store.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
-import { sizeFrom, sizesFrom, sizesText } from "@/ui/value-text.ts";
 import { useDocument, useDraft, usePage, useQuery, useRevision, useSlice, useVerdict } from "../hooks.ts";
 import { ArgumentRow } from "./argument.tsx";
+import { sizesOrOpen, sizesText } from "./text.ts";
 
 const SIZES = [
   ["global", "Global size", "auto"],
@@ -57,7 +58,7 @@ function LaunchCard({ at, launch, setup, editor }: { at: number; launch: Launch;
               label={caption + suffix}
               placeholder={placeholder}
               value={sizesText(launch[field])}
-              onCommit={(text) => editor.setLaunch(at, { [field]: sizesFrom(text) })}
+              onCommit={(text) => editor.setLaunch(at, { [field]: sizesOrOpen(text) })}
             />
           </Captioned>
         ))}

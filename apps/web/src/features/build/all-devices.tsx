@@ -20,8 +20,9 @@ function Outcome({ verdict, run, error }: DeviceRow) {
   );
 }
 
-function Agreement({ row: { run, agreement }, isFirst }: { row: DeviceRow; isFirst: boolean }) {
-  if (!run?.runId || !agreement) return run?.runId && isFirst ? "the reference" : null;
+function Agreement({ run }: DeviceRow) {
+  const { runId, agreement } = run ?? {};
+  if (!run || !agreement) return runId && "the reference";
   const { outcome, reason } = agreementOf(run.buffers, agreement.buffers);
   if (outcome === "passed") return <span className="good">Agrees</span>;
   return <span className={outcome === "failed" ? "bad" : "muted"}>{reason}</span>;
@@ -80,7 +81,7 @@ export function AllDevices() {
         <Empty>See what each vendor's compiler says, or how fast each device is and whether they agree.</Empty>
       ) : (
         <Table label="All devices" headings={headings}>
-          {rows.map((row, at) => {
+          {rows.map((row) => {
             const { device, verdict, run, log } = row;
             return (
               <Fragment key={device.id}>
@@ -94,7 +95,7 @@ export function AllDevices() {
                   {isRun && <td className="nowrap">{run?.runId && formatDuration(totalMs(run))}</td>}
                   {isRun && (
                     <td>
-                      <Agreement row={row} isFirst={at === 0} />
+                      <Agreement {...row} />
                     </td>
                   )}
                 </tr>

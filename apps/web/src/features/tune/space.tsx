@@ -1,8 +1,8 @@
+import { sizeFrom } from "@clplay/experiment/typed";
 import type { TuneSpec } from "@clplay/protocol";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Pairs } from "@/ui/pairs.tsx";
 import { numbered } from "@/ui/pieces.tsx";
-import { sizeFrom } from "@/ui/value-text.ts";
 import { useDocument, usePage } from "../hooks.ts";
 
 const listFrom = (text: string, separator: RegExp) =>

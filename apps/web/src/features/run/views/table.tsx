@@ -5,7 +5,7 @@ import type { RunBuffer } from "@/state/queries.ts";
 import { TextField } from "@/ui/fields.tsx";
 import { Failure, numbered } from "@/ui/pieces.tsx";
 import { VirtualRows } from "@/ui/virtual-rows.tsx";
-import { useQuery } from "../../hooks.ts";
+import { useQuery, useSlice } from "../../hooks.ts";
 
 const PAGE = 128;
 const MOST_COLUMNS = 64;
@@ -28,16 +28,19 @@ function Rows({ first, count, ...source }: RunBuffer & { first: number; count: n
     }),
     [runId, name, start],
   );
+  // The last run's values must not pass for those of the one that has begun.
+  const isRunning = useSlice("runs", ({ running }) => running !== undefined);
   const slots = numbered(layout.slots.slice(0, MOST_COLUMNS));
   const width = shape && shape.length > 1 ? shape[0] : undefined;
   function cell(element: number, slot: number) {
     const index = element * layout.slots.length + slot;
     const at = value?.runId === runId && value.name === name ? index - value.start * layout.slots.length : -1;
-    const mismatch = check?.first.find((candidate) => candidate.index === index);
+    const mismatch = isRunning ? undefined : check?.first.find((candidate) => candidate.index === index);
+    const found = value && at >= 0 && at < value.elements.length ? value.elements.get(at) : buffer.values[index];
     const { scalar } = slotAt(layout, slot);
     return (
       <td key={slot} className={mismatch && "bad"}>
-        {value && at >= 0 && at < value.elements.length && formatScalar(value.elements.get(at), scalar)}
+        {!isRunning && found !== undefined && formatScalar(found, scalar)}
         {mismatch && ` (expected ${formatScalar(mismatch.expected, scalar)})`}
       </td>
     );
