@@ -1,5 +1,5 @@
 import type { Device, EventsOf, Listeners, RunResult } from "@clplay/protocol";
-import type { Verdict } from "./builds.ts";
+import type { BuildVerdict } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
 import { type Jobs, whyEnded } from "./jobs.ts";
@@ -10,7 +10,7 @@ import { createSlice } from "./slice.ts";
 export interface DeviceRow {
   device: Device;
   log: string;
-  verdict?: Verdict;
+  verdict?: BuildVerdict;
   run?: RunResult;
   /** Why it has no result. */
   error?: string;

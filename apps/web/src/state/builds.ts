@@ -8,12 +8,12 @@ import type { Preferences } from "./preferences.ts";
 import type { Program } from "./program.ts";
 import { createSlice } from "./slice.ts";
 
-export type Verdict = ResultOf<"build">;
+export type BuildVerdict = ResultOf<"build">;
 
 /** The newest build that was asked for. */
 export type Attempt = { revision: number } & (
   | { state: "building" }
-  | { state: "done"; verdict: Verdict; binaryBytes?: number }
+  | { state: "done"; verdict: BuildVerdict; binaryBytes?: number }
   | { state: "ended"; reason: string }
 );
 
@@ -51,7 +51,7 @@ export function createBuilds({ connection, jobs, preferences, drafts, program }:
   const nextBuild = newestOnly();
 
   /** The driver's word on the present text, if it has given one. */
-  function verdict(): Verdict | undefined {
+  function verdict(): BuildVerdict | undefined {
     const { attempt } = slice.get();
     return attempt?.state === "done" && attempt.revision === program.revision() ? attempt.verdict : undefined;
   }
@@ -62,7 +62,7 @@ export function createBuilds({ connection, jobs, preferences, drafts, program }:
   }
 
   /** The agent lets the newest build win, so older ones are not cancelled here; their answers are dropped. */
-  async function build(): Promise<Verdict | undefined> {
+  async function build(): Promise<BuildVerdict | undefined> {
     const revision = program.revision();
     const { ifNewest } = nextBuild();
     const show = ifNewest((state: Partial<BuildState>) => slice.set(state));

@@ -1,12 +1,12 @@
 import { formatDuration } from "@clplay/experiment/data";
 import { firstError, formatBytes } from "@clplay/protocol";
 import { describeStatus } from "@clplay/protocol/status";
-import type { Attempt, Verdict } from "@/state/builds.ts";
+import type { Attempt, BuildVerdict } from "@/state/builds.ts";
 import { mayBuild } from "@/state/drafts/draft.ts";
 import { plural } from "@/ui/pieces.tsx";
 import { useDraft, useIsConnected, useRevision, useSlice } from "../hooks.ts";
 
-export const describeFailure = ({ status, diagnostics }: Verdict) =>
+export const describeFailure = ({ status, diagnostics }: BuildVerdict) =>
   status === null ? (firstError(diagnostics) ?? "") : describeStatus(status);
 
 function describeAttempt(attempt: Attempt): [tone: string, word: string, details?: string] {

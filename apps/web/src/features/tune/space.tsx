@@ -1,4 +1,4 @@
-import { sizeFrom } from "@clplay/experiment/typed";
+import { sizesFrom } from "@clplay/experiment/typed";
 import type { TuneSpec } from "@clplay/protocol";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Pairs } from "@/ui/pairs.tsx";
@@ -25,7 +25,7 @@ export function SearchSpace() {
   const setLocal = (text: string) =>
     set({
       local: text
-        ? listFrom(text, COMMA).map((sizes) => listFrom(sizes, /×|(?<=[\d\s])x(?=[\d\s])/).map(sizeFrom))
+        ? listFrom(text, COMMA).map((sizes) => listFrom(sizes, /×|(?<=[\d\s])x(?=[\d\s])/).flatMap(sizesFrom))
         : undefined,
     });
   return (
