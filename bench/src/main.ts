@@ -6,6 +6,7 @@ import { POCL, Stage } from "./stage.ts";
 import { builds } from "./suites/builds.ts";
 import { commands } from "./suites/commands.ts";
 import { csharp } from "./suites/csharp.ts";
+import { data } from "./suites/data.ts";
 import { editing, typing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
@@ -22,6 +23,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   page,
   runs,
   memory,
+  data,
   copy,
   tuning,
   csharp,

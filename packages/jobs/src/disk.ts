@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { badInput, ClplayError, messageOf } from "@clplay/protocol/errors";
@@ -34,15 +34,23 @@ export function fileError(error: unknown, verb: string, path: string): ClplayErr
   return badInput(`Cannot ${verb} ${path}: ${(errno && getSystemErrorMap().get(errno)?.[1]) || messageOf(error)}.`);
 }
 
-/** Looks before it reads: a device file has no end, and a pipe may never answer. */
-export function readBytes(path: string, limit: number = limits.documentBytes): Buffer {
+/** Looks before anything is read: a device file has no end, and a pipe may never answer. */
+export function statToRead(path: string, limit: number): Stats {
   try {
     const stats = statSync(path);
     if (!stats.isFile())
       throw badInput(`Cannot read ${path}: it is ${stats.isDirectory() ? "a folder" : "not a regular file"}.`);
     if (stats.size > limit) throw new ClplayError("limit", `${path} is over the limit of ${formatBytes(limit)}.`);
+    return stats;
+  } catch (error) {
+    throw fileError(error, "read", path);
+  }
+}
+
+export function readBytes(path: string, limit: number = limits.documentBytes): Buffer {
+  try {
     // Files under /proc claim to be empty, and some of them have no end.
-    return stats.size === 0 ? Buffer.alloc(0) : readFileSync(path);
+    return statToRead(path, limit).size === 0 ? Buffer.alloc(0) : readFileSync(path);
   } catch (error) {
     throw fileError(error, "read", path);
   }

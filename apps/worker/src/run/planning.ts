@@ -1,20 +1,14 @@
 import { releaseProgram } from "@clplay/cl-core";
 import { scopeOf } from "@clplay/experiment/expression";
-import {
-  completeSetup,
-  describeMissingFile,
-  type PlanContext,
-  typesToProbe,
-  withLaunch,
-} from "@clplay/experiment/plan";
+import { completeSetup, type PlanContext, typesToProbe, withLaunch } from "@clplay/experiment/plan";
 import { probesFor } from "@clplay/experiment/struct-probe";
-import { bytesOfFile } from "@clplay/jobs/file-bytes";
 import type { ProgramJob } from "@clplay/jobs/program";
 import type { PlanJob } from "@clplay/jobs/run";
 import type { Layout, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { LRUCache } from "lru-cache";
 import { buildVariant } from "../programs.ts";
+import { dataFileOpener } from "./data-files.ts";
 
 const probed = new LRUCache<string, Layout[]>({ max: 16 });
 
@@ -52,10 +46,7 @@ export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
     isCompiled: program.code.kind !== "source",
     scope: scopeOf(job.defines),
     probed: probed.get(key) ?? [],
-    readFile(name) {
-      if (!Object.hasOwn(files, name)) throw badInput(describeMissingFile(name));
-      return bytesOfFile(files, name);
-    },
+    openFile: dataFileOpener(files),
   };
   return { setup: completeSetup(setup, context), context };
 }

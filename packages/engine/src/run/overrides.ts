@@ -1,3 +1,4 @@
+import { splitArrayName } from "@clplay/experiment/data-files";
 import {
   elementType,
   kindOf,
@@ -12,6 +13,7 @@ import {
   type Argument,
   badInput,
   type ClDocument,
+  dataFormats,
   type Init,
   type Kernel,
   type Parameter,
@@ -35,11 +37,15 @@ function initFrom(text: string, document: ClDocument): Init {
       ? { kind: "constant", value: values[0] ?? 0 }
       : { kind: "values", values };
   }
-  const path = absolutePath(text.replace(/^@/, ""));
+  // A file may have a colon in its own name.
+  const given = text.replace(/^@/, "");
+  const format = statOf(given) ? undefined : dataFormats.find((name) => given.startsWith(`${name}:`));
+  const { file: onDisk, array } = splitArrayName(format ? given.slice(format.length + 1) : given);
+  const path = absolutePath(onDisk);
   if (!statOf(path)) throw badInput(`"${text}" is not numbers, zero, ramp, random or a file that exists.`);
   const file = `${Object.keys(document.files).length}-${baseName(path)}`;
   document.files[file] = { path };
-  return { kind: "file", file };
+  return { kind: "file", file: array === undefined ? file : `${file}:${array}`, ...(format && { format }) };
 }
 
 function argumentFrom(

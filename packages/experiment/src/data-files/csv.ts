@@ -1,101 +1,114 @@
-import type { Layout, Value } from "@clplay/protocol";
+import type { Layout } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import Papa from "papaparse";
-import { type Content, checkRowLength, listed, parseValue } from "../data/index.ts";
+import { type Content, checkRowLength } from "../data/index.ts";
+import { Heading } from "./csv-heading.ts";
+import { readsAsOneNumber, Spelling, takesFractions } from "./csv-numbers.ts";
+import { delimiterOf, eachRow, MISSING } from "./csv-rows.ts";
+import type { DataFile, DataTarget } from "./data-file.ts";
+import { PackedValues } from "./packed-values.ts";
 
-/** A spreadsheet's errors, such as `#N/A` and `#DIV/0!`, are cells. */
-const isComment = (line: string) => /^\s*#(?!N\/A|[A-Z/0]+[!?])/.test(line);
+/** Takes a file's rows. The first that has numbers says which columns are filled in all of them. */
+class Table {
+  readonly heading = new Heading();
+  readonly spelling = new Spelling();
+  values?: PackedValues;
+  firstLine = 0;
+  width = 0;
+  /** The first row with several values, for as long as each row may also be one number. */
+  doubt?: { line: number; text: string };
+  /** The first row that is unlike those above. While there is doubt, it may be a number that needed no comma. */
+  ragged?: Error;
+  private mayBeOneColumn: boolean;
+  private readonly emptyColumns = new Set<number>();
+  private missingLine = 0;
+  private columns = 0;
+  private column = 0;
+  private filled = 0;
 
-/** What stands for a number, however badly, is never part of a title or a header. */
-const LIKE_A_NUMBER = /^\s*([-+(]?[^\w[]?[\p{Nd}.]|#|(n\/?a|null|none|[-?])\s*$)/iu;
-
-/** The last row of data decides the delimiter. */
-function splitCells(text: string): { rows: string[][]; delimiter: string } {
-  const lines = text.split(/\r\n?|\n/).map((line) => (isComment(line) || /^sep=.$/.test(line) ? "" : line));
-  const last = lines.findLast((line) => /\d/.test(line))?.replace(/"[^"]*"/g, "0") ?? "";
-  const delimiter = [";", "\t", "|", ","].find((candidate) => last.includes(candidate));
-  if (!delimiter && /\S +\S/.test(last)) return { rows: lines.map((line) => line.trim().split(/ +/)), delimiter: " " };
-  // A lone pair of quotes is how a missing value is written in a single column.
-  const marked = lines.map((line) => (line === '""' ? "n/a" : line)).join("\n");
-  const config = { delimiter: delimiter ?? ",", newline: "\n" } as const;
-  return { rows: Papa.parse<string[]>(marked, config).data, delimiter: config.delimiter };
-}
-
-/** Notes how cells spell their numbers, since `1,234` can only be read by the company it keeps. */
-class Spelling {
-  /** For each mark: the first cell in which it may part thousands, and whether it is surely decimal in another. */
-  private readonly comma = { mark: ",", doubt: "", isDecimal: false };
-  private readonly point = { mark: ".", doubt: "", isDecimal: false };
-
-  note(cell: string, line: number): void {
-    const use = cell.includes(",") ? this.comma : cell.includes(".") ? this.point : undefined;
-    if (!use || use.isDecimal) return;
-    if (/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(cell)) use.doubt ||= `line ${line}: "${cell}"`;
-    else use.isDecimal = true;
+  constructor(
+    private readonly layout: Layout,
+    private readonly delimiter: string,
+    isDeclared: boolean,
+  ) {
+    this.mayBeOneColumn = !isDeclared && ", ".includes(delimiter);
   }
 
-  /** Semicolons come from the places where a point parts thousands. */
-  check(delimiter: string): void {
-    const { comma, point } = this;
-    if (comma.isDecimal && (point.isDecimal || point.doubt))
-      throw badInput("it has both points and commas within numbers. Write numbers as 1234.5");
-    for (const { mark, doubt, isDecimal } of delimiter === ";" ? [comma, point] : [comma]) {
-      if (doubt && !isDecimal)
-        throw badInput(`${doubt} has a "${mark}" that may be decimal or part thousands. Write rows as 1234.5,6`);
+  take(cells: string[], line: number, unfinished: boolean): void {
+    if (cells[0] === MISSING) {
+      this.missingLine ||= line;
+      if (!this.values) return;
     }
+    if (!this.values) {
+      if (cells.every((cell) => !cell.trim())) return;
+      // Above a header, it was an empty row.
+      if (this.heading.takes(cells, line)) {
+        this.missingLine = 0;
+        return;
+      }
+      this.values = new PackedValues(this.layout, this.heading.orderFor(cells, line, this.layout, this.delimiter));
+      this.firstLine = line;
+      this.mayBeOneColumn &&= this.heading.count < 2 || this.delimiter === " ";
+    }
+    if (this.missingLine) throw badInput(`line ${this.missingLine} has an empty cell`);
+    if (this.mayBeOneColumn && cells.length > 1 && cells.filter(Boolean).length > 1) {
+      const text = cells.filter(Boolean).join(this.delimiter).trim();
+      this.mayBeOneColumn = !unfinished && readsAsOneNumber(text, this.layout);
+      this.doubt = this.mayBeOneColumn ? (this.doubt ?? { line, text }) : undefined;
+    }
+    const isFirst = line === this.firstLine;
+    for (const untrimmed of cells) {
+      const cell = untrimmed.trim();
+      const column = this.column++;
+      if (!cell) {
+        if (isFirst) this.emptyColumns.add(column);
+        continue;
+      }
+      if (!isFirst && (column >= this.columns || (this.columns > this.width && this.emptyColumns.has(column))))
+        this.noteRagged(line);
+      this.values.add(this.spelling.read(cell, line), line);
+      this.filled++;
+    }
+    if (unfinished) return;
+    if (isFirst) [this.width, this.columns] = [this.filled, this.column];
+    if (this.filled > 0 && this.filled !== this.width) this.noteRagged(line);
+    if (this.ragged && !this.mayBeOneColumn) throw this.ragged;
+    this.column = this.filled = 0;
+  }
+
+  private noteRagged(line: number): void {
+    this.ragged ??= badInput(`line ${line} has an empty cell, or not the ${this.width} values of the rows above`);
   }
 }
 
-/** The columns to read: those that the first row fills or, under a header that names the fields, in the fields' order. */
-function columnsOf(row: string[], header: string[], { slots }: Layout, line: number): number[] {
-  const filled = [...row.keys()].filter((column) => row[column]?.trim());
-  const names = header.map((name) => name.trim());
-  if (filled[0] === 0 && names[0] === "" && filled.slice(1).every((column) => names[column]))
-    throw badInput(`line ${line}: the first column has no name, so it may be row numbers. Name it or remove it`);
-  const empty = names.find((name, column) => name && column < row.length && !filled.includes(column));
-  if (empty && names.filter(Boolean).length > 1) throw badInput(`line ${line} has an empty cell under "${empty}"`);
-  const named = slots.map(({ path }) => names.indexOf(path));
-  return named.length === filled.length && named.every((column) => filled.includes(column)) ? named : filled;
+function readTable(file: DataFile, target: DataTarget, delimiter: string, isDeclared: boolean): Content {
+  const { layout } = target;
+  const table = new Table(layout, delimiter, isDeclared);
+  eachRow(file, delimiter, (cells, line, unfinished) => table.take(cells, line, unfinished));
+  const { values, doubt, ragged, heading } = table;
+  if (!values) throw badInput("it has no numbers");
+  const slots = layout.slots.length;
+  // A type or a count that fits the columns says that they are columns.
+  const isSettled = !ragged && (table.width === slots || values.length / slots === target.count);
+  if (doubt && !isSettled) {
+    if (delimiter === "," && heading.namesOneColumn(table.firstLine)) return readTable(file, target, ";", true);
+    const fix =
+      delimiter === ","
+        ? 'If the commas part columns, add the first line "sep=,". If they are decimal, add "sep=;". If they part thousands, remove them'
+        : 'If the spaces part columns, add the first line "sep= ". If they part thousands, remove them';
+    throw badInput(
+      `line ${doubt.line}: "${doubt.text}" may be one number or several${ragged ? `, and ${ragged.message}` : ""}. ${fix}`,
+    );
+  }
+  if (ragged) throw ragged;
+  // Semicolons come from the places where a point parts thousands, and nobody gives an integer three decimals.
+  table.spelling.check(delimiter === ";" || !takesFractions(layout));
+  checkRowLength(table.width, layout);
+  const [width, height] = [table.width / slots, values.length / table.width];
+  return { ...values.finish(), shape: width > 1 && height > 1 ? [width, height] : undefined };
 }
 
 /** Rows of numbers, read row by row. Titles and a header above them, comments and empty rows and columns are passed over. */
-export function readCsv(bytes: Uint8Array, layout: Layout): Content {
-  if (bytes.includes(0)) throw badInput("it has NUL bytes: it is UTF-16, or not text. Save it as UTF-8");
-  const { rows, delimiter } = splitCells(new TextDecoder().decode(bytes));
-  const commaIsDecimal = delimiter !== "," && delimiter !== " ";
-  const parse = (cell: string) => parseValue(commaIsDecimal ? cell.replace(",", ".") : cell);
-  const isWords = (cell: string) => parse(cell) === undefined && !LIKE_A_NUMBER.test(cell);
-  // Under a header, "about 1.5" is a faulty value and not one more title.
-  const isHeading = (row: string[]) =>
-    row.every(isWords) && !(header.length > 0 && row.some((cell) => /\d\.\d/.test(cell)));
-  const values: Value[] = [];
-  const spelling = new Spelling();
-  let header: string[] = [];
-  let columns: number[] | undefined;
-  for (const [at, row] of rows.entries()) {
-    let filled = 0;
-    for (const cell of row) if (cell.trim()) filled++;
-    if (filled === 0) continue;
-    if (!columns && isHeading(row)) {
-      header = row;
-      continue;
-    }
-    columns ??= columnsOf(row, header, layout, at + 1);
-    for (const column of columns) {
-      const cell = row[column]?.trim();
-      if (!cell || filled !== columns.length)
-        throw badInput(`line ${at + 1} has an empty cell, or not the ${columns.length} values of the rows above`);
-      const value = parse(cell);
-      if (value === undefined)
-        throw badInput(`line ${at + 1}: "${cell.slice(0, 40)}" is not a plain number such as -1234.5`);
-      spelling.note(cell, at + 1);
-      values.push(value);
-    }
-  }
-  if (!columns) throw badInput("it has no numbers");
-  spelling.check(delimiter);
-  checkRowLength(columns.length, layout);
-  const [width, height] = [columns.length / layout.slots.length, values.length / columns.length];
-  const content = listed(layout, values.length, (index) => values[index] ?? 0);
-  return { ...content, shape: width > 1 && height > 1 ? [width, height] : undefined };
+export function readCsv(file: DataFile, target: DataTarget): Content {
+  const { delimiter, isDeclared } = delimiterOf(file);
+  return readTable(file, target, delimiter, isDeclared);
 }

@@ -1,105 +1,69 @@
-import type { BufferInfo, Layout, ScalarName } from "@clplay/protocol";
-import { badInput } from "@clplay/protocol/errors";
-import { type Content, checkRowLength, isDense, listed, product, scalars, uniformScalar } from "../data/index.ts";
-
-const MAGIC = "\x93NUMPY";
-const CODES: Record<ScalarName, string> = {
-  char: "i1",
-  uchar: "u1",
-  short: "i2",
-  ushort: "u2",
-  int: "i4",
-  uint: "u4",
-  long: "i8",
-  ulong: "u8",
-  half: "f2",
-  float: "f4",
-  double: "f8",
-};
-
-/** The one type of a plain array, or the fields of a structured one. */
-function fieldsOf(descr: string) {
-  const types = descr.startsWith("[")
-    ? descr.split(/\)\s*,/).map((field) => /,\s*('[^']*')\s*(\)\s*\])?$/.exec(field)?.[1])
-    : [descr];
-  let end = 0;
-  return types.map((type = "") => {
-    const [, order, code] = /^'([<>|=])(\w+)'$/.exec(type) ?? [];
-    const scalar = code === "b1" ? "uchar" : (Object.keys(CODES) as ScalarName[]).find((name) => CODES[name] === code);
-    if (!scalar) throw badInput("its type is not a plain integer or float type, or a record of those");
-    const { size, get } = scalars[scalar];
-    end += size;
-    return { scalar, size, get, offset: end - size, isBigEndian: order === ">" };
-  });
-}
-
-function parseHeader(bytes: Uint8Array) {
-  if (bytes.length < 12 || String.fromCharCode(...bytes.subarray(0, 6)) !== MAGIC)
-    throw badInput("it is not a NumPy .npy file");
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const [start, length] = bytes[6] === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
-  const header = new TextDecoder().decode(bytes.subarray(start, start + Math.min(length, 65_536)));
-  const fields = fieldsOf(/'descr':\s*(\[.*\]|'[^']*')/.exec(header)?.[1] ?? "");
-  const sizes = /'shape':\s*\(([\d, L]*)\)/.exec(header)?.[1];
-  if (sizes === undefined) throw badInput("its header has no shape");
-  const shape = sizes.match(/\d+/g)?.map(Number) ?? [];
-  const data = bytes.subarray(start + length);
-  const itemSize = fields.reduce((sum, { scalar }) => sum + scalars[scalar].size, 0);
-  const needed = product(shape) * itemSize;
-  if (!(data.length >= needed))
-    throw badInput(`it is cut off: its shape needs ${needed} bytes, and it has ${data.length}`);
-  return { fields, itemSize, shape, data, isColumnMajor: /'fortran_order':\s*True/.test(header) };
-}
+import type { Layout } from "@clplay/protocol";
+import { builtinLayout, type Content, checkRowLength, listed, product, scalars, slotAt } from "../data/index.ts";
+import { type DataFile, viewOf } from "./data-file.ts";
+import { fieldOrder } from "./field-order.ts";
+import { type NpyField, parseNpyHeader } from "./npy-header.ts";
 
 function columnMajorIndex(shape: number[], rowMajorIndex: number): number {
   let [index, rest] = [0, rowMajorIndex];
-  for (const length of shape.toReversed())
-    [index, rest] = [index * length + (rest % length), Math.floor(rest / length)];
+  for (let axis = shape.length - 1; axis >= 0; axis--) {
+    const length = shape[axis] as number;
+    index = index * length + (rest % length);
+    rest = Math.floor(rest / length);
+  }
   return index;
 }
 
-export function readNpy(bytes: Uint8Array, layout: Layout): Content {
-  const { fields, itemSize, shape, data, isColumnMajor } = parseHeader(bytes);
+/** The type of the array's own items. A record keeps its offsets, and has no name. */
+export function npyLayout(file: DataFile): Layout {
+  const { fields, itemSize, isRecord } = parseNpyHeader(file);
+  const slots = fields.map(({ path, scalar, offset }) => ({ path, scalar, offset }));
+  const plain = isRecord ? undefined : builtinLayout(`${fields[0]?.scalar}${fields.length > 1 ? 2 : ""}`);
+  return plain ?? { type: "", size: itemSize, slots };
+}
+
+/** Whether the array's bytes are those of the buffer. */
+function isAsOnDevice(fields: NpyField[], itemSize: number, layout: Layout): boolean {
   const width = layout.slots.length;
+  if (itemSize * width !== layout.size * fields.length) return false;
+  return Array.from({ length: Math.max(width, fields.length) }).every((_, at) => {
+    const [field, slot] = [fields[at % fields.length] as NpyField, slotAt(layout, at)];
+    const inFile = Math.floor(at / fields.length) * itemSize + field.offset;
+    const inBuffer = Math.floor(at / width) * layout.size + slot.offset;
+    return !field.isBigEndian && field.scalar === slot.scalar && inFile === inBuffer;
+  });
+}
+
+export function readNpy(file: DataFile, layout: Layout): Content {
+  const { fields: stored, itemSize, shape, start, isColumnMajor } = parseNpyHeader(file);
+  const width = layout.slots.length;
+  const paths = stored.map(({ path }) => path);
+  const fields = fieldOrder(paths, layout).map((at) => stored[at] as NpyField);
   checkRowLength(fields.length > 1 ? fields.length : shape.length > 1 ? (shape.at(-1) ?? 1) : 1, layout);
-  const view = new DataView(data.buffer, data.byteOffset, data.length);
+  const readers = fields.map((field) => ({ ...field, ...scalars[field.scalar] }));
   const swapped = new DataView(new ArrayBuffer(8));
-  const content = listed(layout, product(shape) * fields.length, (index) => {
-    const { size, get, offset, isBigEndian } = fields[index % fields.length] as (typeof fields)[number];
-    const item = Math.floor(index / fields.length);
-    const at = (isColumnMajor ? columnMajorIndex(shape, item) : item) * itemSize + offset;
+  // The items that are in memory: those of one fill or, since a row lies all over a file of columns, all of them.
+  let [view, firstItem] = [viewOf(file.read(start, isColumnMajor ? product(shape) * itemSize : 0)), 0];
+  const converted = listed(layout, product(shape) * fields.length, (index) => {
+    const { size, get, offset, isBigEndian } = readers[index % readers.length] as (typeof readers)[number];
+    const item = Math.floor(index / readers.length);
+    const at = (isColumnMajor ? columnMajorIndex(shape, item) : item - firstItem) * itemSize + offset;
     for (let byte = 0; isBigEndian && byte < size; byte++) swapped.setUint8(byte, view.getUint8(at + size - 1 - byte));
     return isBigEndian ? get(swapped, 0) : get(view, at);
   });
+  const isCopy = !isColumnMajor && isAsOnDevice(fields, itemSize, layout);
   const grid = (width > fields.length && shape.at(-1) === width ? shape.slice(0, -1) : shape).toReversed();
-  const isAsOnDevice =
-    !isColumnMajor &&
-    isDense(layout) &&
-    fields.every(({ scalar, isBigEndian }) => !isBigEndian && scalar === uniformScalar(layout));
   return {
-    count: content.count,
-    shape: grid.length > 1 && grid.length <= 3 && product(grid) === content.count ? grid : undefined,
-    fill: isAsOnDevice
-      ? (out, first) => out.set(data.subarray(first * layout.size, first * layout.size + out.length))
-      : content.fill,
+    count: converted.count,
+    shape: grid.length > 1 && grid.length <= 3 && product(grid) === converted.count ? grid : undefined,
+    fill(out, first) {
+      if (isCopy) return out.set(file.read(start + first * layout.size, out.length));
+      if (!isColumnMajor) {
+        firstItem = Math.floor((first * width) / fields.length);
+        const end = Math.ceil(((first + out.length / layout.size) * width) / fields.length);
+        view = viewOf(file.read(start + firstItem * itemSize, (end - firstItem) * itemSize));
+      }
+      converted.fill(out, first);
+    },
   };
-}
-
-/** The header for a buffer's flat values without padding. A struct of mixed types becomes a structured array. */
-export function npyHeader({ layout, count, shape = [count] }: BufferInfo): Uint8Array {
-  const scalar = uniformScalar(layout);
-  const typeOf = (name: ScalarName) => `'${scalars[name].size === 1 ? "|" : "<"}${CODES[name]}'`;
-  const descr = scalar
-    ? typeOf(scalar)
-    : `[${layout.slots.map((slot) => `('${slot.path}', ${typeOf(slot.scalar)})`).join(", ")}]`;
-  const sizes = [...shape.toReversed(), ...(scalar && layout.slots.length > 1 ? [layout.slots.length] : [])];
-  const text = `{'descr': ${descr}, 'fortran_order': False, 'shape': (${sizes.join(", ")}${sizes.length === 1 ? "," : ""}), }`;
-  const [version, start] = text.length < 65_000 ? [1, 10] : [2, 12];
-  const padded = `${text.padEnd(Math.ceil((start + text.length + 1) / 64) * 64 - start - 1)}\n`;
-  const length = [0, 8, 16, 24]
-    .slice(0, start - 8)
-    .map((shift) => String.fromCharCode((padded.length >>> shift) & 0xff));
-  return Uint8Array.from(`${MAGIC}${String.fromCharCode(version, 0)}${length.join("")}${padded}`, (character) =>
-    character.charCodeAt(0),
-  );
 }

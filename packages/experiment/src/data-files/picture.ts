@@ -1,6 +1,5 @@
-import type { BufferInfo, Stats } from "@clplay/protocol";
-import { type Elements, slotAt } from "../data/index.ts";
-import { channelsOf } from "./png.ts";
+import type { BufferInfo, ImageFormat, ScalarName, Stats } from "@clplay/protocol";
+import { type Elements, isFloat, scalars, slotAt } from "../data/index.ts";
 
 /** A buffer with no shape is drawn as a square or, failing that, in rows of a power of two. */
 export function gridOf({ count, shape }: Pick<BufferInfo, "count" | "shape">): [width: number, height: number] {
@@ -16,30 +15,50 @@ export function rangeOf({ min, max }: Stats): [low: number, high: number] {
   return [start, Number.isFinite(high) && high > start ? high : start + 1];
 }
 
-/** Bytes, and other values that all lie from 0 to 1, are colours as they are. Anything else is stretched to fit. */
-export function colourRange({ layout }: BufferInfo, stats: Stats): [low: number, high: number] {
-  if (slotAt(layout, 0).scalar === "uchar") return [0, 255];
-  return Number(stats.min) >= 0 && Number(stats.max) <= 1.001 ? [0, 1] : rangeOf(stats);
+/** Where each stored channel lies within R, G, B, A. */
+export function channelsOf({ layout, order }: Pick<BufferInfo, "layout" | "order">): number[] {
+  if (order && order.length <= 4) return [...order].map((letter) => "RGBA".indexOf(letter));
+  return [0, 1, 2, 3].slice(0, layout.slots.length);
 }
 
-/** Writes R, G, B and A for each element. A scalar is grey. */
+export const isNormalized = (image?: ImageFormat) => image?.channelType.includes("NORM") || undefined;
+
+/** A type's value for white. Floats, bytes and normalised channels have one; other integers hold a picture's own samples. */
+export function whiteOf(scalar: ScalarName, normalized?: boolean): number | undefined {
+  if (isFloat(scalar)) return 1;
+  return scalar === "uchar" || normalized ? Number(scalars[scalar].range?.[1]) : undefined;
+}
+
+/** The value that is drawn as white. Integers are samples of 8 bits, unless they are plainly those of 16. */
+export function whiteIn({ layout, normalized }: BufferInfo, { min, max }: Stats): number {
+  const { scalar } = slotAt(layout, 0);
+  const isDeep = scalar === "ushort" || (Number(min) >= 0 && (layout.slots.length === 1 || Number(max) === 65_535));
+  return whiteOf(scalar, normalized) ?? (isDeep && Number(max) > 255 ? 65_535 : 255);
+}
+
+/** Writes R, G, B and A for each element. A scalar is grey. What lies outside 0 to `white` is clamped, never stretched. */
 export function toPixels(
   info: BufferInfo,
   elements: Elements,
-  [low, high]: [number, number],
-  pixels: Uint8ClampedArray,
+  white: number,
+  pixels: Uint8ClampedArray | Uint16Array,
 ): void {
   const channels = channelsOf(info);
   const width = info.layout.slots.length;
+  const top = 256 ** pixels.BYTES_PER_ELEMENT - 1;
   for (const [first, numbers] of elements.blocks()) {
     elements.read(first, numbers);
     for (let at = 0, out = (first / width) * 4; at < numbers.length; at += width, out += 4) {
-      pixels[out + 3] = 255;
+      pixels[out + 3] = top;
       for (let slot = 0; slot < channels.length; slot++) {
-        const level = (((numbers[at + slot] as number) - low) / (high - low)) * 255;
+        const level = Math.round(Math.max(0, Math.min(1, (numbers[at + slot] as number) / white)) * top);
         if (width === 1) pixels[out] = pixels[out + 1] = pixels[out + 2] = level;
         else pixels[out + (channels[slot] as number)] = level;
       }
     }
   }
+}
+
+export function makeOpaque(pixels: Uint8ClampedArray | Uint16Array): void {
+  for (let at = 3; at < pixels.length; at += 4) pixels[at] = 256 ** pixels.BYTES_PER_ELEMENT - 1;
 }

@@ -1,8 +1,9 @@
 import type { BufferInfo, DataFormat, Layout, Stats } from "@clplay/protocol";
 import { encode } from "fast-png";
 import { chunksOf, Elements, isDense, scalars } from "../data/index.ts";
-import { npyHeader } from "./npy.ts";
-import { colourRange, gridOf, toPixels } from "./picture.ts";
+import { toHeat } from "./heat.ts";
+import { npyHeader } from "./npy-header.ts";
+import { gridOf, makeOpaque, rangeOf, toPixels, whiteIn } from "./picture.ts";
 import { csvHeader, csvRows } from "./write-csv.ts";
 
 function withoutPadding(layout: Layout, bytes: Uint8Array): Uint8Array {
@@ -16,23 +17,49 @@ function withoutPadding(layout: Layout, bytes: Uint8Array): Uint8Array {
   return packed;
 }
 
+/** How a view draws a buffer. */
+export interface Look {
+  /** Which part of each element a heat map shows. Without it, the elements are colours. */
+  heatSlot?: number;
+  hidesAlpha?: boolean;
+}
+
+type Measured = BufferInfo & { stats: Stats };
+type Read = (first: number, count: number) => Promise<Uint8Array> | Uint8Array;
+
+async function pngOf(buffer: Measured, read: Read, { heatSlot, hidesAlpha }: Look): Promise<Uint8Array> {
+  const { layout, stats } = buffer;
+  const [width, height] = gridOf(buffer);
+  const white = whiteIn(buffer, stats);
+  const depth = heatSlot === undefined && white > 255 ? 16 : 8;
+  const pixels = new (depth === 16 ? Uint16Array : Uint8ClampedArray)(width * height * 4);
+  for (const { first, count } of chunksOf(layout.size, buffer.count)) {
+    const [elements, part] = [new Elements(layout, await read(first, count)), pixels.subarray(first * 4)];
+    if (heatSlot === undefined) toPixels(buffer, elements, white, part);
+    else toHeat(elements, heatSlot, rangeOf(stats), part);
+  }
+  if (hidesAlpha) makeOpaque(pixels);
+  // Many programs read 16 bits whole only from a grey picture.
+  if (depth === 16 && layout.slots.length === 1)
+    return encode({ width, height, depth, channels: 1, data: pixels.filter((_, at) => at % 4 === 0) });
+  return encode({ width, height, depth, data: pixels });
+}
+
 /** A buffer as a file, a piece at a time. */
 export async function* writeDataFile(
   format: DataFormat,
-  buffer: BufferInfo & { stats: Stats },
-  read: (first: number, count: number) => Promise<Uint8Array> | Uint8Array,
+  buffer: Measured,
+  read: Read,
+  look: Look = buffer.view === "heatmap" ? { heatSlot: 0 } : {},
 ): AsyncGenerator<Uint8Array | string> {
   const { layout } = buffer;
-  const [width, height] = gridOf(buffer);
-  const pixels = new Uint8ClampedArray(format === "png" ? width * height * 4 : 0);
+  if (format === "png") return yield await pngOf(buffer, read, look);
   if (format === "npy") yield npyHeader(buffer);
   if (format === "csv") yield csvHeader(buffer);
   for (const { first, count } of chunksOf(layout.size, buffer.count)) {
     const bytes = await read(first, count);
     if (format === "raw") yield bytes;
     else if (format === "npy") yield withoutPadding(layout, bytes);
-    else if (format === "csv") yield csvRows(buffer, new Elements(layout, bytes), first);
-    else toPixels(buffer, new Elements(layout, bytes), colourRange(buffer, buffer.stats), pixels.subarray(first * 4));
+    else yield csvRows(buffer, new Elements(layout, bytes), first);
   }
-  if (format === "png") yield encode({ width, height, data: pixels });
 }

@@ -1,8 +1,16 @@
-import type { BufferInfo, BufferSpec, DataFormat, ImageFormat, Setup, Size } from "@clplay/protocol";
+import type { BufferInfo, BufferSpec, ImageFormat, Setup, Size } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { formatBytes } from "@clplay/protocol/limits";
 import { type Content, type Fill, generatedContent, pixelType, product, valuesContent } from "../data/index.ts";
-import { formatByName, readDataFile } from "../data-files/index.ts";
+import {
+  type DataFile,
+  type DataReference,
+  formatOf,
+  isNormalized,
+  layoutOfDataFile,
+  readDataFile,
+  splitArrayName,
+} from "../data-files/index.ts";
 import { evaluate, type Scope } from "../expression/index.ts";
 import { about, layoutIn, type PlanContext } from "./context.ts";
 
@@ -27,28 +35,35 @@ export function sizeOf(size: Size, scope: Scope, least = 1): number {
 export const lacksSize = ({ count, shape, init, expect }: BufferSpec) =>
   count === undefined && !shape && init?.kind !== "values" && init?.kind !== "file" && !expect?.values && !expect?.file;
 
+const fromDataFile = <Result>({ file }: DataReference, context: PlanContext, read: (data: DataFile) => Result) =>
+  about(file, () => read(context.openFile(splitArrayName(file).file)));
+
+/** A `void *` says nothing of its values, so their file does. Types are told apart by name, and a record has none. */
+function typeOfFile(name: string, reference: DataReference | undefined, context: PlanContext) {
+  const layout = reference && fromDataFile(reference, context, (data) => layoutOfDataFile(data, reference));
+  return layout && { ...layout, type: layout.type || `record of ${name}` };
+}
+
 /** Whether it is written is left for the launches to say. */
 export function planBuffer(name: string, spec: BufferSpec, context: PlanContext): PlannedBuffer {
   return about(`Buffer ${name}`, () => {
     const { image, init = { kind: "zero" }, expect, view } = spec;
     const type = image ? pixelType(image) : spec.type;
     if (!type) throw badInput("it needs a type");
-    const target = { layout: layoutIn(context, type), order: image?.order };
-    const fromFile = (file: string, format: DataFormat = formatByName(file)): Content =>
-      about(file, () => readDataFile(context.readFile(file), format, { ...target, image }));
-    const content = init.kind === "file" ? fromFile(init.file, init.format) : generatedContent(init, target.layout);
+    const input = init.kind === "file" ? init : undefined;
+    const wanted = expect?.file ? { file: expect.file, format: expect.format } : undefined;
+    const layout = (type === "void" && typeOfFile(name, input ?? wanted, context)) || layoutIn(context, type);
+    const target = { layout, order: image?.order, normalized: isNormalized(image) };
+    const ownShape = spec.shape?.map((size) => sizeOf(size, context.scope));
+    const ownCount = spec.count === undefined ? ownShape && product(ownShape) : sizeOf(spec.count, context.scope);
+    const fromFile = (reference: DataReference, count?: number) =>
+      fromDataFile(reference, context, (data) => readDataFile(data, reference, { ...target, count }));
+    const content: Content = init.kind === "file" ? fromFile(init, ownCount) : generatedContent(init, layout);
     const expected = expect?.values
-      ? valuesContent(expect.values, target.layout)
-      : expect?.file
-        ? fromFile(expect.file, expect.format)
-        : undefined;
-    const shape = spec.shape?.map((size) => sizeOf(size, context.scope)) ?? content.shape;
-    const count =
-      spec.count === undefined
-        ? shape
-          ? product(shape)
-          : (content.count ?? expected?.count)
-        : sizeOf(spec.count, context.scope);
+      ? valuesContent(expect.values, layout)
+      : wanted && fromFile(wanted, ownCount ?? content.count);
+    const shape = ownShape ?? content.shape;
+    const count = ownCount ?? content.count ?? expected?.count;
     if (!count) throw badInput("it needs a count above 0");
     if (image && (shape?.length ?? 0) < 2)
       throw badInput("an image needs a shape: its width, height and, in 3D, depth");
@@ -56,12 +71,7 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
       throw badInput(`it has ${count} elements, but its input has ${content.count}`);
     if (shape && product(shape) !== count)
       throw badInput(`its shape ${shape.join("×")} does not have its count of ${count} elements`);
-    if (
-      init.kind === "file" &&
-      (init.format ?? formatByName(init.file)) === "png" &&
-      shape?.length === 2 &&
-      shape[0] !== content.shape?.[0]
-    )
+    if (init.kind === "file" && formatOf(init) === "png" && shape?.length === 2 && shape[0] !== content.shape?.[0])
       throw badInput(`its shape is ${shape.join("×")}, but ${init.file} is ${content.shape?.join("×")}`);
     if ((expected?.count ?? count) !== count)
       throw badInput(`it has ${count} elements, but expect has ${expected?.count}`);
@@ -92,19 +102,20 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
 
 export const bytesOf = ({ layout, count }: BufferInfo) => layout.size * count;
 
-export const infoOf = ({ layout, count, shape, order, view, writable }: BufferInfo): BufferInfo => ({
+export const infoOf = ({ layout, count, shape, order, normalized, view, writable }: BufferInfo): BufferInfo => ({
   layout,
   count,
   shape,
   order,
+  normalized,
   view,
   writable,
 });
 
 export const dataFilesOf = (buffers: Setup["buffers"]) =>
   Object.values(buffers).flatMap(({ init, expect }) => [
-    ...(init?.kind === "file" ? [init.file] : []),
-    ...(expect?.file === undefined ? [] : [expect.file]),
+    ...(init?.kind === "file" ? [splitArrayName(init.file).file] : []),
+    ...(expect?.file === undefined ? [] : [splitArrayName(expect.file).file]),
   ]);
 
 /** A clause about "it", the file. */

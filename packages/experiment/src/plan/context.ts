@@ -1,6 +1,7 @@
 import type { Device, Kernel, Layout } from "@clplay/protocol";
 import { badInput, ClplayError } from "@clplay/protocol/errors";
 import { builtinLayout } from "../data/index.ts";
+import type { DataFile } from "../data-files/index.ts";
 import type { Scope } from "../expression/index.ts";
 
 /** All that turning a document into a run depends on. */
@@ -16,7 +17,7 @@ export interface PlanContext {
   scope: Scope;
   /** The layouts that the compiler gave. */
   probed: Layout[];
-  readFile(name: string): Uint8Array;
+  openFile(name: string): DataFile;
 }
 
 export function layoutIn({ probed }: PlanContext, type: string): Layout {

@@ -35,6 +35,8 @@ const bufferInfoSchema = z.object({
   shape: z.array(z.int()).optional(),
   /** Set for an image. */
   order: z.enum(channelOrders).optional(),
+  /** Set for an image whose integer channels stand for fractions. */
+  normalized: z.boolean().optional(),
   view: z.enum(views).optional(),
   /** Whether a kernel's signature lets it write the buffer. */
   writable: z.boolean(),

@@ -1,4 +1,5 @@
 import type { Device, Kernel, Parameter } from "@clplay/protocol";
+import { fileOfBytes } from "../../data-files/index.ts";
 import { scopeOf } from "../../expression/index.ts";
 import type { PlanContext } from "../context.ts";
 
@@ -62,6 +63,6 @@ export const contextOf = (kernels: Kernel[], more: Partial<PlanContext> = {}): P
   options: "",
   scope: scopeOf({ N: 100 }),
   probed: [],
-  readFile: () => new TextEncoder().encode("1\n2\n3\n"),
+  openFile: () => fileOfBytes(new TextEncoder().encode("1\n2\n3\n")),
   ...more,
 });
