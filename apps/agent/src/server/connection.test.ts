@@ -6,15 +6,15 @@ import { promisify } from "node:util";
 import { documentOf, errorCodes, limits, socketUrl } from "@clplay/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
-import { eventually, kernel, sandboxForFile, startAgent } from "../testing/builds.ts";
+import { eventually, kernel, procFile, sandboxForFile, startAgent } from "../testing/builds.ts";
 import { repository } from "../testing/harness.ts";
 
 const sandbox = sandboxForFile();
 const agent = await startAgent(sandbox);
 const message = (fields) => JSON.stringify({ jsonrpc: "2.0", ...fields });
 
-async function rawSocket() {
-  const socket = new WebSocket(socketUrl(agent.origin, agent.token)).on("error", () => {});
+async function rawSocket({ origin, token } = agent) {
+  const socket = new WebSocket(socketUrl(origin, token)).on("error", () => {});
   const messages = on(socket, "message");
   await once(socket, "open");
   onTestFinished(() => socket.terminate());
@@ -78,6 +78,36 @@ test.each([
     expect(socket.readyState).not.toBe(WebSocket.OPEN);
   });
   expect((await agent.client.call("hello", {})).protocol).toBe(1);
+});
+
+async function largeBuffer(own) {
+  const buffers = { o: { type: "int", count: limits.readBytes / 4 } };
+  const document = { ...documentOf("k.cl", kernel()), buffers, launches: [{ kernel: "k", global: [1] }] };
+  const { runId } = await own.client.call("run", { device: own.pocl.id, document, repeats: 0 });
+  return { runId, buffer: "o", first: 0, count: buffers.o.count };
+}
+
+test("120 large reads whose answers are not taken stay within the bound", async () => {
+  const own = await startAgent(sandbox);
+  const params = await largeBuffer(own);
+  const peakBytes = () => Number(/VmHWM:\s*(\d+)/.exec(procFile(own.child.pid, "status"))[1]) * 1024;
+  const before = peakBytes();
+  const { socket } = await rawSocket(own);
+  socket.pause();
+  for (let id = 0; id < 120; id++) socket.send(message({ id, method: "read", params }));
+  await eventually(() => {
+    socket.send(message({ method: "cancel" }));
+    expect(socket.readyState).not.toBe(WebSocket.OPEN);
+  });
+  expect((await own.client.call("hello", {})).protocol).toBe(1);
+  // Each answer is copied into its frame, and the first copy waits for the collector. All 120 would take 15 times it.
+  expect(peakBytes() - before).toBeLessThan(3 * limits.unsentBytes);
+});
+
+test("a client that takes its answers may ask for more than the bound at once", async () => {
+  const params = await largeBuffer(agent);
+  const read = async () => (await agent.client.call("read", params)).bytes.length;
+  expect(await Promise.all(Array.from({ length: 12 }, read))).toEqual(Array(12).fill(limits.readBytes));
 });
 
 test("the client in docs/protocol.md builds a kernel and saves its binary", async () => {

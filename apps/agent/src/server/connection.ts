@@ -16,7 +16,9 @@ import {
   toWireError,
   validate,
 } from "@clplay/protocol";
+import pLimit from "p-limit";
 import type { WebSocket } from "ws";
+import { Outbox } from "./outbox.ts";
 
 export interface Call<Name extends MethodName> {
   signal: AbortSignal;
@@ -29,25 +31,26 @@ export type Handlers = {
 
 type AnyHandler = (params: unknown, call: { signal: AbortSignal; on: object }) => Promise<Record<string, unknown>>;
 
-/** What a queued frame costs beside its content. It matters when the frames are tiny. */
-const FRAME_OVERHEAD_BYTES = 1024;
+/** Their answers take memory while they are made, where `unsentBytes` cannot count it. So each is made in its turn. */
+const WITH_LARGE_ANSWERS: MethodName[] = ["read", "envelope", "binary", "export"];
 
 /** Speaks JSON-RPC with one client. Each request ends with one result or one error, and nothing follows that. */
 export function serveClient(socket: WebSocket, handlers: Handlers): void {
   const open = new Map<unknown, AbortController>();
   const cancel = (id: unknown) => open.get(id)?.abort(new ClplayError("cancelled", "Cancelled."));
 
-  let unsentFrames = 0;
+  const outbox = new Outbox(socket);
+  const send = (message: Omit<Message, "jsonrpc">) => outbox.add((onSent) => socket.send(encodeFrame(message), onSent));
+  const turns = new Map(WITH_LARGE_ANSWERS.map((name) => [name, pLimit(1)]));
 
-  /** A client that does not read would otherwise fill the agent's memory. */
-  function queue(write: (onSent: () => void) => void) {
-    if (socket.bufferedAmount + unsentFrames * FRAME_OVERHEAD_BYTES > limits.unsentBytes) socket.terminate();
-    if (socket.readyState !== socket.OPEN) return;
-    unsentFrames++;
-    write(() => unsentFrames--);
+  async function inTurn<Result>(name: MethodName, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    const whenSettled = async () => {
+      if (!signal.aborted) await outbox.settle();
+      signal.throwIfAborted();
+      return work();
+    };
+    return turns.get(name)?.(whenSettled) ?? work();
   }
-
-  const send = (message: Omit<Message, "jsonrpc">) => queue((onSent) => socket.send(encodeFrame(message), onSent));
 
   async function handle(id: RequestId, method: string, params: unknown) {
     if (!Object.hasOwn(methods, method)) throw new ClplayError("unknownMethod", `There is no method "${method}".`);
@@ -64,13 +67,15 @@ export function serveClient(socket: WebSocket, handlers: Handlers): void {
     open.set(id, controller);
     try {
       const { signal } = controller;
-      return await unlessAborted(Promise.resolve((handlers[name] as AnyHandler)(checked, { signal, on })), signal);
+      const work = () => (handlers[name] as AnyHandler)(checked, { signal, on });
+      return await unlessAborted(inTurn(name, signal, work), signal);
     } finally {
       open.delete(id);
     }
   }
 
   socket.on("message", async (data: Buffer, isBinary) => {
+    if (outbox.isDropped) return;
     let id: RequestId | null = null;
     try {
       const message = decodeFrame(isBinary ? data : data.toString());
@@ -82,7 +87,7 @@ export function serveClient(socket: WebSocket, handlers: Handlers): void {
       send({ id: error instanceof FrameError ? error.id : id, error: toWireError(error) });
     }
   });
-  socket.on("ping", (data) => queue((onSent) => socket.pong(data, false, onSent)));
+  socket.on("ping", (data) => outbox.add((onSent) => socket.pong(data, false, onSent)));
   // `ws` closes the socket itself after a faulty or oversized frame, with the status that says so.
   socket.on("error", () => {});
   socket.on("close", () => {

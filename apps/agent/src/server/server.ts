@@ -32,7 +32,13 @@ function refuseSocket(socket: Duplex, status: number, reason: string) {
 /** Serves the page and the socket, and returns the port. */
 export function startServer(agent: Agent, page: Page, token: string, port: number): Promise<number> {
   const headers = Object.entries(securityHeaders(page.scriptSources));
-  const sockets = new WebSocketServer({ noServer: true, autoPong: false, maxPayload: limits.frameBytes });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    autoPong: false,
+    maxPayload: limits.frameBytes,
+    // Else all requests of one packet would have their answers made before the first of them is counted as unsent.
+    allowSynchronousEvents: false,
+  });
 
   async function onRequest(request: IncomingMessage, response: ServerResponse) {
     const { path, query } = targetOf(request);
