@@ -2,15 +2,28 @@ import { type ClDocument, messageOf, textFilesOf } from "@clplay/protocol";
 import { folderOf, leavesFolder, resolve } from "@clplay/protocol/paths";
 import { resolveIncludes, scanPossibleIncludes, VIRTUAL_ROOT } from "../includes/index.ts";
 import { type BuildOptions, isKnownFlag, optionsOf, parseOptions } from "../options/index.ts";
+import { fileAccessIn } from "./file-access.ts";
 
-function outsideIncludes(document: ClDocument, options: BuildOptions): string[] {
+/** Each text in every way that a compiler may read it. C++ for OpenCL has no trigraphs, and `\u00A0` is a blank. */
+const readingsOf = (text: string) => [
+  ...new Set([text, text.replaceAll("??", "? ?"), text.replace(/\\(?:u|U0000)[\da-fA-F]{4}/g, " ")]),
+];
+
+/** A define's value is source too. Those of every platform count. */
+function definesOf({ options = "", platformOptions = {}, defines = {} }: ClDocument): string[] {
+  const given = [options, ...Object.values(platformOptions)].flatMap((text) => [...parseOptions(text).defines]);
+  return [...given, ...Object.entries(defines)].map(([name, value]) => `#define ${name} ${value}`);
+}
+
+function outsideIncludes(document: ClDocument, options: BuildOptions, defines: string[]): string[] {
   const files = textFilesOf(document);
   const graph = resolveIncludes({ root: VIRTUAL_ROOT, main: document.main, files, options });
   // The user may make any file the main one later, so the files that nothing includes yet count too.
-  const elsewhere = Object.entries(files).flatMap(([name, text]) =>
-    scanPossibleIncludes(text).filter(
-      (include) => include.form === "computed" || leavesFolder(resolve(folderOf(name), include.name)),
-    ),
+  const texts = [...Object.entries(files), ...defines.map((line) => [document.main, line] as const)];
+  const elsewhere = texts.flatMap(([name, text]) =>
+    readingsOf(text)
+      .flatMap(scanPossibleIncludes)
+      .filter((include) => include.form === "computed" || leavesFolder(resolve(folderOf(name), include.name))),
   );
   return [...new Set([...graph.missing, ...elsewhere.map(({ name }) => name)])];
 }
@@ -31,13 +44,15 @@ export function risksOf(document: ClDocument): string[] {
   const platformOptions = Object.fromEntries(
     Object.entries(document.platformOptions ?? {}).map(([platform, text]) => [platform, readable(text)]),
   );
-  const options = optionsOf({ ...document, options: readable(document.options), platformOptions });
+  const sound = { ...document, options: readable(document.options), platformOptions };
+  const [options, defines] = [optionsOf(sound), definesOf(sound)];
   return [
     ...risksWith(
       document,
       options,
-      unlessFaulty(() => outsideIncludes(document, options)),
+      unlessFaulty(() => outsideIncludes(document, options, defines)),
     ),
+    ...fileAccessIn([...Object.values(textFilesOf(document)), ...defines].flatMap(readingsOf)),
     ...faults,
   ];
 }

@@ -9,6 +9,15 @@ test("a document that keeps to itself has no risks", () => {
   expect(risks(source, { options: "-cl-mad-enable -I inc -DN=1", defines: { S: '"a b"' } })).toEqual([]);
 });
 
+test("ordinary macros and tests are no risk", () => {
+  const lines = [
+    '#if defined(__has_include) && __has_include("inc/a.h")',
+    '#define VECTOR(a, s) _Pragma("unroll") a##s m; // asm',
+    "#endif",
+  ];
+  expect(risks(lines.join("\n"))).toEqual([]);
+});
+
 test("a fault in one platform's options hides no other risk", () => {
   const found = risks('#include "/etc/a.h"', { options: "-Xclang", platformOptions: { nowhere: "-D" } });
   expect(found.join()).toMatch(/-Xclang.*\/etc\/a\.h.*needs a value/);
@@ -22,6 +31,17 @@ test.each([
   ['\0#include "/etc/a.h"', {}, "/etc/a.h"],
   ['auto s = R"(")/*)";\n#include "/etc/a.h"\n// */', {}, "/etc/a.h"],
   [`int x = 1 ??' 2; char c = '/*';\n#/**/include "/etc/a.h"`, {}, "/etc/a.h"],
+  ['#inc\\\n\rlude "/etc/a.h"', {}, "/etc/a.h"],
+  ['\\u00a0#include "/etc/a.h"', {}, "/etc/a.h"],
+  ['// ??/\n#include "/etc/a.h"', {}, "/etc/a.h"],
+  ['#pragma GCC dependency "/etc/a.h"', {}, "/etc/a.h"],
+  ["#if H\n#endif", { defines: { H: '__has_include("/etc/a.h")' } }, "/etc/a.h"],
+  ['__asm__(".inc" "lude \\"/etc/a.h\\"");', {}, "assembly"],
+  ["#define C(a, b) a##b\nC(__as, m__)(TEXT);", {}, "assembly"],
+  ["A(TEXT);", { platformOptions: { other: "-DA=__asm" } }, "assembly"],
+  ['#define C(a, b) a%:%:b\n#if C(__has_, include)("/etc/a.h")', {}, "__has_include"],
+  ['#define H __has_include\n#if H("/etc/a.h")', {}, "__has_include"],
+  ['#define P(x) _Pragma(#x)\nP(GCC dependency "/etc/a.h")', {}, "dependency"],
   ["", { files: { "unused.cl": '#include "/etc/a.h"' } }, "/etc/a.h"],
   ["", { options: "-I /etc" }, "-I /etc"],
   ["", { options: "-Xclang -load" }, "-Xclang"],
