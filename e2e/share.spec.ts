@@ -101,6 +101,20 @@ test("is asked about a link's unknown options and its includes from outside", as
   await expect(playground.status).toContainText("FAILED");
 });
 
+test("keeps a link's compilers from the disk until it is trusted", async ({ playground, agent, sandbox }) => {
+  sandbox.write({ "secret.h": "#error swordfish\n" });
+  await playground.page.goto(await encodeLink(documentOf("plain.cl", GOOD), agent.origin));
+  await playground.button("Build").click();
+  await expect(playground.status).toContainText("SUCCESS");
+  await playground.setSource(`#include "${sandbox.path("secret.h")}"\n${GOOD}`);
+  await expect(playground.status).toContainText("FAILED");
+  await expect(playground.page.locator("body")).toContainText("is not trusted");
+  await expect(playground.page.locator("body")).not.toContainText("swordfish");
+  await playground.button("Build").click();
+  await playground.button("Trust it").click();
+  await expect(playground.page.locator("body")).toContainText("swordfish");
+});
+
 test("opens a damaged link, and loses nothing", async ({ playground }) => {
   await playground.append("// mine");
   const link = await playground.share();

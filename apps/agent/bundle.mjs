@@ -26,6 +26,7 @@ await build({
   ...common,
   entryPoints: { clplay: "src/launcher.ts", worker: "src/launcher.ts", watchdog: "../worker/src/watchdog.ts" },
 });
+await build({ ...common, entryPoints: { confine: "../worker/src/confine/entry.ts" }, external: ["koffi"] });
 await build({
   ...common,
   entryPoints: { clplay: "src/clplay.ts", worker: "../worker/src/entry.ts" },

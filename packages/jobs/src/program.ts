@@ -17,4 +17,6 @@ export interface ProgramJob extends Staging {
   device: DeviceAddress;
   code: ProgramCode;
   options: string;
+  /** For an untrusted document: only a worker that cannot read the user's files may have it. */
+  isConfined?: boolean;
 }

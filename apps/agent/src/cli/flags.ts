@@ -52,7 +52,7 @@ export interface ProgramFlags extends DeviceFlags, SourceFlags {
 export const withProgram = (command: Command) =>
   withSource(withDevice(command))
     .option("--timeout <seconds>", "stop a build or a run after this long", seconds)
-    .option("--trust", "allow a link's unknown options and its includes from outside it");
+    .option("--trust", "let a link use unknown options and read your files");
 
 export interface LaunchFlags extends ProgramFlags {
   kernel?: string;

@@ -91,7 +91,7 @@ export async function readInput(
     );
   const root = fromLink ? undefined : absolutePath(".");
   return {
-    project: { document: withOverrides(document, flags), root, includeFolders },
+    project: { document: withOverrides(document, flags), root, includeFolders, isTrusted: !fromLink || flags.trust },
     label: document.main,
     userName: (file) => file,
   };

@@ -1,4 +1,5 @@
 import { withBuildId } from "@clplay/engine/build/built";
+import { targetFor } from "@clplay/engine/drivers/catalog";
 import { reportOf } from "@clplay/engine/drivers/report";
 import type { Engine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
@@ -27,8 +28,11 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
   const lanes = builds.createLanes();
 
   /** A page can outlive the agent that opened its files. Its document then builds by itself. */
-  const projectOf = ({ document, workspace }: Pick<ProgramParams, "document" | "workspace">): Project =>
-    openings.findWorkspace(workspace)?.projectFor(document) ?? { document };
+  function projectOf({ document, workspace, trusted }: ProgramParams): Project {
+    const onDisk = openings.findWorkspace(workspace)?.projectFor(document);
+    // Any site can send a page to a link, so a page must vouch for its document. A script chooses what it sends.
+    return { ...(onDisk ?? { document }), isTrusted: trusted ?? (onDisk !== undefined || !isPage) };
+  }
 
   const orderOf = async (params: ProgramParams) => ({
     project: projectOf(params),
@@ -88,7 +92,8 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       const { tune } = await import("@clplay/engine/tune/tune");
       const order = await orderOf(params);
       // A sweep takes the editor's warm workers.
-      return tune(agent, order, { ...params, ...call }).finally(() => order.target.pool.keepSpare(order.target.device));
+      const { pool, device } = targetFor(order.project, order.target);
+      return tune(agent, order, { ...params, ...call }).finally(() => pool.keepSpare(device));
     },
 
     open(request) {

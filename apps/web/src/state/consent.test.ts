@@ -33,6 +33,27 @@ test.each([
   expect(compilations(agent)).toHaveLength(builds);
 });
 
+test("a link's compilers are confined until the user trusts it, which an edit that needs the disk asks for", async () => {
+  const { agent, builds, drafts, choose } = await openPage({ consent: "run" });
+  const trusted = () => agent.all("build").at(-1).params.trusted;
+  builds.buildNow();
+  await settle();
+  expect(trusted()).toBe(false);
+  drafts.update({ document: risky.document });
+  await settle(1000);
+  expect(trusted()).toBe(false);
+  builds.buildNow();
+  await settle();
+  await choose("Trust it");
+  await settle(1000);
+  expect([trusted(), drafts.current().consent]).toEqual([true, "run"]);
+});
+
+test("the user's own document is trusted", async () => {
+  const { program } = await openPage();
+  expect(program.buildParams().trusted).toBe(true);
+});
+
 test("trust does not pass to a document that was opened while the question stood", async () => {
   const { agent, runs, drafts, open, choose } = await openPage(risky);
   runs.run();

@@ -4,7 +4,7 @@ import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
 import type { DiskSync } from "./disk/sync.ts";
 import type { Drafts } from "./drafts/current.ts";
-import { mayBuild } from "./drafts/draft.ts";
+import { isTrusted, mayBuild } from "./drafts/draft.ts";
 import type { Messages } from "./messages.ts";
 import { createSlice } from "./slice.ts";
 
@@ -41,7 +41,7 @@ export function createProgram({ connection, messages, drafts, devices, disk }: N
   function runParams(device = devices.selected()): ProgramParams & { adapt: true } {
     const { document, disk } = drafts.current();
     if (!device) throw badInput("There is no device to use.");
-    return { device: device.id, document, workspace: disk?.id, adapt: true };
+    return { device: device.id, document, workspace: disk?.id, trusted: isTrusted(drafts.current()), adapt: true };
   }
 
   /** Leaves out data and launches, which can be large and which no compiler reads. */
@@ -60,14 +60,18 @@ export function createProgram({ connection, messages, drafts, devices, disk }: N
   /** Call it for a press of Build or Run. False if the user thinks better of it. */
   async function consentTo(action: "build" | "run"): Promise<boolean> {
     const { id, consent, document } = drafts.current();
-    if (consent === undefined || consent === "run" || consent === action) return true;
-    const risks = consent === "none" ? [...new Set(risksOf(document))] : [];
+    if (consent === undefined) return true;
+    // Until it is trusted its compilers get none of the user's files, so an edit that needs them brings the question.
+    const risks = isTrusted(drafts.current()) ? [] : [...new Set(risksOf(document))];
     if (risks.length > 0) {
       const body = "It can do more than compile its own text, with your rights on this machine:";
       const choice = await messages.ask("Do you trust this document?", body, ["No", "Trust it"], risks);
       if (choice !== "Trust it" || drafts.current().id !== id) return false;
+      drafts.update({ isConfirmed: true });
+      // What was compiled without those files no longer holds.
+      if (consent !== "none") slice.set({ revision: revision() + 1 });
     }
-    drafts.update({ consent: action });
+    if (consent !== "run" && consent !== action) drafts.update({ consent: action });
     return true;
   }
 

@@ -64,11 +64,19 @@ export function resultOfError(file: string, device: Device, error: ClplayError):
   };
 }
 
+const NO_ACCESS = /not found|could not find|no such file|permission denied|cannot open/i;
+const CONFINED: Diagnostic = {
+  severity: "note",
+  message:
+    "The document is not trusted, so its compiler gets none of your files. If it needs them, add --trust, or press Build and confirm.",
+};
+
 /** Adds what depends on more than the driver saw, and so is not cached. */
 export function forUser(program: PreparedProgram, result: BuildResult): BuildResult {
   const hint = result.ok ? undefined : refusedBinaryHint(program);
   const diagnostics = result.diagnostics.map(
     (diagnostic, at) => program.toUserPlace?.(diagnostic) ?? (hint && at === 0 ? { ...diagnostic, hint } : diagnostic),
   );
-  return { ...result, file: program.file, diagnostics };
+  const isKeptOut = program.job.isConfined && !result.ok && (result.status === null || NO_ACCESS.test(result.log));
+  return { ...result, file: program.file, diagnostics: isKeptOut ? [...diagnostics, CONFINED] : diagnostics };
 }

@@ -11,7 +11,7 @@ import {
 import { statusCodes } from "@clplay/protocol/status";
 import { LRUCache } from "lru-cache";
 import { CappedText } from "../capped-text.ts";
-import type { DeviceCatalog, Target } from "../drivers/catalog.ts";
+import { type DeviceCatalog, type Target, targetFor } from "../drivers/catalog.ts";
 import type { Role } from "../pool/pool.ts";
 import type { Project } from "../project/includes.ts";
 import { type Lane, Lanes } from "../scheduling/lanes.ts";
@@ -58,7 +58,8 @@ export class BuildService {
   }
 
   /** A fault of the project or of the driver is a failed result. Only a cancelled or replaced build throws. */
-  async build(project: Project, target: Target, options: BuildOptions = {}): Promise<Build> {
+  async build(project: Project, wanted: Target, options: BuildOptions = {}): Promise<Build> {
+    const target = targetFor(project, wanted);
     const { lane, signal, role } = options;
     let program: PreparedProgram;
     try {

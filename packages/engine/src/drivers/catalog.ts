@@ -12,6 +12,10 @@ export interface Target {
   pool: WorkerPool;
 }
 
+/** The same device, with the workers that may have a project. */
+export const targetFor = ({ isTrusted }: { isTrusted?: boolean }, target: Target): Target =>
+  isTrusted ? target : { ...target, pool: target.pool.confined };
+
 interface Entry {
   driver: Driver;
   started?: Promise<unknown>;

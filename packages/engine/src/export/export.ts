@@ -18,7 +18,7 @@ interface ExportOptions extends LaunchOptions {
 /** A macro can name a header on disk in a way that only the compiler follows, so the packed files are built alone. */
 async function checkHeaders(
   { builds }: Engine,
-  { document }: Project,
+  { document, isTrusted }: Project,
   { program, options }: ExportedCode,
   target: Target,
   buildOptions: BuildOptions,
@@ -33,7 +33,7 @@ async function checkHeaders(
     files: Object.fromEntries(program.files),
     options: formatOptions({ ...optionsOf(document, target.device), includeFolders }),
   };
-  const { result } = await builds.build({ document: packed }, target, buildOptions);
+  const { result } = await builds.build({ document: packed, isTrusted }, target, buildOptions);
   if (!result.ok)
     throw badInput(
       `A header that a macro names cannot be exported: ${firstError(result.diagnostics)}. List it among the document's files.`,

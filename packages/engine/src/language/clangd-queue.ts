@@ -17,6 +17,7 @@ const MAX_FAILURES = 2;
 export interface Job<Result> {
   /** Stands for the text and its set-up. */
   key: string;
+  isTrusted: boolean;
   seconds: number;
   signal: AbortSignal;
   /** Goes first, and makes any job for another text outdated. */
@@ -72,12 +73,12 @@ export class ClangdQueue {
     this.isDraining = false;
   }
 
-  private async perform<Result>({ key, seconds, signal, work }: Job<Result>): Promise<Result> {
+  private async perform<Result>({ key, isTrusted, seconds, signal, work }: Job<Result>): Promise<Result> {
     signal.throwIfAborted();
     const attempt = `${key} ${seconds}`;
     const failure = this.failures.get(attempt);
     if (failure && failure.count >= MAX_FAILURES) throw failure.error;
-    const clangd = this.acquire();
+    const clangd = this.acquire(isTrusted);
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(timedOut("clangd", seconds)), seconds * 1000);
     this.running = { key, startedAt: performance.now(), stop };
@@ -95,14 +96,15 @@ export class ClangdQueue {
     }
   }
 
-  private acquire(): Clangd {
+  private acquire(isTrusted: boolean): Clangd {
+    if (this.clangd?.isTrusted !== isTrusted) this.release();
     clearTimeout(this.idleTimer);
     queues.delete(this);
     if (!this.clangd?.isAlive) {
       const path = findClangd();
       if (!path) throw new ClplayError("notFound", `clangd was not found. ${installAdvice("clangd")}`, "missingTool");
       if (queues.size >= MAX_PROCESSES) [...queues].find(({ running }) => !running)?.release();
-      this.clangd = new Clangd(path);
+      this.clangd = new Clangd(path, isTrusted);
     }
     queues.add(this);
     return this.clangd;

@@ -31,9 +31,12 @@ export class Clangd {
   private readonly ready: Promise<unknown>;
   private readonly open = new Map<string, OpenFile>();
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    readonly isTrusted: boolean,
+  ) {
     writeFileSync(join(this.folder, ".clang-format"), STYLE);
-    this.process = new ToolProcess("clangd", path, ARGUMENTS, this.folder);
+    this.process = new ToolProcess("clangd", path, ARGUMENTS, this.folder, isTrusted);
     this.connection = createMessageConnection(this.process.child.stdout, this.process.child.stdin);
     this.connection.onNotification(
       "textDocument/publishDiagnostics",

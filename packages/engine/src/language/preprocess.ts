@@ -56,7 +56,7 @@ async function runClang(unit: Unit, seconds: number, signal: AbortSignal): Promi
   let clang: ToolProcess | undefined;
   try {
     tree.update(unit.files, unit.folders);
-    clang = new ToolProcess("clang", path, args, folder);
+    clang = new ToolProcess("clang", path, args, folder, unit.isTrusted);
     clang.child.stdin.end();
     return await unlessAborted(outputOf(clang, withoutPaths), AbortSignal.any([signal, timeout.signal]));
   } finally {

@@ -51,7 +51,7 @@ export class LanguageService {
     cancelled.throwIfAborted();
     signal.throwIfAborted();
     if (!unit) return { diagnostics: [] };
-    const { key } = unit;
+    const { key, isTrusted } = unit;
     this.queue.outdate(key);
     const work = async (clangd: Clangd) => {
       const { files, learnFrom } = this.cleanBodies.abridge(unit);
@@ -60,7 +60,7 @@ export class LanguageService {
       if (unit.isComplete) this.analyses.set(key, diagnostics);
       return diagnostics;
     };
-    const job = { key, seconds: secondsOf(params), signal, isNewestEdit: true, work };
+    const job = { key, isTrusted, seconds: secondsOf(params), signal, isNewestEdit: true, work };
     return { diagnostics: this.analyses.get(key) ?? (await unlessAborted(this.queue.run(job), signal)) };
   }
 
@@ -104,7 +104,8 @@ export class LanguageService {
     if (!isAboutOpenCl(params)) return { edits: [] };
     const text = asEdited(String(params.document.files[params.file]));
     const work = (clangd: Clangd) => clangd.format(text);
-    const edits = await this.queue.run({ key: sha256(text), seconds: secondsOf(params), signal, work });
+    const { isTrusted = false } = this.projectOf(params);
+    const edits = await this.queue.run({ key: sha256(text), isTrusted, seconds: secondsOf(params), signal, work });
     return { edits: (edits ?? []).map(({ range, newText }) => ({ range: rangeOf(range), text: newText })) };
   }
 
@@ -140,7 +141,7 @@ export class LanguageService {
       const abridged = path === unit.main ? this.cleanBodies.abridge(unit, params.line) : undefined;
       return ask(clangd, new View(unit, path, abridged?.files));
     };
-    return this.queue.run({ key: unit.key, seconds: secondsOf(params), signal, work });
+    return this.queue.run({ key: unit.key, isTrusted: unit.isTrusted, seconds: secondsOf(params), signal, work });
   }
 }
 

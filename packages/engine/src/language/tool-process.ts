@@ -1,5 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { resolve as absolute } from "node:path";
 import { ClplayError, formatBytes, limits } from "@clplay/protocol";
+import { confined } from "../confinement/confine.ts";
 import { lowerPriority } from "../priority.ts";
 
 /**
@@ -15,7 +17,7 @@ const CLANG_VARIABLE = /^(CLANG|CCC_|CC_|CPATH$|\w+_INCLUDE_PATH$|CLPLAY_TOKEN$)
 const OUT_OF_MEMORY = /out of memory|bad_alloc|Allocation failed|Cannot allocate memory/i;
 const KEPT_CHARACTERS = 64 * 1024;
 
-/** clangd or clang, held to the memory limit and to the agent's life. */
+/** clangd or clang, held to the memory limit and to the agent's life, and to its folder for an untrusted document. */
 export class ToolProcess {
   readonly child: ChildProcessWithoutNullStreams;
   /** Resolves with the signal or the exit status. */
@@ -26,12 +28,15 @@ export class ToolProcess {
 
   constructor(
     private readonly name: string,
-    path: string,
-    args: string[],
+    program: string,
+    words: string[],
     folder: string,
+    isTrusted: boolean,
   ) {
     const inherited = Object.entries(process.env).filter(([variable]) => !CLANG_VARIABLE.test(variable));
-    const env = { ...Object.fromEntries(inherited), TMPDIR: folder, TEMP: folder, TMP: folder, XDG_CACHE_HOME: folder };
+    const own = { TMPDIR: folder, TEMP: folder, TMP: folder, XDG_CACHE_HOME: folder };
+    const command = { path: absolute(program), args: words, env: { ...Object.fromEntries(inherited), ...own } };
+    const { path, args, env } = isTrusted ? command : confined(command, { folder });
     // On Windows the system itself ends a parent's children.
     this.child =
       process.platform === "win32"

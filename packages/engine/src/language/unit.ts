@@ -11,6 +11,7 @@ import { clangFlags } from "./flags.ts";
 /** A source with its headers, set up for one device. Paths are absolute, and the user's own. */
 export interface Unit {
   device: Device;
+  isTrusted: boolean;
   main: string;
   /** The main file and its headers, with lines that end in LF. */
   files: Map<string, string>;
@@ -37,7 +38,7 @@ export const isOpenClText = (document: ClDocument, name: string) =>
   typeof document.files[name] === "string" && !isCSharpFile(name);
 
 export function unitOf(project: Project, device: Device): Unit {
-  const { document, root = VIRTUAL_ROOT } = project;
+  const { document, root = VIRTUAL_ROOT, isTrusted = false } = project;
   const options = optionsOf(document, device);
   const graph = includesOf(project, options);
   const pathOf = (name: string) => resolve(root, name);
@@ -48,10 +49,19 @@ export function unitOf(project: Project, device: Device): Unit {
   const flags = clangFlags(options, device);
   const headers = [...files].filter(([path]) => path !== main).flat();
   const setupKey = sha256(
-    JSON.stringify([device.id, main, flags, options.flags, graph.folders, headers.map((text) => sha256(text))]),
+    JSON.stringify([
+      device.id,
+      isTrusted,
+      main,
+      flags,
+      options.flags,
+      graph.folders,
+      headers.map((text) => sha256(text)),
+    ]),
   );
   return {
     device,
+    isTrusted,
     main,
     files,
     flags,

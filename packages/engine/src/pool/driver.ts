@@ -7,4 +7,6 @@ export interface Driver {
   icdFile?: string;
   /** A library to load before Node's own, for a driver that needs a newer libstdc++. */
   preload?: string;
+  /** Whether its workers are kept from the user's files. */
+  isConfined?: boolean;
 }

@@ -44,12 +44,19 @@ interface Waiter {
   take(member: Member): void;
 }
 
+/** A job is a program, or has one. The pool looks for itself, so that no caller can forget to. */
+function needsConfinement(params: unknown): boolean {
+  const job = params as { isConfined?: boolean; program?: { isConfined?: boolean } } | undefined;
+  return (job?.program ?? job)?.isConfined === true;
+}
+
 /** The workers of one driver. */
 export class WorkerPool {
   private members: Member[] = [];
   private waiters: Waiter[] = [];
   private warming?: Promise<void>;
   private isClosed = false;
+  private confinedPool?: WorkerPool;
 
   constructor(
     readonly driver: Driver,
@@ -61,11 +68,20 @@ export class WorkerPool {
     return new WorkerPool(driver, this.cpuLoad);
   }
 
+  /** The same driver's workers for untrusted documents. Confinement cannot be undone, so they serve no others. */
+  get confined(): WorkerPool {
+    if (this.driver.isConfined) return this;
+    this.confinedPool ??= this.forDriver({ ...this.driver, isConfined: true });
+    if (this.isClosed) this.confinedPool.close();
+    return this.confinedPool;
+  }
+
   async run<Name extends JobName>(
     name: Name,
     params: JobParams<Name>,
     options: PoolJobOptions<Name>,
   ): Promise<JobResult<Name>> {
+    if (needsConfinement(params) && !this.driver.isConfined) return this.confined.run(name, params, options);
     const member = await this.acquire(options);
     let result: JobResult<Name> | undefined;
     try {
@@ -129,6 +145,7 @@ export class WorkerPool {
   /** Ends the idle workers now, and the others after their jobs. */
   close(): void {
     this.isClosed = true;
+    this.confinedPool?.close();
     for (const member of this.members) if (member.state !== "busy") member.process.kill();
   }
 

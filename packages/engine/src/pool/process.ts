@@ -9,6 +9,7 @@ import type { JobEvents, JobName, JobParams, JobResult } from "@clplay/jobs/tabl
 import type { Listeners } from "@clplay/protocol";
 import { ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
+import { confined } from "../confinement/confine.ts";
 import { lowerPriority } from "../priority.ts";
 import { withResolvers } from "../promises.ts";
 import type { Driver } from "./driver.ts";
@@ -70,9 +71,16 @@ export class WorkerProcess {
       library: driver.library,
       markPrefix,
     };
-    this.child = spawn(process.execPath, [bundled("worker.js"), driver.name], {
-      cwd,
+    const command = {
+      path: process.execPath,
+      args: [bundled("worker.js"), driver.name],
       env: { ...workerEnvironment(driver, scratch), [SETTINGS_VARIABLE]: JSON.stringify(settings) },
+    };
+    // A run's results go beside the worker's own folder, so that they outlive it.
+    const { path, args, env } = driver.isConfined ? confined(command, { folder: scratchRoot(), driver }) : command;
+    this.child = spawn(path, args, {
+      cwd,
+      env,
       stdio: ["ignore", "pipe", "pipe", "ipc"],
       serialization: "advanced",
       // A group of its own, so that a kill also reaches the linker that a driver has started.

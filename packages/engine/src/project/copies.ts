@@ -5,7 +5,7 @@ import { type IncludeGraph, VIRTUAL_ROOT } from "@clplay/source/includes";
 import type { Project } from "./includes.ts";
 
 /** What a compiler is given of a project: copies of its files, and real folders for the includes that a macro names. */
-export function copiesOf({ document, root: onDisk }: Project, graph: IncludeGraph) {
+export function copiesOf({ document, root: onDisk, isTrusted }: Project, graph: IncludeGraph) {
   const root = onDisk ?? VIRTUAL_ROOT;
   const isComputed = graph.computed.size > 0;
   const own = Object.entries(isComputed ? textFilesOf(document) : {}).map(
@@ -15,7 +15,9 @@ export function copiesOf({ document, root: onDisk }: Project, graph: IncludeGrap
   const passed = [...graph.passedFolders].map((folder) => [`${folder}/.folder`, ""] as const);
   return {
     files: new Map([...graph.files, ...own, ...passed]),
-    realFolders: graph.folders.filter((folder) => isComputed && !isInside(VIRTUAL_ROOT, folder) && statOf(folder)),
+    realFolders: graph.folders.filter(
+      (folder) => isTrusted && isComputed && !isInside(VIRTUAL_ROOT, folder) && statOf(folder),
+    ),
     userName: (path: string) =>
       graph.absolute.has(path) || (!onDisk && !isInside(root, path)) ? path : nameWithin(root, path),
   };

@@ -9,16 +9,18 @@ export interface Project {
   root?: string;
   /** Searched after the folders that the document's options name. */
   includeFolders?: string[];
+  /** The user's own, or one that they have vouched for. Any other gets nothing from the disk, and confined compilers. */
+  isTrusted?: boolean;
 }
 
 /** `onLook` learns of each path on disk before it is read, so also of one that turns out to be unreadable. */
 export function includesOf(
-  { document, root = VIRTUAL_ROOT, includeFolders = [] }: Project,
+  { document, root = VIRTUAL_ROOT, includeFolders = [], isTrusted }: Project,
   own: BuildOptions,
   onLook?: (path: string) => void,
 ) {
   const readFromDisk = (path: string) => {
-    if (isInside(VIRTUAL_ROOT, path)) return undefined;
+    if (!isTrusted || isInside(VIRTUAL_ROOT, path)) return undefined;
     onLook?.(path);
     return readSourceIfThere(path);
   };

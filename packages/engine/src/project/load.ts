@@ -142,6 +142,7 @@ export function loadProject(given: string, includeFolders: string[] = [], warn: 
   return {
     ...content,
     root,
+    isTrusted: true,
     named: [root, ...includeFolders],
     includeFolders: [...new Set([...realFolders, ...includeFolders])],
   };

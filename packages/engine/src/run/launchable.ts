@@ -6,6 +6,7 @@ import { optionsOf } from "@clplay/source/options";
 import type { Build } from "../build/built.ts";
 import { type BuiltProgram, isBuilt } from "../build/built.ts";
 import type { BuildOptions } from "../build/service.ts";
+import { withinReach } from "../confinement/data-files.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
@@ -73,6 +74,7 @@ export async function buildToLaunch(
 export function planJobOf({ project: { document }, program, kernels, source }: Launchable): PlanJob {
   const setup: Setup = setupOf(document);
   const named = new Set(dataFilesOf(setup.buffers));
+  const files = Object.entries(document.files).filter(([name]) => named.has(name));
   return {
     program: program.job,
     sourceProgram: source?.program?.job,
@@ -82,6 +84,6 @@ export function planJobOf({ project: { document }, program, kernels, source }: L
     defines: optionsOf(document, program.device).defines,
     setup,
     steps: document.steps ?? 1,
-    files: Object.fromEntries(Object.entries(document.files).filter(([name]) => named.has(name))),
+    files: Object.fromEntries(files.map(([name, file]) => [name, program.job.isConfined ? withinReach(file) : file])),
   };
 }

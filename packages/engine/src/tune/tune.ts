@@ -12,6 +12,7 @@ import {
   type TuneResult,
 } from "@clplay/protocol";
 import { builtOrThrow } from "../build/built.ts";
+import { targetFor } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import { expectedByDevices } from "../run/expected-devices.ts";
 import { buildToLaunch, type LaunchOptions, type RunOrder } from "../run/launchable.ts";
@@ -26,10 +27,11 @@ export interface TuneOptions extends LaunchOptions, CallOptions<EventsOf<"tune">
 /** Finds the fastest right configuration. When cancelled, it returns what it has measured. */
 export async function tune(
   engine: Engine,
-  { project: given, target }: RunOrder,
+  { project: given, target: wanted }: RunOrder,
   options: TuneOptions,
 ): Promise<TuneResult> {
   const { signal: cancel, on, adapt, overrides, timeoutSeconds } = options;
+  const target = targetFor(given, wanted);
   const { device } = target;
   if (device.type === "simulator")
     throw badInput(`${device.name} is a simulator, whose times say nothing about a real device.`);

@@ -32,6 +32,11 @@ export const programParams = z.object({
   document: embeddedDocumentSchema,
   /** Lets includes reach the folder that this workspace was opened from. */
   workspace: z.string().optional(),
+  /**
+   * False for someone else's document: its compilers are then kept from the user's files. Left out, it is true for a
+   * workspace and for a client that is no browser.
+   */
+  trusted: z.boolean().optional(),
   timeoutSeconds: z.number().positive().max(limits.longestTimeoutSeconds).optional(),
 });
 export type ProgramParams = z.infer<typeof programParams>;

@@ -1,3 +1,4 @@
+import { availableMeans, describeConfinement } from "@clplay/engine/confinement/confine";
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { optionalTools } from "@clplay/engine/tools";
 import { version } from "../../installation.ts";
@@ -8,9 +9,10 @@ import { EXIT, print, printJson, styled } from "../terminal.ts";
 export async function doctor(catalog: DeviceCatalog, flags: JsonFlags): Promise<number> {
   const { devices, problems } = await catalog.list();
   const tools = optionalTools();
+  const confinement = availableMeans();
   const status = devices.length > 0 ? EXIT.done : EXIT.failed;
   if (flags.json) {
-    printJson({ version, devices, problems, tools });
+    printJson({ version, devices, problems, tools, confinement });
     return status;
   }
   print(`clplay ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`);
@@ -29,5 +31,6 @@ export async function doctor(catalog: DeviceCatalog, flags: JsonFlags): Promise<
       `  ${name}, for ${purpose}${path ? ` (${path})` : `\n      ${fix}`}`,
     );
   }
+  print("\n", styled("bold", "Links"), `\n  ${describeConfinement(confinement)}`);
   return status;
 }

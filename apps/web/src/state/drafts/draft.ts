@@ -13,6 +13,8 @@ const aroundDocument = z.looseObject({
   isUntouched: z.boolean().optional(),
   /** Set for a document from someone else: the most that the user has allowed it so far. */
   consent: z.enum(["none", "build", "run"]).optional(),
+  /** For the same: whether the user was told what it can do, and said that they trust it. */
+  isConfirmed: z.boolean().optional(),
   /** The fragment of the link in the address, until the first edit. */
   link: z.string().optional(),
   /** The command line's opening that it came from. */
@@ -41,6 +43,8 @@ export function checkDraft(stored: unknown): Draft {
 }
 
 export const emptyDocument = (): ClDocument => ({ ...documentOf("kernel.cl", ""), options: "-cl-mad-enable" });
+
+export const isTrusted = ({ consent, isConfirmed }: Draft) => consent === undefined || isConfirmed === true;
 
 export const mayBuild = ({ consent }: Draft) => consent !== "none";
 
