@@ -45,5 +45,9 @@ export const jobs: Jobs = {
 
   run: async (job, context) => (await import("./run/execute.ts")).execute(job, context),
 
+  configurations: async (job) => (await import("./space.ts")).configurations(job),
+
+  firstConfiguration: async (job) => (await import("./space.ts")).firstConfiguration(job),
+
   time: async (job, context) => (await import("./run/timing.ts")).time(job, context),
 };

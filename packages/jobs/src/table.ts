@@ -1,6 +1,7 @@
 import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core/driver";
+import type { configurationsOf, Space } from "@clplay/experiment/tuning";
 import type { ExportedRun } from "@clplay/export/c";
-import type { Report, Setup } from "@clplay/protocol";
+import type { Configuration, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 import type { Execution, PlanJob, RunEvents, RunJob, TimeJob } from "./run.ts";
 
@@ -11,6 +12,8 @@ type Listing =
   | { libraryPath: string; platforms: { name: string; devices: DeviceFacts[] }[] };
 
 export type ExportJob = PlanJob & Pick<ExportedRun, "name" | "title" | "code">;
+
+export type SpaceJob = Omit<Space, "scope"> & Pick<PlanJob, "defines">;
 
 interface Job<Params, Result, Events = Record<never, never>> {
   params: Params;
@@ -29,7 +32,10 @@ interface Jobs {
   plan: Job<PlanJob, Setup>;
   export: Job<ExportJob, string>;
   run: Job<RunJob, Execution, RunEvents>;
-  /** For each repeat, the time of each launch. */
+  /** A large space takes seconds to go through, in which the agent must answer and a time-out must hold. */
+  configurations: Job<SpaceJob, ReturnType<typeof configurationsOf>>;
+  firstConfiguration: Job<SpaceJob, Configuration | undefined>;
+  /** For each repeat, the time of each launch: the mean over all steps. */
   time: Job<TimeJob, number[][]>;
 }
 

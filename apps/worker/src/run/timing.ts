@@ -6,23 +6,22 @@ import { builtProgram, heldPrograms } from "../programs.ts";
 import { type KeptBuffers, LoadedPlan } from "./loaded-plan.ts";
 import { planned } from "./planning.ts";
 
-/** Runs the plan again and again from its inputs. Of several steps the first is left out, as it often only sets up. */
-function* timedSteps(loaded: LoadedPlan): Generator<number[], never> {
+/** Runs the plan from its inputs. Each launch's time is its mean over all steps, since late ones may be the slow ones. */
+function timedRun(loaded: LoadedPlan): number[] {
   const { launches, steps } = loaded.plan;
-  for (;;) {
-    loaded.restore();
-    if (steps > 1) loaded.step(launches, 0);
-    for (let step = steps > 1 ? 1 : 0; step < steps; step++) yield loaded.step(launches, step);
-  }
+  loaded.restore();
+  let means = launches.map(() => 0);
+  for (let step = 0; step < steps; step++)
+    means = loaded.step(launches, step).map((time, at) => (means[at] ?? 0) + time / steps);
+  return means;
 }
 
 /** Each repeat's times, one for each launch. */
 export function repeatTimed(loaded: LoadedPlan, { least, most, budgetMs }: Repeats): number[][] {
   const deadline = performance.now() + budgetMs;
-  const times = timedSteps(loaded);
   const samples = [];
   while (samples.length < least || (samples.length < most && performance.now() < deadline))
-    samples.push(times.next().value);
+    samples.push(timedRun(loaded));
   return samples;
 }
 

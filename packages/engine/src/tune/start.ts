@@ -1,46 +1,94 @@
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { AGREEMENT } from "@clplay/experiment/data";
+import { changedIn, describeConfiguration, vouchedFor } from "@clplay/experiment/tuning";
 import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution, StoredExpectation } from "@clplay/jobs/run";
-import { badInput, ClplayError } from "@clplay/protocol";
-import { AS_IT_STANDS, failureOf, type Subject, type TrialRunner } from "./trial-runner.ts";
+import { badInput, ClplayError, type Configuration, type Diagnostic } from "@clplay/protocol";
+import type { Engine } from "../engine.ts";
+import { expectedByDevices } from "../run/expected-devices.ts";
+import type { PreparedSweep } from "./prepare.ts";
+import { configured, failureOf, type Subject, type TrialRunner } from "./trial-runner.ts";
 
-/** Where no buffer has an `expect`, each that is written must come out as it did at the start. */
-function outputsOf(start: Execution): Record<string, StoredExpectation> {
-  const written = start.buffers.filter(({ result }) => result.writable);
+/** A buffer that no `expect` vouches for must come out as it did at the start. */
+function outputsOf(start: Execution, scratch: string[]): Record<string, StoredExpectation> {
+  const exempt = [...vouchedFor(start), ...scratch];
+  const open = start.buffers.filter(({ name, result }) => result.writable && !result.check && !exempt.includes(name));
   return Object.fromEntries(
-    written.map(({ name, path, result: { layout, count, changed } }) => [
+    open.map(({ name, path, result: { layout, count, changed } }) => [
       name,
       { path, bytes: layout.size * count, label: "the starting configuration", allowance: AGREEMENT, changed },
     ]),
   );
 }
 
-/**
- * Runs the document as it stands, which gives what the others must match and, unless the user has said, how long they
- * may take. Says whether it was right.
- */
-export async function runStart(
-  runner: TrialRunner,
-  subject: Subject,
-  folder: string,
-  hasTimeout: boolean,
-): Promise<boolean> {
-  const hasExpect = Object.values(subject.setup.buffers).some(({ expect }) => expect);
-  try {
-    const startedAt = performance.now();
-    const start = await runner.execute(AS_IT_STANDS, folder, !hasExpect);
-    const seconds = (performance.now() - startedAt) / 1000;
-    if (!hasTimeout) subject.runSeconds = Math.min(subject.runSeconds, Math.ceil(10 + 10 * seconds));
-    subject.against = hasExpect ? start.expectations : outputsOf(start);
-    const [fault] = faultsOf(start);
-    if (fault) throw badInput(fault.message);
-    return true;
-  } catch (error) {
-    const { message } = failureOf(error);
-    if (hasExpect) return false;
+function describeReference(outputs: string[], start: Configuration, own: Map<string, string>): Diagnostic {
+  const held = `With no expect, ${outputs.join(", ")} ${outputs.length > 1 ? "were" : "was"} only held against`;
+  const chosen = Object.keys(start.defines).filter((name) => own.get(name) !== start.defines[name]);
+  if (chosen.length === 0) return { severity: "note", message: `${held} the program as it stands.` };
+  return {
+    severity: "warning",
+    message: `${held} ${describeConfiguration(start)}, the first configuration that meets the constraints, which may be wrong itself.`,
+    hint: `Give ${chosen.join(", ")} a value that you trust among the document's defines, or add an expect.`,
+  };
+}
+
+interface Starting {
+  runner: TrialRunner;
+  subject: Subject;
+  prepared: Pick<PreparedSweep, "starts" | "ownValues">;
+  folder: string;
+  timeoutSeconds?: number;
+}
+
+/** Runs one configuration, which gives what the others must match and, unless the user has said, how long they may take. */
+async function startFrom(engine: Engine, start: Configuration, starting: Starting): Promise<void> {
+  const { runner, subject, prepared, folder, timeoutSeconds } = starting;
+  const { setup, outputs } = subject;
+  const turns = engine.scheduler.turnsOn(subject.start.target.device);
+  const unbuilt = await turns.compiling(() => runner.build(start));
+  if (unbuilt) throw badInput(unbuilt.message ?? "It does not build.");
+
+  const startedAt = performance.now();
+  const keepsBuffers = Object.values(setup.buffers).some(({ expect }) => !expect);
+  const execution = await turns.untimed(() => runner.execute(start, folder, keepsBuffers));
+  const seconds = (performance.now() - startedAt) / 1000;
+  const [fault] = faultsOf(execution);
+  // A reference that has overrun its buffer gives nothing to go by, and must fail each trial too.
+  if (!execution.strayWrites.some(({ reference }) => reference)) subject.against = execution.expectations;
+  subject.report(execution.warnings);
+  if (fault) throw badInput(fault.message);
+  if (!execution.buffers.some(({ result }) => result.changed === "values"))
+    throw badInput(changedIn(execution).length > 0 ? "it writes only NaNs." : "it changes no buffer.");
+
+  if (timeoutSeconds === undefined) subject.runSeconds = Math.min(subject.runSeconds, Math.ceil(10 + 10 * seconds));
+  const held = outputsOf(execution, outputs.scratch);
+  subject.against = { ...subject.against, ...held };
+  outputs.changed = changedIn(execution);
+  const names = outputs.changed.filter((name) => Object.hasOwn(held, name));
+  if (names.length > 0) subject.report([describeReference(names, start, prepared.ownValues)]);
+}
+
+/** Returns the starting configuration, if it is right. With an `expect`, a sweep can do without one. */
+export async function runStart(engine: Engine, starting: Starting): Promise<Configuration | undefined> {
+  const { subject, prepared, timeoutSeconds } = starting;
+  let failure = "";
+  for await (const start of prepared.starts()) {
+    const folder = mkdtempSync(join(starting.folder, "start-"));
+    const own = configured(subject, subject.start, start);
+    subject.against = await expectedByDevices(engine, own, { signal: subject.signal, timeoutSeconds, folder });
+    try {
+      await startFrom(engine, start, { ...starting, folder });
+      return start;
+    } catch (error) {
+      failure = `(${describeConfiguration(start)}) failed: ${failureOf(error).message}`;
+    }
+  }
+  if (!Object.values(subject.setup.buffers).some(({ expect }) => expect))
     throw new ClplayError(
       "failed",
-      `With no expect, the starting configuration is the one to match, and it failed: ${message}`,
+      `With no expect, the starting configuration is the one to match, and it ${failure}`,
     );
-  }
+  subject.report([{ severity: "warning", message: `The starting configuration ${failure}` }]);
+  return undefined;
 }

@@ -39,11 +39,12 @@ async function sweepOn(isGpu, readiness) {
   const sweep = new Sweep(new Scheduler().turnsOn({ id: "device", type: isGpu ? "gpu" : "cpu" }));
   await sweep.survey(configurations, {
     first: runner("first"),
-    start: () => during("start", 5).then(() => seen.log.push("started")),
+    started: during("start", 5).then(() => seen.log.push("started")),
     sharesStart: ({ defines }) => defines.P === "7",
     helpers: readiness.map((ready, at) => ({ runner: runner(`helper ${at}`), ready })),
   });
   await sweep.finals();
+  await sweep.settleWinner();
   return { ...seen, trials: [...sweep.trials.values()] };
 }
 
@@ -60,4 +61,23 @@ it("on a GPU times beside builds but no other kernel, and does not wait for a wo
   const { besideTiming, trials } = await sweepOn(true, [Promise.resolve(true), new Promise(() => {})]);
   expect([...besideTiming]).toEqual(["build"]);
   expect(trials.filter(({ outcome }) => outcome === "timed")).toHaveLength(24);
+});
+
+it("times a trial that the finals left out, if it ends up with the least median", async () => {
+  // The first has one lucky sample, which keeps the second out of every round.
+  const times = [[1, 9, 9], [4]];
+  const runner = { build() {}, check() {}, time: async ({ index }) => [times[index].shift() ?? [9, 4][index]] };
+  const sweep = new Sweep(new Scheduler().turnsOn({ id: "device", type: "gpu" }));
+  const configurations = [1, 2].map((size) => ({ defines: {}, local: [size] }));
+  await sweep.survey(configurations, {
+    first: runner,
+    started: Promise.resolve(),
+    sharesStart: () => true,
+    helpers: [],
+  });
+  await sweep.finals();
+  expect(sweep.trials.get(1).count).toBe(1);
+  await sweep.settleWinner();
+  expect(leadersOf([...sweep.trials.values()]).best.index).toBe(1);
+  expect(sweep.trials.get(1)).toMatchObject({ finalist: true, count: 4 });
 });

@@ -14,6 +14,8 @@ const MOST_UNTIMED_PROGRAMS = 6;
 const MOST_UNTIMED_MS = 5000;
 /** A long kernel gets one sample at first, and a short one several. */
 const FIRST_LOOK: Repeats = { least: 1, most: 7, budgetMs: 8 };
+/** Every gain is measured from the starting configuration, however slow that is. */
+export const START_LOOK: Repeats = { least: 1, most: 7, budgetMs: 50 };
 const FINAL_ROUND: Repeats = { least: 1, most: 15, budgetMs: 10 };
 
 /** Each round times those within some factor of the leader, so clear losers drop out early. */
@@ -30,11 +32,16 @@ const GPU_ROUNDS = [
   { most: 4, within: 1.15 },
 ];
 
+/** A leader that the rounds have left out is timed in turns with the best finalist, this many times. */
+const CHALLENGE_ROUNDS = 3;
+/** A long run, such as one of many steps, evens out the noise within each sample. */
+const SETTLED = { count: 3, ms: 3000 };
+
 export interface SweepWorkers {
   first: TrialRunner;
   /** What the first runner does before any check. The others build meanwhile. */
-  start(): Promise<unknown>;
-  /** Whether a configuration has the program that `start` builds. */
+  started: Promise<unknown>;
+  /** Whether a configuration has the program that the first runner starts with. */
   sharesStart(configuration: Configuration): boolean;
   helpers: { runner: TrialRunner; ready: Promise<boolean> }[];
 }
@@ -43,6 +50,7 @@ export interface SweepWorkers {
 export class Sweep {
   readonly trials = new Map<number, Trial>();
   private readonly samples = new Map<number, number[]>();
+  private readonly spentMs = new Map<number, number>();
   private readonly runners = new Map<number, TrialRunner>();
 
   constructor(
@@ -51,7 +59,7 @@ export class Sweep {
   ) {}
 
   /** Gives each configuration its verdict and, if it is right, a first time. */
-  async survey(configurations: Configuration[], { first, start, sharesStart, helpers }: SweepWorkers): Promise<void> {
+  async survey(configurations: Configuration[], { first, started, sharesStart, helpers }: SweepWorkers): Promise<void> {
     const programs = new Map<string, Trial[]>();
     for (const [index, configuration] of configurations.entries()) {
       const key = JSON.stringify(configuration.defines);
@@ -60,7 +68,6 @@ export class Sweep {
     const groups = [...programs.values()];
     const own = groups.filter((group) => group.some(sharesStart));
     const waiting = groups.filter((group) => !own.includes(group));
-    const started = this.turns.untimed(start);
     const allTaken = withResolvers<boolean>();
     const take = () => {
       if (waiting.length <= 1) allTaken.resolve(false);
@@ -76,6 +83,12 @@ export class Sweep {
     ]);
   }
 
+  /** Marks the trial that is the starting configuration, so that it has one time and not two. */
+  async markStart(trial: Trial): Promise<void> {
+    this.record({ ...trial, isStart: true });
+    await this.time([trial], START_LOOK);
+  }
+
   /** The finalists take turns, so that a slow moment of the machine falls on all alike. */
   async finals(): Promise<void> {
     let leaders: Trial[] = [];
@@ -83,12 +96,37 @@ export class Sweep {
       // Disturbances only ever add time, so the least time is the fairer test of who may go on.
       const byLeast = ranked([...this.trials.values()]).sort((a, b) => (a.minMs ?? 0) - (b.minMs ?? 0));
       leaders = byLeast.filter(({ minMs = 0 }) => minMs <= (byLeast[0]?.minMs ?? 0) * within).slice(0, most);
-      await this.time(leaders, FINAL_ROUND);
+      await this.timeAgain(leaders);
     }
-    for (const { index } of leaders) {
-      const trial = this.trials.get(index);
-      if (trial?.ok) this.record({ ...trial, finalist: true });
+    this.makeFinalists(leaders);
+  }
+
+  /**
+   * The winner is the right trial with the least median, so the table never contradicts it. This goes on until that
+   * trial has been timed as a finalist. If a leader is recorded as not `ok`, the next takes its place.
+   */
+  async settleWinner(): Promise<void> {
+    for (;;) {
+      const [leader, ...others] = ranked([...this.trials.values()]);
+      if (!leader || leader.finalist) return;
+      const pair = [leader, ...others.filter(({ finalist }) => finalist).slice(0, 1)];
+      for (let round = 0; round < CHALLENGE_ROUNDS; round++) await this.timeAgain(pair);
+      this.makeFinalists([leader]);
     }
+  }
+
+  private makeFinalists(trials: Trial[]): void {
+    for (const trial of this.stillRight(trials)) this.record({ ...trial, finalist: true });
+  }
+
+  private stillRight(trials: Trial[]): Trial[] {
+    return trials.flatMap(({ index }) => this.trials.get(index) ?? []).filter(({ ok }) => ok);
+  }
+
+  private timeAgain(trials: Trial[]): Promise<void> {
+    const isUnsettled = ({ index, count = 0 }: Trial) =>
+      count < SETTLED.count || (this.spentMs.get(index) ?? 0) < SETTLED.ms;
+    return this.time(this.stillRight(trials).filter(isUnsettled), FINAL_ROUND);
   }
 
   private async work(runner: TrialRunner, take: () => Trial[] | undefined, started: Promise<unknown>): Promise<void> {
@@ -112,11 +150,13 @@ export class Sweep {
   }
 
   private async time(trials: Trial[], repeats: Repeats): Promise<void> {
-    const right = trials.flatMap(({ index }) => this.trials.get(index) ?? []).filter(({ ok }) => ok);
+    const right = this.stillRight(trials);
     if (right.length === 0) return;
     await this.turns.timed(async () => {
       for (const trial of right) {
+        const startedAt = performance.now();
         const times = (await this.runners.get(trial.index)?.time(trial, repeats)) ?? [];
+        this.spentMs.set(trial.index, (this.spentMs.get(trial.index) ?? 0) + performance.now() - startedAt);
         if (!Array.isArray(times)) this.record({ ...trial, ...times, ok: false });
         else {
           const samples = [...(this.samples.get(trial.index) ?? []), ...times];

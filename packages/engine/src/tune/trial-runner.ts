@@ -1,18 +1,23 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { sum } from "@clplay/experiment/data";
-import { withConfiguration } from "@clplay/experiment/tuning";
-import { faultsOf } from "@clplay/experiment/verdict";
+import {
+  describeConfiguration,
+  type Failure,
+  failureIn,
+  type Outputs,
+  withConfiguration,
+} from "@clplay/experiment/tuning";
 import type { Execution, Repeats, StoredExpectation } from "@clplay/jobs/run";
 import { removeFolder, scratchRoot } from "@clplay/jobs/scratch";
 import {
   ClplayError,
   type Configuration,
+  type Diagnostic,
   firstError,
   isErrorOf,
   limits,
   type Setup,
-  type Trial,
 } from "@clplay/protocol";
 import { isBuilt } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
@@ -21,18 +26,19 @@ import { WorkerLost } from "../pool/process.ts";
 import { dispatchRun, dispatchTiming } from "../run/dispatch.ts";
 import { buildToLaunch, type Launchable, withDocument } from "../run/launchable.ts";
 
-export type Failure = Pick<Trial, "outcome" | "message">;
-
-/** What all runners of a sweep share. The starting configuration settles `against` and `runSeconds`. */
+/** What all runners of a sweep share. The starting configuration settles `against`, `outputs` and `runSeconds`. */
 export interface Subject {
-  /** The program as the document has it. */
+  /** The program as the document has it, with any swept define that it needs. */
   start: Launchable;
   setup: Setup;
   launch: number;
   signal: AbortSignal;
   against: Record<string, StoredExpectation>;
+  outputs: Outputs;
   buildSeconds: number;
   runSeconds: number;
+  /** Tells the user of each once. */
+  report(diagnostics: Diagnostic[]): void;
 }
 
 export const AS_IT_STANDS: Configuration = { defines: {}, local: null };
@@ -44,8 +50,8 @@ export function failureOf(error: unknown, otherwise: Failure["outcome"] = "inval
   return { outcome, message: error.message };
 }
 
-const NOTHING_TO_CHECK =
-  "No output has the size that it has in the starting configuration, so nothing can be checked. Add an expect.";
+export const configured = ({ start, setup, launch }: Subject, build: Launchable, configuration: Configuration) =>
+  withDocument(build, withConfiguration(start.project.document, setup, launch, configuration));
 
 /** Builds, checks and times configurations in one worker, one at a time, so that what it has built is used again. */
 export class TrialRunner {
@@ -65,12 +71,14 @@ export class TrialRunner {
     const key = JSON.stringify(configuration.defines);
     if (this.built.has(key)) return undefined;
     const { start, signal, buildSeconds: timeoutSeconds } = this.subject;
-    const { project } = this.configured(start, configuration);
+    const { project } = configured(this.subject, start, configuration);
     const order = { project, target: { ...start.target, pool: this.pool } };
     const build = await buildToLaunch(this.engine, order, { signal, timeoutSeconds, role: "run", isOfSweep: true });
     if (build.error) return failureOf(build.error, "buildFailed");
     if (!isBuilt(build)) return { outcome: "buildFailed", message: firstError(build.result.diagnostics) };
     this.built.set(key, build);
+    const hint = `With ${describeConfiguration({ ...configuration, local: null })}.`;
+    this.subject.report(build.result.diagnostics.map((diagnostic) => ({ hint, ...diagnostic })));
     return undefined;
   }
 
@@ -84,11 +92,7 @@ export class TrialRunner {
     // Few trials need a folder, so the worker makes it.
     const folder = join(scratchRoot(), `trial-${randomUUID()}`);
     try {
-      const execution = await this.execute(configuration, folder, false);
-      const [fault] = faultsOf(execution);
-      if (fault) return { outcome: "wrong", message: fault.message };
-      if (execution.buffers.some(({ result }) => result.check)) return undefined;
-      return { outcome: "invalid", message: NOTHING_TO_CHECK };
+      return failureIn(await this.execute(configuration, folder, false), this.subject.outputs);
     } catch (error) {
       return failureOf(error);
     } finally {
@@ -110,14 +114,9 @@ export class TrialRunner {
     return { signal: this.subject.signal, timeoutSeconds: this.subject.runSeconds, isOfSweep: true };
   }
 
-  private configured(build: Launchable, configuration: Configuration): Launchable {
-    const { start, setup, launch } = this.subject;
-    return withDocument(build, withConfiguration(start.project.document, setup, launch, configuration));
-  }
-
   private launchableFor(configuration: Configuration): Launchable {
     const built = this.built.get(JSON.stringify(configuration.defines));
     if (!built) throw new Error("A configuration is run before it is built.");
-    return this.configured(built, configuration);
+    return configured(this.subject, built, configuration);
   }
 }

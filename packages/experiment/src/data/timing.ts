@@ -42,7 +42,9 @@ export function formatDuration(ms: number): string {
   return `${Number(value.toPrecision(3))} ${unit}`;
 }
 
-export const describeTiming = ({ medianMs, spreadMs, count }: Timing) =>
-  count > 1
-    ? `${formatDuration(medianMs)} median of ${count}, spread ${formatDuration(spreadMs)}`
-    : `${formatDuration(medianMs)}, one run`;
+/** What a time is of. One sample has neither a median nor a spread. */
+export const describeSamples = ({ count, spreadMs }: Pick<Timing, "count" | "spreadMs">) =>
+  count > 1 ? `median of ${count}, spread ${formatDuration(spreadMs)}` : "one run";
+
+export const describeTiming = (timing: Timing) =>
+  `${formatDuration(timing.medianMs)}${timing.count > 1 ? "" : ","} ${describeSamples(timing)}`;

@@ -1,4 +1,4 @@
-import type { Argument, BufferSpec, ClDocument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import type { Argument, BufferSpec, ClDocument, Kernel, Launch, Parameter, Setup, TuneSpec } from "@clplay/protocol";
 import { builtinLayout, encodeElement, product } from "../data/index.ts";
 import { allLaunches, elementType, kindOf, kindOfArgument, suits } from "./parameters.ts";
 
@@ -65,9 +65,19 @@ export function adaptSetup(setup: Setup, kernels: Kernel[]): Setup {
   return sizeOf(adapted) === sizeOf(setup) ? adapted : withoutUnusedBuffers(adapted);
 }
 
-/** Where none of the launched kernels is left, their steps go too. */
+/** A sweep whose launch has moved to the index `at`. At -1 it is gone, and its local sizes go with it. */
+export function withSweptLaunch(tune: TuneSpec | undefined, at: number): TuneSpec | undefined {
+  if (!tune || at === (tune.launch ?? 0)) return tune;
+  const { launch: _launch, local: _local, ...rest } = tune;
+  return at < 0 ? rest : { ...tune, launch: at };
+}
+
+/** Where none of the launched kernels is left, their steps and their sweep go too. */
 export function adaptDocument(document: ClDocument, kernels: Kernel[]): ClDocument & Setup {
-  const { buffers = {}, launches = [], steps: _steps, ...rest } = document;
+  const { buffers = {}, launches = [], steps: _steps, tune, ...rest } = document;
   const setup = adaptSetup({ buffers, launches }, kernels);
-  return { ...(launches.length > 0 && setup.launches.length === 0 ? rest : document), ...setup };
+  if (launches.length > 0 && setup.launches.length === 0) return { ...rest, ...setup };
+  const left = launches.flatMap(({ kernel }, at) => (kernels.some(({ name }) => name === kernel) ? at : []));
+  const swept = (launches.length > 0 ? left : [0]).indexOf(tune?.launch ?? 0);
+  return { ...document, ...setup, ...(tune && { tune: withSweptLaunch(tune, swept) }) };
 }

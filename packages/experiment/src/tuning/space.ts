@@ -1,13 +1,16 @@
 import type { Configuration, Size, TuneSpec } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { product, randomWord } from "../data/index.ts";
-import { evaluate, type Scope } from "../expression/index.ts";
-import { sizeOf, withLocalSize } from "../plan/index.ts";
+import { constraintFrom, evaluate, namesIn, type Scope, type Term } from "../expression/index.ts";
+import { sizeOf } from "../plan/index.ts";
 
 const DEFAULT_BUDGET = 100;
 const MOST_ENUMERATED = 200_000;
 
-interface Space {
+export const LOCAL_NAMES = ["local0", "local1", "local2"];
+export const NOTHING_ALLOWED = "The constraints rule out every configuration.";
+
+export interface Space {
   spec: TuneSpec;
   /** Sizes may be expressions of the defines; null leaves the launch as it is. */
   locals: (Size[] | null)[];
@@ -16,49 +19,69 @@ interface Space {
   scope: Scope;
 }
 
-/** The configurations to try: all that the constraints allow or, past the budget, the same sample of them each time. */
-export function configurationsOf({ spec, locals, ownLocal, scope }: Space): {
-  configurations: Configuration[];
-  spaceSize: number;
-} {
-  const axes = Object.entries(spec.defines ?? {});
-  const total = product([locals.length, ...axes.map(([, values]) => values.length)]);
-  const { constraints = [], budget = DEFAULT_BUDGET } = spec;
+const axesOf = ({ defines = {} }: TuneSpec) =>
+  Object.entries(defines).map(([name, values]) => ({ name, values: [...new Set(values.map(String))] }));
 
-  /** `choose` picks one of so many values, for the local size and then for each define from the last. */
-  function configurationAt(choose: (count: number) => number): Configuration[] {
-    const sizes = locals[choose(locals.length)];
-    const defines = Object.fromEntries(
-      axes
-        .toReversed()
-        .map(([name, values]) => [name, String(values[choose(values.length)])])
-        .reverse(),
-    );
-    const own: Scope = (name) => (Object.hasOwn(defines, name) ? defines[name] : scope(name));
-    const local = (sizes ?? ownLocal)?.map((size) => sizeOf(size, own, 0));
-    const isAllowed =
-      !local?.includes(0) && constraints.every((constraint) => evaluate(constraint, withLocalSize(own, local)) !== 0n);
-    return isAllowed ? [{ defines, local: (sizes && local) ?? null }] : [];
-  }
+const pointsIn = ({ spec, locals }: Space) =>
+  product([locals.length, ...axesOf(spec).map(({ values }) => values.length)]);
 
-  const looked = Math.min(total, MOST_ENUMERATED);
-  const found = new Map<string, Configuration>();
+/** Those that the constraints allow, among so many in order or at random. Two that do the same have one key. */
+function* allowedIn(space: Space, isRandom: boolean): Generator<[key: string, Configuration]> {
+  const { spec, locals, ownLocal, scope } = space;
+  const axes = axesOf(spec);
+  const defines = new Map(axes.map(({ name }) => [name, ""]));
+  let local: number[] | undefined;
+  const own: Scope = (name) => defines.get(name) ?? scope(name);
+  const literals = new Map<string, bigint>();
+  const numberOf = (text = "") => {
+    const known = literals.get(text);
+    if (known !== undefined) return known;
+    const value = evaluate(text, own);
+    if (namesIn(text, own).size === 0) literals.set(text, value);
+    return value;
+  };
+  const variables = new Map<string, Term>([
+    ...axes.map(({ name }) => [name, () => numberOf(defines.get(name))] as const),
+    ...LOCAL_NAMES.map((name, at) => [name, () => BigInt(local?.[at] ?? 1)] as const),
+  ]);
+  const constraints = (spec.constraints ?? []).map((text) => constraintFrom(text, { scope, variables }));
+
+  const looked = Math.min(pointsIn(space), MOST_ENUMERATED);
   let draws = 0;
   for (let index = 0; index < looked; index++) {
     let rest = index;
-    const inOrder = (count: number) => {
-      const choice = rest % count;
-      rest = Math.floor(rest / count);
-      return choice;
+    const pick = <Value>(values: Value[]) => {
+      const choice = (isRandom ? randomWord(0, draws++) : rest) % values.length;
+      rest = Math.floor(rest / values.length);
+      return values[choice];
     };
-    for (const configuration of configurationAt(total > looked ? (count) => randomWord(0, draws++) % count : inOrder))
-      found.set(JSON.stringify(configuration), configuration);
+    const sizes = pick(locals);
+    for (const { name, values } of axes.toReversed()) defines.set(name, pick(values) ?? "");
+    local = (sizes ?? ownLocal)?.map((size) => sizeOf(size, own, 0));
+    if (local?.includes(0) || !constraints.every((holds) => holds())) continue;
+    const key = [local, ...defines.values()].join("\n");
+    yield [key, { defines: Object.fromEntries(defines), local: (sizes && local) ?? null }];
   }
-  if (found.size === 0) throw badInput("The constraints rule out every configuration.");
-  const all = [...found.values()];
-  const sample = new Set([...all.keys()].sort((a, b) => randomWord(1, a) - randomWord(1, b)).slice(0, budget));
+}
+
+/** The configurations to try: all that the constraints allow or, past the budget, the same sample of them each time. */
+export function configurationsOf(space: Space): { configurations: Configuration[]; spaceSize: number } {
+  const total = pointsIn(space);
+  const found = new Map<string, Configuration>();
+  for (const [key, configuration] of allowedIn(space, total > MOST_ENUMERATED))
+    if (!found.has(key)) found.set(key, configuration);
+  if (found.size === 0) throw badInput(NOTHING_ALLOWED);
+  const lots = Uint32Array.from({ length: found.size }, (_, at) => randomWord(1, at));
+  const budget = space.spec.budget ?? DEFAULT_BUDGET;
+  const lastLot = lots.toSorted()[budget - 1] ?? Infinity;
   return {
-    configurations: all.filter((_, at) => sample.has(at)),
-    spaceSize: Math.round((all.length * total) / looked),
+    configurations: [...found.values()].filter((_, at) => (lots[at] ?? 0) <= lastLot).slice(0, budget),
+    spaceSize: Math.round((found.size * total) / Math.min(total, MOST_ENUMERATED)),
   };
+}
+
+export function firstConfigurationOf(space: Space): Configuration | undefined {
+  for (const isRandom of pointsIn(space) > MOST_ENUMERATED ? [false, true] : [false])
+    for (const [, configuration] of allowedIn(space, isRandom)) return configuration;
+  return undefined;
 }

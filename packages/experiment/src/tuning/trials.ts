@@ -3,11 +3,11 @@ import { toCsv } from "../data-files/index.ts";
 
 export type TimedTrial = Trial & { medianMs: number };
 
-/** The right ones that have a time: the finalists, whose times are surer, and then the rest, each from the fastest. */
+/** The right ones that have a time, from the fastest. */
 export const ranked = (trials: Trial[]) =>
   trials
     .filter((trial): trial is TimedTrial => trial.ok && trial.medianMs !== undefined)
-    .sort((a, b) => Number(b.finalist ?? 0) - Number(a.finalist ?? 0) || a.medianMs - b.medianMs);
+    .sort((a, b) => a.medianMs - b.medianMs || Number(b.finalist ?? 0) - Number(a.finalist ?? 0));
 
 /** The winner so far, and those that the spread of the measurements does not tell from it. */
 export function leadersOf(trials: Trial[]): Pick<TuneResult, "best" | "ties"> {
@@ -16,6 +16,21 @@ export function leadersOf(trials: Trial[]): Pick<TuneResult, "best" | "ties"> {
   const { index, defines, local, medianMs, spreadMs = 0 } = best;
   const isTie = (other: TimedTrial) => other.medianMs - medianMs <= (spreadMs + (other.spreadMs ?? 0)) / 2;
   return { best: { index, defines, local, medianMs }, ties: others.filter(isTie).map((other) => other.index) };
+}
+
+/** How the winner compares with the starting configuration, as a clause that follows its time. */
+export function describeGain({
+  best,
+  ties,
+  trials,
+  startMs,
+}: Pick<TuneResult, "best" | "ties" | "trials" | "startMs">) {
+  if (!best || !startMs) return "";
+  const gain = `, ${(startMs / best.medianMs).toFixed(2)} times the speed of the starting configuration`;
+  const start = trials.find(({ isStart }) => isStart);
+  if (start?.index === best.index) return `${gain}, which it is`;
+  if (start && ties.includes(start.index)) return `${gain}, and within noise of it`;
+  return startMs < best.medianMs ? `${gain}, which is the one to keep` : gain;
 }
 
 export const describeConfiguration = ({ defines, local }: Configuration) =>

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { scopeOf } from "../expression/index.ts";
-import { configurationsOf, leadersOf, localSizesToTry, trialsAsCsv } from "./index.ts";
+import { configurationsOf, describeGain, leadersOf, localSizesToTry, trialsAsCsv } from "./index.ts";
 
 const scope = scopeOf({ N: 64 });
 const kernel = { workGroupSize: 256, preferredMultiple: 32 };
@@ -61,4 +61,21 @@ it("keeps every cell of the CSV text, whatever a define or a message holds", () 
   expect(trialsAsCsv([trial])).toBe(
     `A,B,C,local,outcome,medianMs,spreadMs,count,message\n"'=cmd()",-1,"'-1+2",8x4,wrong,,,,"'@a,""b""\nc"\n`,
   );
+});
+
+it("reads a chain of comparisons as a range, and tries what does the same only once", () => {
+  const spec = { defines: { A: [1, 2, "2"], B: [1, "2 * A"] }, constraints: ["2 <= A * B <= 4 and not A == B"] };
+  const { configurations } = configurationsOf({ spec, locals: [null, [8]], ownLocal: [8], scope });
+  expect(configurations).toEqual([
+    { defines: { A: "1", B: "2 * A" }, local: null },
+    { defines: { A: "2", B: "1" }, local: null },
+  ]);
+});
+
+it.each([
+  [{ index: 0, medianMs: 2 }, [], 2, "1.00 times the speed of the starting configuration, which it is"],
+  [{ index: 1, medianMs: 1.9 }, [0], 2, "1.05 times the speed of the starting configuration, and within noise of it"],
+  [{ index: 1, medianMs: 4 }, [], 2, "0.50 times the speed of the starting configuration, which is the one to keep"],
+])("claims no gain that is none: %j", (best, ties, startMs, text) => {
+  expect(describeGain({ best, ties, startMs, trials: [{ index: 0, isStart: true }] })).toBe(`, ${text}`);
 });

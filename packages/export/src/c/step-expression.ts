@@ -1,4 +1,4 @@
-import { evaluate, type Scope } from "@clplay/experiment/expression";
+import { evaluate, namesIn, type Scope } from "@clplay/experiment/expression";
 import { integerLiteral } from "./numbers.ts";
 
 const OPERAND = /^\w/;
@@ -7,14 +7,7 @@ const ARITHMETIC = /^(\w+|[-+*/%()])$/;
 const tokensOf = (text: string): string[] => text.match(/\w+|\S/g) ?? [];
 
 /** Whether an expression names `step`, itself or through a define. */
-export function usesStep(text: string, scope: Scope, seen = new Set<string>()): boolean {
-  return tokensOf(text).some((token) => {
-    if (token === "step") return true;
-    const definition = seen.has(token) ? undefined : scope(token);
-    seen.add(token);
-    return definition !== undefined && usesStep(definition, scope, seen);
-  });
-}
+export const usesStep = (text: string, scope: Scope) => namesIn(text, scope).has("step");
 
 /** The tokens with every operand but `step` worked out, or nothing if there is more than arithmetic. */
 function expanded(text: string, scope: Scope): (string | bigint)[] | undefined {

@@ -43,6 +43,8 @@ const tuneSchema = z.looseObject({
   /** The launch whose local size is swept, from 0. */
   launch: z.int().nonnegative().optional(),
   budget: z.int().positive().optional(),
+  /** Buffers that are no output, and whose content may depend on the configuration. */
+  scratch: z.array(z.string()).optional(),
 });
 export type TuneSpec = z.infer<typeof tuneSchema>;
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { diagnosticSchema } from "../diagnostic.ts";
 import { method } from "./method.ts";
 import { planParams, timingSchema } from "./run.ts";
 
@@ -11,10 +12,12 @@ export type Configuration = z.infer<typeof configurationSchema>;
 const trialSchema = configurationSchema.extend({
   index: z.int(),
   ok: z.boolean(),
-  /** `checked` is right but not yet timed; `invalid` breaks a launch rule. */
+  /** `checked` is right but not yet timed; `invalid` cannot be launched, or its output cannot be checked. */
   outcome: z.enum(["timed", "checked", "wrong", "invalid", "buildFailed", "crashed", "timedOut"]),
   message: z.string().optional(),
   finalist: z.boolean().optional(),
+  /** It is the starting configuration. */
+  isStart: z.literal(true).optional(),
   ...timingSchema.partial().shape,
 });
 export type Trial = z.infer<typeof trialSchema>;
@@ -29,8 +32,10 @@ const tuneResultSchema = z.object({
   launch: z.int(),
   /** Configurations that the constraints allow. Where that is more than the trials, those are a sample. */
   spaceSize: z.number(),
-  /** The document's own configuration. */
+  /** The starting configuration's time. */
   startMs: z.number().optional(),
+  /** The builds' warnings, what the outputs were held against, and how far the times can be trusted. */
+  diagnostics: z.array(diagnosticSchema),
 });
 export type TuneResult = z.infer<typeof tuneResultSchema>;
 
@@ -39,5 +44,6 @@ export const tuneMethods = {
     started: z.object({ total: z.int(), launch: z.int(), spaceSize: z.number() }),
     /** Sent again for one index each time more is known. */
     trial: trialSchema,
+    diagnostic: diagnosticSchema,
   }),
 };

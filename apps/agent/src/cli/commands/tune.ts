@@ -1,42 +1,41 @@
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
 import { tune as sweep } from "@clplay/engine/tune/tune";
-import { formatDuration } from "@clplay/experiment/data";
-import { describeConfiguration, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
-import { badInput, ClplayError, isErrorOf, type TuneResult } from "@clplay/protocol";
+import { describeSamples, formatDuration } from "@clplay/experiment/data";
+import { describeConfiguration, describeGain, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
+import { badInput, ClplayError, isErrorOf, type Trial, type TuneResult } from "@clplay/protocol";
 import { extensionOf } from "@clplay/protocol/paths";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
+import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { selectDevices } from "../select-devices.ts";
 import { complain, EXIT, print, printJson, printTable, showProgress, styled } from "../terminal.ts";
 import { writeOutput } from "../write-file.ts";
 
-function printTuning({ trials, best, ties, spaceSize, startMs }: TuneResult) {
-  const timed = ranked(trials);
-  const rows = [...timed, ...trials.filter((trial) => !timed.some(({ index }) => index === trial.index))].map(
-    (trial) => {
-      const { medianMs, spreadMs = 0, count, outcome, message } = trial;
-      const times =
-        trial.ok && medianMs !== undefined
-          ? [formatDuration(medianMs), formatDuration(spreadMs), String(count)]
-          : ["", "", ""];
-      return [
-        describeConfiguration(trial),
-        ...times,
-        outcome === "timed" ? "" : `${outcome}${message ? `: ${message.split("\n")[0]}` : ""}`,
-      ];
-    },
-  );
-  printTable([["CONFIGURATION", "MEDIAN", "SPREAD", "RUNS", ""], ...rows]);
+function rowOf(trial: Trial): string[] {
+  const { ok, medianMs, count = 0, spreadMs = 0, outcome, message, isStart } = trial;
+  const name = `${describeConfiguration(trial)}${isStart ? " (start)" : ""}`;
+  if (!ok || medianMs === undefined) return [name, "", `${outcome}${message ? `: ${message.split("\n")[0]}` : ""}`];
+  return [name, formatDuration(medianMs), describeSamples({ count, spreadMs })];
+}
+
+function printTuning(result: TuneResult, label: string) {
+  const { trials, best, ties, spaceSize } = result;
+  printTable([["CONFIGURATION", "TIME", ""], ...[...new Set([...ranked(trials), ...trials])].map(rowOf)]);
+  printDiagnostics(result.diagnostics, label);
   if (spaceSize > trials.length) print(`${trials.length} of ${spaceSize} configurations were tried.`);
   if (!best)
     return print(
       styled("red", "FAILED"),
-      trials.some(({ ok }) => ok) ? " Nothing was timed." : " No configuration gave the right result.",
+      trials.some(({ ok }) => ok)
+        ? " Nothing was timed."
+        : " No configuration gave a result that is known to be right.",
     );
-  const gain = startMs ? `, ${(startMs / best.medianMs).toFixed(2)} times the speed of the starting configuration` : "";
-  print(styled("green", "BEST"), ` ${describeConfiguration(best)}: ${formatDuration(best.medianMs)}${gain}`);
+  print(
+    styled("green", "BEST"),
+    ` ${describeConfiguration(best)}: ${formatDuration(best.medianMs)}${describeGain(result)}`,
+  );
   if (ties.length > 0)
     print(
       `Within noise of it: ${trials
@@ -89,12 +88,13 @@ export async function tune(
     return EXIT.failed;
   }
   showProgress("");
+  result.diagnostics = withUserNames(result.diagnostics, input.userName);
   if (flags.output)
     writeOutput(
       flags.output,
       extensionOf(flags.output) === "csv" ? trialsAsCsv(result.trials) : `${JSON.stringify(result, null, 2)}\n`,
     );
   if (flags.json) printJson(result);
-  else printTuning(result);
+  else printTuning(result, input.label);
   return result.best ? EXIT.done : EXIT.failed;
 }

@@ -43,12 +43,14 @@ it("picks the right one among wrong, unbuildable, crashing and hanging configura
 
 it("goes by expect where there is one, even if the starting configuration is wrong", async () => {
   const buffers = { o: { type: "uint", count: 64, expect: { values: [...Array(64).keys()] } } };
-  const result = await agent.call("tune", modes([2, 1], { buffers }));
+  const result = await agent.call("tune", modes([2, 1], { buffers, defines: { MODE: 2 } }));
   expect([outcomesOf(result), result.best.index, result.startMs]).toEqual([["wrong", "timed"], 1, undefined]);
 });
 
 it("refuses to sweep with nothing right to match, or on a simulator", async () => {
-  await expect(agent.call("tune", modes([6, 1]))).rejects.toThrow("the starting configuration is the one to match");
+  await expect(agent.call("tune", modes([6, 1], { defines: { MODE: 6 } }))).rejects.toThrow(
+    "the starting configuration is the one to match",
+  );
   await expect(agent.call("tune", modes([1]), { device: agent.oclgrind.id })).rejects.toThrow("is a simulator");
 });
 
