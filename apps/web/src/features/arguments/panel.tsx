@@ -8,7 +8,7 @@ import { SetupEditor } from "@/state/setup-editor.ts";
 import type { Store } from "@/state/store.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
-import { Empty, Failure, numbered } from "@/ui/pieces.tsx";
+import { Empty, Failure, numbered, Scroller } from "@/ui/pieces.tsx";
 import { useDocument, useDraft, usePage, useQuery, useRevision, useSlice, useVerdict } from "../hooks.ts";
 import { ArgumentRow } from "./argument.tsx";
 import { sizesOrOpen, sizesText } from "./text.ts";
@@ -144,41 +144,43 @@ export function ArgumentsPanel() {
     );
   }
   return (
-    <fieldset className="scroller setup" disabled={kernels.length === 0 || isChanging || isPlanning}>
-      {error && <Failure>{error}</Failure>}
-      <ol>
-        {numbered(setup.launches).map(([at, launch]) => (
-          <LaunchCard key={at} at={at} launch={launch} setup={setup} editor={editor} />
-        ))}
-      </ol>
-      <div className="fields padded">
-        <Captioned caption="Steps">
-          <TextField
-            label="Steps"
-            title="How many times the launches repeat"
-            placeholder="1"
-            value={String(steps ?? "")}
-            onCommit={(text) => editor.setSteps(text ? sizeFrom(text) : undefined)}
-          />
-        </Captioned>
-        <Button
-          icon={Plus}
-          onClick={() =>
-            editor.setLaunches((all) => [
-              ...all,
-              {
-                kernel:
-                  (kernels.find(({ name }) => all.every(({ kernel }) => kernel !== name)) ?? kernels[0])?.name ?? "",
-              },
-            ])
-          }
-        >
-          Add a launch
-        </Button>
-        <Button icon={RotateCcw} onClick={() => proposeAgain(page)}>
-          Propose again
-        </Button>
-      </div>
-    </fieldset>
+    <Scroller label="Launches">
+      <fieldset className="setup" disabled={kernels.length === 0 || isChanging || isPlanning}>
+        {error && <Failure>{error}</Failure>}
+        <ol>
+          {numbered(setup.launches).map(([at, launch]) => (
+            <LaunchCard key={at} at={at} launch={launch} setup={setup} editor={editor} />
+          ))}
+        </ol>
+        <div className="fields padded">
+          <Captioned caption="Steps">
+            <TextField
+              label="Steps"
+              title="How many times the launches repeat"
+              placeholder="1"
+              value={String(steps ?? "")}
+              onCommit={(text) => editor.setSteps(text ? sizeFrom(text) : undefined)}
+            />
+          </Captioned>
+          <Button
+            icon={Plus}
+            onClick={() =>
+              editor.setLaunches((all) => [
+                ...all,
+                {
+                  kernel:
+                    (kernels.find(({ name }) => all.every(({ kernel }) => kernel !== name)) ?? kernels[0])?.name ?? "",
+                },
+              ])
+            }
+          >
+            Add a launch
+          </Button>
+          <Button icon={RotateCcw} onClick={() => proposeAgain(page)}>
+            Propose again
+          </Button>
+        </div>
+      </fieldset>
+    </Scroller>
   );
 }
