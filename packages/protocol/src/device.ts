@@ -48,6 +48,7 @@ export const driverProblemSchema = z.object({
     "hung",
     "noPlatform",
     "noDevices",
+    "temporaryFolder",
   ]),
   message: z.string(),
   fix: z.string(),

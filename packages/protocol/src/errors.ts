@@ -15,8 +15,11 @@ export const errorCodes = {
 
 export type ErrorKind = keyof typeof errorCodes;
 
-/** What a caller may act on beyond the kind: `missingTool` will not mend itself, and `kernelFault` may be a bad access. */
-export const errorReasons = ["missingTool", "kernelFault"] as const;
+/**
+ * What a caller may act on beyond the kind: `missingTool` will not mend itself, `kernelFault` may be a bad access, and
+ * `temporaryFolder` is the fault of neither the kernel nor the driver.
+ */
+export const errorReasons = ["missingTool", "kernelFault", "temporaryFolder"] as const;
 export type ErrorReason = (typeof errorReasons)[number];
 
 export interface WireError {

@@ -34,7 +34,11 @@ async function settle(catalog: DeviceCatalog, fits: (device: Device) => boolean,
   return catalog.known.devices;
 }
 
-const noDevice = () => badInput("There is no OpenCL device. `clplay doctor` says why.");
+const noDevice = ({ known }: DeviceCatalog) =>
+  badInput(
+    known.problems.find(({ kind }) => kind === "temporaryFolder")?.message ??
+      "There is no OpenCL device. `clplay doctor` says why.",
+  );
 
 async function byDefault(catalog: DeviceCatalog, hint?: DeviceHint): Promise<Device> {
   const fits = (device: Device) => (hint ? matchesHint(device, hint) : device.type !== "simulator");
@@ -44,7 +48,7 @@ async function byDefault(catalog: DeviceCatalog, hint?: DeviceHint): Promise<Dev
     (driver) => !isOclgrind(driver),
   );
   const device = deviceForHint(real.some(fits) ? real : await settle(catalog, () => true), hint);
-  if (!device) throw noDevice();
+  if (!device) throw noDevice(catalog);
   if (hint && !fits(device)) complain(`${describeHint(hint)} is not on this machine; using ${device.name}.`);
   return device;
 }
@@ -57,7 +61,7 @@ async function named(catalog: DeviceCatalog, selector: string): Promise<Device[]
   const fits = ({ name, platform, suffix }: Device) =>
     `${name}\n${platform}`.toLowerCase().includes(wanted) || suffix.toLowerCase() === wanted;
   const all = wanted === "all" || isIndex ? (await catalog.list()).devices : await settle(catalog, fits);
-  if (all.length === 0) throw noDevice();
+  if (all.length === 0) throw noDevice(catalog);
   if (wanted === "all") return all;
   const exact = all.filter(({ name }) => name.toLowerCase() === wanted);
   const found = isIndex
@@ -82,6 +86,6 @@ export async function selectDevices(
     ? (await Promise.all(selectors.map((selector) => named(catalog, selector)))).flat()
     : [await byDefault(catalog, hint)];
   const [first, ...rest] = await Promise.all([...new Set(devices.map(({ id }) => id))].map((id) => catalog.target(id)));
-  if (!first) throw noDevice();
+  if (!first) throw noDevice(catalog);
   return [first, ...rest];
 }

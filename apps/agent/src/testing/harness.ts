@@ -9,7 +9,7 @@ import { Client, socketUrl } from "@clplay/protocol";
 import { WebSocket } from "ws";
 
 export const repository = fileURLToPath(new URL("../../../../", import.meta.url));
-const bundle = process.env.CLPLAY_TEST_BUNDLE ?? join(repository, "apps/agent/dist/clplay.js");
+export const bundle = process.env.CLPLAY_TEST_BUNDLE ?? join(repository, "apps/agent/dist/clplay.js");
 
 /** A private home, working directory and temporary folder, in which clplay sees PoCL and Oclgrind only. */
 export class Sandbox {

@@ -1,4 +1,5 @@
 import { binaryName } from "@clplay/cl-core/binaries";
+import { fullFolderError } from "@clplay/jobs/scratch";
 import {
   type BuildResult,
   type CallOptions,
@@ -134,7 +135,10 @@ export class BuildService {
       });
       log.add(build.log);
       const result = resultOfDriver(program, build, log.text);
-      if (REPEATABLE.has(result.status) && !options.isOfSweep) this.cache.set(job.key, { program, result });
+      // A driver that cannot write its files reports a plain build failure.
+      const fullFolder = result.ok ? undefined : fullFolderError();
+      if (fullFolder) result.diagnostics.push({ severity: "error", message: fullFolder.message });
+      else if (REPEATABLE.has(result.status) && !options.isOfSweep) this.cache.set(job.key, { program, result });
       return { result };
     } catch (error) {
       if (!(error instanceof ClplayError) || isErrorOf(error, "cancelled", "stale")) throw error;

@@ -2,8 +2,9 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { dirname, normalize } from "node:path";
 import type { DeviceFacts } from "@clplay/cl-core/driver";
+import { fullFolderError } from "@clplay/jobs/scratch";
 import type { Device, DeviceList, DriverProblem } from "@clplay/protocol";
-import { messageOf } from "@clplay/protocol/errors";
+import { messageOf, reasonOf } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
 import type { Driver } from "../pool/driver.ts";
 import type { WorkerPool } from "../pool/pool.ts";
@@ -74,6 +75,8 @@ async function list(pool: WorkerPool): Promise<Probe | DriverProblem> {
         .map(({ name }) => problems.noDevices(driver, name)),
     };
   } catch (error) {
+    const folderFault = reasonOf(error) === "temporaryFolder" ? error : fullFolderError(messageOf(error));
+    if (folderFault) return problems.temporaryFolder(messageOf(folderFault));
     if (!(error instanceof WorkerLost)) return problems.loadFailed(driver, messageOf(error));
     const lastLine = error.lastWords.trim().split("\n").at(-1);
     return problems.lost(

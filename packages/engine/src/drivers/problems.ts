@@ -77,6 +77,12 @@ export const problems = {
     message,
     fix: `Other OpenCL programs are likely to ${kind === "hung" ? "hang" : "crash"} too. ${reinstall(driver)}`,
   }),
+  temporaryFolder: (message: string): DriverProblem => ({
+    driver: "temporary folder",
+    kind: "temporaryFolder",
+    message,
+    fix: "The drivers need it for their files, so none can be asked until then.",
+  }),
   noPlatform: (driver: Driver): DriverProblem => ({
     driver: driver.name,
     kind: "noPlatform",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { bundled } from "@clplay/jobs/bundled";
 import { OUT_OF_MEMORY_FILE, SETTINGS_VARIABLE, type WorkerMessage, type WorkerSettings } from "@clplay/jobs/messages";
-import { removeFolder, scratchFolder, scratchRoot } from "@clplay/jobs/scratch";
+import { fullFolderError, removeFolder, saysDiskIsFull, scratchFolder, scratchRoot } from "@clplay/jobs/scratch";
 import type { JobEvents, JobName, JobParams, JobResult } from "@clplay/jobs/table";
 import type { Listeners } from "@clplay/protocol";
 import { ClplayError } from "@clplay/protocol/errors";
@@ -48,7 +48,7 @@ process.on("exit", () => {
 /** One process that holds one driver and does one job at a time. */
 export class WorkerProcess {
   /** Resolves with the signal or the exit status, once the process and its folder are gone. */
-  readonly gone: Promise<{ ending: string; outOfMemory: boolean }>;
+  readonly gone: Promise<{ ending: string; outOfMemory: boolean; fullFolder?: ClplayError }>;
   /** The keys of the programs that it holds built. */
   programs: string[] = [];
   memoryBytes = 0;
@@ -100,6 +100,8 @@ export class WorkerProcess {
         const how = {
           ending: signal ?? `exit status ${status}`,
           outOfMemory: existsSync(join(scratch, OUT_OF_MEMORY_FILE)),
+          // Asked while the worker's files still take their room. A bad access is the kernel's in any case.
+          fullFolder: signal === "SIGSEGV" ? undefined : fullFolderError(this.stderr.tail),
         };
         alive.delete(this);
         removeFolder(scratch);
@@ -144,8 +146,9 @@ export class WorkerProcess {
     );
     signal?.addEventListener("abort", abort);
     let hasStarted = false;
-    this.onGone = ({ ending, outOfMemory }) => {
+    this.onGone = ({ ending, outOfMemory, fullFolder }) => {
       if (this.hasWorked && !hasStarted) return reject(new DiedIdle());
+      if (fullFolder && !outOfMemory) return reject(fullFolder);
       const passed = `passed the memory limit of ${formatBytes(limits.workerMemoryBytes)}`;
       reject(
         outOfMemory
@@ -160,7 +163,9 @@ export class WorkerProcess {
       this.programs = message.programs;
       this.memoryBytes = message.memoryBytes;
       await outputRead;
-      if (message.error) reject(ClplayError.fromWire(message.error));
+      const { error } = message;
+      if (error)
+        reject((saysDiskIsFull(error.message) && fullFolderError(error.message)) || ClplayError.fromWire(error));
       else resolve(message.result as JobResult<Name>);
     };
     this.child.send({ name, params });

@@ -29,6 +29,15 @@ export interface LaunchOverrides {
   args: Map<string, string>;
 }
 
+/** Reads `[FORMAT:]FILE[:ARRAY]`, after an `@` where the name would pass for numbers or a word. */
+export function dataFileArgument(text: string) {
+  const given = text.replace(/^@/, "");
+  // A file may have a colon in its own name.
+  const format = statOf(given) ? undefined : dataFormats.find((name) => given.startsWith(`${name}:`));
+  const { file, array } = splitArrayName(format ? given.slice(format.length + 1) : given);
+  return { path: absolutePath(file), array, format };
+}
+
 function initFrom(text: string, document: ClDocument): Init {
   if (text === "zero" || text === "ramp" || text === "random") return { kind: text };
   if (isValues(text)) {
@@ -37,11 +46,7 @@ function initFrom(text: string, document: ClDocument): Init {
       ? { kind: "constant", value: values[0] ?? 0 }
       : { kind: "values", values };
   }
-  // A file may have a colon in its own name.
-  const given = text.replace(/^@/, "");
-  const format = statOf(given) ? undefined : dataFormats.find((name) => given.startsWith(`${name}:`));
-  const { file: onDisk, array } = splitArrayName(format ? given.slice(format.length + 1) : given);
-  const path = absolutePath(onDisk);
+  const { path, array, format } = dataFileArgument(text);
   if (!statOf(path)) throw badInput(`"${text}" is not numbers, zero, ramp, random or a file that exists.`);
   const file = `${Object.keys(document.files).length}-${baseName(path)}`;
   document.files[file] = { path };

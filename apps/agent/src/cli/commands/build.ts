@@ -3,17 +3,16 @@ import type { Build } from "@clplay/engine/build/built";
 import { resultOfError } from "@clplay/engine/build/results";
 import { BuildService } from "@clplay/engine/build/service";
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
-import { includesOf } from "@clplay/engine/project/includes";
 import { FileWatcher } from "@clplay/engine/project/watch";
 import { withResolvers } from "@clplay/engine/promises";
 import { absolutePath } from "@clplay/jobs/disk";
 import { type BuildResult, badInput, messageOf } from "@clplay/protocol";
 import { describeStatus } from "@clplay/protocol/status";
-import { optionsOf } from "@clplay/source/options";
-import { isCSharpFile } from "@clplay/source/text";
 import pLimit from "p-limit";
 import { type BuildTask, buildTasks } from "../build-tasks.ts";
 import type { ProgramFlags } from "../flags.ts";
+import { namedPathsOf, sourcePathsOf } from "../input-paths.ts";
+import { Outputs } from "../outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { BinarySaver } from "../save-binaries.ts";
 import { complain, EXIT, print, printJson, showProgress, styled } from "../terminal.ts";
@@ -36,26 +35,13 @@ function printResult(result: BuildResult & { binary?: string }, deviceName: stri
 }
 
 /** Every path that the builds read or look for. */
-function pathsOf(args: string[], tasks: BuildTask[]): Set<string> {
-  const paths = new Set([...args, ...tasks.map(({ input }) => input.label)].map((path) => absolutePath(path)));
-  // The kernels of a C# folder share one list of files.
-  for (const files of new Set(tasks.map(({ input: { project } }) => ("paths" in project ? project.paths : undefined))))
-    for (const path of files?.values() ?? []) paths.add(path);
-  for (const { input, target } of tasks) {
-    const { document } = input.project;
-    try {
-      if (!isCSharpFile(document.main))
-        includesOf(input.project, optionsOf(document, target.device), (path) => paths.add(path));
-    } catch {
-      // The build meets the same fault, and reports it.
-    }
-  }
-  return paths;
-}
+const pathsOf = (args: string[], tasks: BuildTask[]) =>
+  new Set([...args.map((path) => absolutePath(path)), ...sourcePathsOf(tasks.map(({ input }) => input))]);
 
 async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[], flags: BuildFlags): Promise<number> {
-  const saver =
-    flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, pathsOf(args, tasks));
+  const dataPaths = () => tasks.flatMap(({ input }) => namedPathsOf(input.project.document));
+  const outputs = new Outputs(() => [...pathsOf(args, tasks), ...dataPaths(), ...args]);
+  const saver = flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, outputs);
   const limit = pLimit(availableParallelism());
   let finished = 0;
   const progress = () => showProgress(`Built ${finished} of ${tasks.length}`);
@@ -86,7 +72,7 @@ async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[]
             ok: false,
             diagnostics: [...diagnostics, { severity: "error", message: binary.message } as const],
           }
-        : { ...result, file, diagnostics, binary: binary && saver?.save(binary) };
+        : { ...result, file, diagnostics, binary: binary && (await saver?.save(binary)) };
     results.push(shown);
     showProgress("");
     if (!flags.json) printResult(shown, target.device.name, flags);

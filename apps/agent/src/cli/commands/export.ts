@@ -7,10 +7,10 @@ import { badInput, placeOf } from "@clplay/protocol";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
+import { outputsBeside } from "../launch-outputs.ts";
 import { withUserNames } from "../print-diagnostics.ts";
 import { selectDevices } from "../select-devices.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
-import { writeOutput } from "../write-file.ts";
 
 export async function exportCommand(
   catalog: DeviceCatalog,
@@ -19,7 +19,9 @@ export async function exportCommand(
 ): Promise<number> {
   const { output, json } = flags;
   const engine = createEngine(catalog);
-  const { project, label, userName } = await readInput(argument, flags);
+  const input = await readInput(argument, flags);
+  const { project, label, userName } = input;
+  const outputs = outputsBeside(argument, input, flags);
   const [target, ...others] = await selectDevices(catalog, flags.device, project.document.device);
   if (others.length > 0) throw badInput("export needs one device.");
   const options = { ...launchOptionsOf(flags), name: output && basename(output) };
@@ -38,7 +40,7 @@ export async function exportCommand(
     return EXIT.failed;
   }
   const { name, text } = exported;
-  if (output !== undefined) writeOutput(output, text);
+  if (output !== undefined) await outputs.write({ path: output, content: text });
   if (json) printJson(output === undefined ? { name, text } : { name, file: output });
   else if (output === undefined) process.stdout.write(text);
   else print(`Wrote ${output}. Its first lines say how to compile it.`);

@@ -1,16 +1,27 @@
 import { join } from "node:path";
 import { translate } from "@clplay/engine/build/prepare-csharp";
+import { sha256 } from "@clplay/engine/build/prepared-program";
 import { listFolder, readSources } from "@clplay/engine/project/load";
 import { absolutePath, withSlashes } from "@clplay/jobs/disk";
-import { badInput, type Diagnostic, hasErrors } from "@clplay/protocol";
+import { badInput, type Diagnostic, hasErrors, messageOf } from "@clplay/protocol";
 import { resolve } from "@clplay/protocol/paths";
 import { isCSharpFile } from "@clplay/source/text";
 import type { JsonFlags } from "../flags.ts";
+import { checkFolder, Outputs } from "../outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { EXIT, print, printJson } from "../terminal.ts";
-import { writeOutput } from "../write-file.ts";
+
+/** The last line, so that the others keep their numbers. It shows later whether the file has been edited. */
+const stamped = (code: string) => `${code}\n// Written by clplay import: ${sha256(code).slice(0, 16)}\n`;
+
+/** Git may have changed the line ends. A file with no stamp can go only if nothing would be lost with it. */
+function isUnedited(old: Buffer, code: string): boolean {
+  const text = String(old).replaceAll("\r\n", "\n");
+  return text === code || text === stamped(text.slice(0, -stamped("").length));
+}
 
 export async function importKernels(folder: string, flags: JsonFlags & { output: string }): Promise<number> {
+  checkFolder(flags.output);
   const root = absolutePath(folder);
   const named = (diagnostics: Diagnostic[]) => withUserNames(diagnostics, (file) => resolve(withSlashes(folder), file));
   const unreadable: Diagnostic[] = [];
@@ -21,11 +32,20 @@ export async function importKernels(folder: string, flags: JsonFlags & { output:
   const diagnostics = named([...unreadable, ...translation.diagnostics]);
   if (translation.kernels.length + diagnostics.length === 0)
     throw badInput(`No class in ${folder} has a \`public void Run(...)\` method.`);
-  const results = translation.kernels.map(({ name, file, code, diagnostics: own }) => {
-    const output = code === undefined ? undefined : join(flags.output, `${name}.cl`);
-    if (output && code) writeOutput(output, code);
-    return { name, file: resolve(withSlashes(folder), file), ok: code !== undefined, output, diagnostics: named(own) };
-  });
+  const outputs = new Outputs(() => Object.keys(files).map((name) => resolve(root, name)));
+  const results = [];
+  for (const { name, file, code, diagnostics: own } of translation.kernels) {
+    const path = join(flags.output, `${name}.cl`);
+    const result = { name, file: resolve(withSlashes(folder), file), ok: false, diagnostics: named(own) };
+    try {
+      if (code !== undefined)
+        await outputs.write({ path, content: stamped(code), isOwn: (old) => isUnedited(old, code) });
+      results.push(code === undefined ? result : { ...result, ok: true, output: path });
+    } catch (error) {
+      result.diagnostics.push({ severity: "error", message: messageOf(error), file: path });
+      results.push(result);
+    }
+  }
   if (flags.json) printJson({ results, diagnostics });
   else {
     printDiagnostics([...diagnostics, ...results.flatMap((result) => result.diagnostics)], folder);

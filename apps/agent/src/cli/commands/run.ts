@@ -1,24 +1,22 @@
-import { createWriteStream, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { binaryFiles } from "@clplay/engine/project/load";
-import type { RunStore } from "@clplay/engine/results/store";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
 import { type RunOptions, simulatorOf } from "@clplay/engine/run/run";
 import { withJudgement } from "@clplay/experiment/verdict";
-import { absolutePath, fileError } from "@clplay/jobs/disk";
+import { absolutePath } from "@clplay/jobs/disk";
 import type { Device } from "@clplay/protocol";
 import { badInput, type RunResult, type Tolerance } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
-import { binariesFor } from "../binaries.ts";
+import { binariesAt, binariesFor } from "../binaries.ts";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf, splitAssignment } from "../launch-flags.ts";
+import { outputsForBuffers } from "../launch-outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { printRun } from "../print-run.ts";
+import { saveBuffers } from "../save-buffers.ts";
 import { selectDevices } from "../select-devices.ts";
 import { EXIT, print, printable, printJson, showProgress, styled } from "../terminal.ts";
 
@@ -51,19 +49,6 @@ function withBinary(project: Project, argument: string, { device }: Target): Pro
   };
 }
 
-async function saveBuffer(store: RunStore, runId: string, buffer: string, path: string) {
-  const { formatByName, writeDataFile } = await import("@clplay/experiment/data-files");
-  const pieces = writeDataFile(formatByName(path), store.buffer(runId, buffer), (first, count) =>
-    store.read({ runId, buffer, first, count }),
-  );
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    await pipeline(pieces, createWriteStream(path));
-  } catch (error) {
-    throw fileError(error, "write", path);
-  }
-}
-
 /** Shows what each device is at, and its kernels' output. */
 function progressOnTerminal(flags: RunFlags) {
   let doing = "Building";
@@ -88,7 +73,8 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
   const { check, repeats, binary, abs, rel, ulp } = flags;
   const engine = createEngine(catalog);
   const saves = flags.save?.map((text) => splitAssignment(text, "--save")) ?? [];
-  const { project, label, userName } = await readInput(argument, flags);
+  const input = await readInput(argument, flags);
+  const { project, label, userName } = input;
   const targets = check
     ? [await simulatorOf(engine)]
     : await selectDevices(catalog, flags.device, project.document.device);
@@ -98,6 +84,8 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
       ? { project, target }
       : { project: withBinary(project, binary, target), target, source: project },
   );
+  const binaries = binary === undefined ? [] : [binary, ...binariesAt(binary).paths];
+  const outputs = outputsForBuffers(argument, input, binaries).check(...saves.map(([, path]) => ({ path })));
 
   const { listenersFor, stop } = progressOnTerminal(flags);
   const tolerance = (abs ?? rel ?? ulp) === undefined ? undefined : { abs, rel, ulp };
@@ -108,7 +96,7 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
     const result = { ...noted, diagnostics: withUserNames(noted.diagnostics, userName) };
     const { device } = targets[results.push(result) - 1] as Target;
     showProgress("");
-    for (const [name, path] of saves) if (result.runId) await saveBuffer(engine.store, result.runId, name, path);
+    if (result.runId && saves.length > 0) await saveBuffers(outputs, engine.store, result.runId, saves);
     if (flags.json) continue;
     if (result.output && !result.output.endsWith("\n")) print("");
     printRun(result);

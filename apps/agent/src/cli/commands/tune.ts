@@ -3,15 +3,15 @@ import { createEngine } from "@clplay/engine/engine";
 import { tune as sweep } from "@clplay/engine/tune/tune";
 import { describeSamples, formatDuration } from "@clplay/experiment/data";
 import { describeConfiguration, describeGain, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
-import { badInput, ClplayError, isErrorOf, type Trial, type TuneResult } from "@clplay/protocol";
+import { badInput, ClplayError, isErrorOf, messageOf, type Trial, type TuneResult } from "@clplay/protocol";
 import { extensionOf } from "@clplay/protocol/paths";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
+import { outputsBeside } from "../launch-outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { selectDevices } from "../select-devices.ts";
 import { complain, EXIT, print, printJson, printTable, showProgress, styled } from "../terminal.ts";
-import { writeOutput } from "../write-file.ts";
 
 function rowOf(trial: Trial): string[] {
   const { ok, medianMs, count = 0, spreadMs = 0, outcome, message, isStart } = trial;
@@ -52,6 +52,7 @@ export async function tune(
 ): Promise<number> {
   const engine = createEngine(catalog);
   const input = await readInput(argument, flags);
+  const outputs = outputsBeside(argument, input, flags);
   const [target, ...others] = await selectDevices(catalog, flags.device, input.project.document.device);
   if (others.length > 0) throw badInput("tune needs one device.");
   const { project } = input;
@@ -89,12 +90,13 @@ export async function tune(
   }
   showProgress("");
   result.diagnostics = withUserNames(result.diagnostics, input.userName);
-  if (flags.output)
-    writeOutput(
-      flags.output,
-      extensionOf(flags.output) === "csv" ? trialsAsCsv(result.trials) : `${JSON.stringify(result, null, 2)}\n`,
-    );
+  const { output: path } = flags;
+  const content =
+    extensionOf(path ?? "") === "csv" ? trialsAsCsv(result.trials) : `${JSON.stringify(result, null, 2)}\n`;
+  // A failed write must not cost the results too.
+  const unwritten = path === undefined ? undefined : await outputs.write({ path, content }).catch(messageOf);
   if (flags.json) printJson(result);
   else printTuning(result, input.label);
-  return result.best ? EXIT.done : EXIT.failed;
+  if (unwritten) complain(unwritten);
+  return unwritten ? EXIT.usage : result.best ? EXIT.done : EXIT.failed;
 }
