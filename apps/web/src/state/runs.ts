@@ -1,4 +1,5 @@
-import type { ClDocument, Device, Diagnostic, EventsOf, Progress, RunResult, View } from "@clplay/protocol";
+import { isWithinNoise } from "@clplay/experiment/data";
+import type { ClDocument, Device, Diagnostic, EventsOf, Progress, RunResult, Timing, View } from "@clplay/protocol";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
@@ -60,7 +61,23 @@ const blank = (): RunsState => ({
   chosenViews: new Map(),
 });
 
-export const totalMs = ({ launches }: RunResult) => launches.reduce((sum, { medianMs }) => sum + medianMs, 0);
+/** Of all launches together. */
+export const timingOf = ({ total, launches }: RunResult): Timing | undefined => total ?? launches[0];
+
+export const totalMs = (result: RunResult) => timingOf(result)?.medianMs ?? 0;
+
+/** How one run's time compares with another's. The simulator's says nothing about a device's, or about a change. */
+export function speedAgainst(run: Run, other: Run): { text: string; isWithinNoise: boolean } | undefined {
+  const [now, before] = [run, other].map(({ device, isCheck, result }) =>
+    isCheck || device?.type === "simulator" ? undefined : timingOf(result),
+  );
+  if (!now?.medianMs || !before?.medianMs) return undefined;
+  const ratio = before.medianMs / now.medianMs;
+  return {
+    text: ratio >= 1 ? `${ratio.toFixed(2)}× as fast` : `${(1 / ratio).toFixed(2)}× as slow`,
+    isWithinNoise: isWithinNoise(now, before),
+  };
+}
 
 /** What the run itself found; the build's diagnostics are shown with the build, unless they stopped the run. */
 export const ownDiagnostics = ({ diagnostics, build }: RunResult) =>

@@ -1,10 +1,24 @@
-import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers } from "@clplay/experiment/plan";
-import type { Argument, BufferSpec, ClDocument, Kernel, Launch, Setup } from "@clplay/protocol";
+import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers, withSweptLaunch } from "@clplay/experiment/plan";
+import { sameLaunchIn } from "@clplay/experiment/tuning";
+import {
+  type Argument,
+  type BufferSpec,
+  badInput,
+  type ClDocument,
+  type Kernel,
+  type Launch,
+  type Setup,
+  type TuneSpec,
+} from "@clplay/protocol";
 import type { Drafts } from "./drafts/current.ts";
 
 /** The document's own launches, as far as they still fit the kernels. */
 const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup =>
   withLaunch(adaptSetup({ buffers, launches }, kernels), kernels, true);
+
+/** The document as Run and Tune take it, once its kernels are known. */
+export const asLaunched = (document: ClDocument, kernels: Kernel[]): ClDocument =>
+  kernels.length > 0 ? adaptDocument(document, kernels) : document;
 
 /**
  * Puts back the launches of kernels that are gone for now, such as one that is commented out. Where all are gone, the
@@ -31,7 +45,12 @@ export class SetupEditor {
 
   setLaunches(change: (launches: Launch[]) => Launch[]): void {
     const setup = ownSetup(this.drafts.document(), this.kernels);
-    this.save(withoutUnusedBuffers({ ...setup, launches: change(setup.launches) }));
+    const launches = change(setup.launches);
+    const placeOf = (at: number) => {
+      const moved = launches.indexOf(setup.launches[at] as Launch);
+      return moved < 0 && launches.length === setup.launches.length ? at : moved;
+    };
+    this.save(withoutUnusedBuffers({ ...setup, launches }), {}, placeOf);
   }
 
   setLaunch(at: number, changes: Partial<Launch>): void {
@@ -72,12 +91,34 @@ export class SetupEditor {
     this.save(ownSetup(this.drafts.document(), this.kernels), { steps });
   }
 
-  private save(setup: Setup, more?: Partial<ClDocument>): void {
+  setSweep(changes: TuneSpec): void {
     const document = this.drafts.document();
+    const tune = { ...asLaunched(document, this.kernels).tune, ...changes };
+    if (this.kernels.length === 0 || !document.launches?.length) this.drafts.edit({ tune });
+    else this.save(ownSetup(document, this.kernels), { tune });
+  }
+
+  /** For a sweep of the launch that was at `at` among `before`. */
+  setSweptLocal(before: Launch[], at: number, local: number[]): void {
+    const now = sameLaunchIn(ownSetup(this.drafts.document(), this.kernels).launches, before, at);
+    if (now < 0) throw badInput("The launch that was tuned is gone, so the local size was not applied.");
+    this.setLaunch(now, { local });
+  }
+
+  /** `placeOf` tells where each launch has gone, so that the sweep can follow its own. */
+  private save(setup: Setup, more: Partial<ClDocument> = {}, placeOf = (at: number) => at): void {
+    const document = this.drafts.document();
+    const { steps, tune } = { ...adaptDocument(document, this.kernels), ...more };
+    const merged = withLostLaunches(setup, document, this.kernels);
+    const indexOf = (launch?: Launch) => merged.launches.indexOf(launch as Launch);
+    const swept = document.launches?.[document.tune?.launch ?? 0];
+    const isLost = !more.tune && indexOf(swept) >= 0 && !this.kernels.some(({ name }) => name === swept?.kernel);
     this.drafts.edit({
-      ...withLostLaunches(setup, document, this.kernels),
-      steps: adaptDocument(document, this.kernels).steps,
-      ...more,
+      ...merged,
+      steps,
+      tune: isLost
+        ? withSweptLaunch(document.tune, indexOf(swept))
+        : withSweptLaunch(tune, indexOf(setup.launches[placeOf(tune?.launch ?? 0)])),
     });
   }
 }

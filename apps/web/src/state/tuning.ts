@@ -1,4 +1,12 @@
-import { badInput, type Configuration, type EventsOf, isErrorOf, messageOf, type Trial } from "@clplay/protocol";
+import {
+  badInput,
+  type Configuration,
+  type Diagnostic,
+  type EventsOf,
+  isErrorOf,
+  messageOf,
+  type Trial,
+} from "@clplay/protocol";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Drafts } from "./drafts/current.ts";
@@ -14,6 +22,7 @@ interface TuneState {
   started?: EventsOf<"tune">["started"];
   trials: Trial[];
   startMs?: number;
+  diagnostics: Diagnostic[];
   /** Of the program that was tuned. */
   revision?: number;
   /** Why it stopped early. The trials so far stay. */
@@ -25,6 +34,7 @@ const blank = (): TuneState => ({
   started: undefined,
   trials: [],
   startMs: undefined,
+  diagnostics: [],
   ended: undefined,
 });
 
@@ -56,7 +66,11 @@ export function createTuning({ connection, jobs, messages, drafts, program, buil
       try {
         const { trials, startMs } = await connection.call("tune", program.runParams(), {
           signal,
-          on: { started: (started) => set({ started }), trial: onTrial },
+          on: {
+            started: (started) => set({ started }),
+            trial: onTrial,
+            diagnostic: (diagnostic) => set({ diagnostics: [...slice.get().diagnostics, diagnostic] }),
+          },
         });
         set({ isRunning: false, trials, startMs });
       } catch (error) {
@@ -76,9 +90,8 @@ export function createTuning({ connection, jobs, messages, drafts, program, buil
     if (configuration.local) {
       const verdict = builds.verdict() ?? (await builds.build());
       if (!verdict?.ok) throw badInput("The source does not build as it is now, so the local size was not applied.");
-      new SetupEditor(drafts, verdict.kernels).setLaunch(slice.get().started?.launch ?? 0, {
-        local: configuration.local,
-      });
+      const { launches = [], launch = 0 } = slice.get().started ?? {};
+      new SetupEditor(drafts, verdict.kernels).setSweptLocal(launches, launch, configuration.local);
     }
     messages.notify("The configuration is now the document's own.");
   }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { namesIn, scopeOf } from "@clplay/experiment/expression";
 import { allLaunches, setupOf } from "@clplay/experiment/plan";
 import { badInput, type ClDocument, type Configuration, limits } from "@clplay/protocol";
-import { type MacroUse, macroUseIn, surest } from "@clplay/source/macros";
+import { bareName, type MacroUse, macroUseIn, surest } from "@clplay/source/macros";
 import { optionsOf } from "@clplay/source/options";
 import type { Build } from "../build/built.ts";
 import { prepareProgram } from "../build/prepare.ts";
@@ -23,12 +23,10 @@ export interface SweptMacro {
   overrides: { file: string; line: number }[];
 }
 
-const bareName = (name: string) => name.replace(/\(.*/, "");
-
 export function sweptMacrosOf({ project, program }: Build): SweptMacro[] {
   return Object.entries(project.document.tune?.defines ?? {}).map(([name, values]) => {
     const files = Object.entries(program?.sources.files ?? {});
-    const uses = files.map(([file, text]) => ({ file, ...macroUseIn(text, bareName(name)) }));
+    const uses = files.map(([file, text]) => ({ file, ...macroUseIn(text, name) }));
     return {
       name,
       values: [...new Set(values.map(String))],
@@ -61,7 +59,7 @@ async function reachedOverride(start: Build, macro: SweptMacro, value: string, o
   const { device, pool } = start.target;
   const { job, sources } = await prepareProgram(withDefines(start, { [macro.name]: value }).project, device);
   const wired = (text: string) =>
-    macroUseIn(text, bareName(macro.name)).overrides.reduceRight(
+    macroUseIn(text, macro.name).overrides.reduceRight(
       (all, { start: at, line }) => `${all.slice(0, at)}#error ${TRIPWIRE}${line}_\n${all.slice(at)}`,
       text,
     );

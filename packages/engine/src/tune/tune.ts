@@ -60,10 +60,11 @@ export async function tune(
     const prepared = await prepareSweep(engine, { project, target }, { signal, adapt, overrides, timeoutSeconds });
     const { start, setup, launch, configurations, spaceSize } = prepared;
     Object.assign(facts, { launch, spaceSize });
-    on?.started?.({ total: configurations.length, launch, spaceSize });
+    const { launches = setup.launches, tune: spec } = start.project.document;
+    on?.started?.({ total: configurations.length, launch, launches, spaceSize });
     report(start.result.diagnostics);
 
-    const outputs = { changed: [], scratch: start.project.document.tune?.scratch ?? [] };
+    const outputs = { changed: [], scratch: spec?.scratch ?? [] };
     const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];
     const subject = { start, setup, launch, signal, against: {}, outputs, buildSeconds, runSeconds, report };
     const first = new TrialRunner(engine, subject, ownPool(target, 0, signal).pool);

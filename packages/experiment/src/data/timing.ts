@@ -22,6 +22,12 @@ export function summarize(samplesMs: number[]): Timing {
   };
 }
 
+type Measured = Pick<Timing, "medianMs"> & Partial<Timing>;
+
+/** Whether the spread of the measurements does not tell two times apart. */
+export const isWithinNoise = (a: Measured, b: Measured) =>
+  Math.abs(a.medianMs - b.medianMs) <= ((a.spreadMs ?? 0) + (b.spreadMs ?? 0)) / 2;
+
 export const sum = (numbers: number[]) => numbers.reduce((all, number) => all + number, 0);
 
 export type UntimedLaunch = Pick<LaunchResult, "kernel" | "global" | "local" | "bytes">;

@@ -47,12 +47,14 @@ test("steps go with the last launched kernel", () => {
 
 test("a sweep follows its launch, and goes with the last of the kernels", () => {
   const tune = { defines: { T: [1, 2] }, local: [[8]], launch: 1 };
-  const sweepWith = (kernels, own = tune) =>
-    adaptDocument({ ...setup, launches: [{ kernel: "first" }, launch], tune: own }, kernels).tune;
+  const sweepWith = (kernels, own = tune, source = "") =>
+    adaptDocument({ ...setup, files: { "k.cl": source }, launches: [{ kernel: "first" }, launch], tune: own }, kernels)
+      .tune;
   const first = { ...K, name: "first" };
   expect(sweepWith([first, K])).toEqual(tune);
   expect(sweepWith([K])).toEqual({ ...tune, launch: 0 });
   expect(sweepWith([first])).toEqual({ defines: tune.defines });
   expect(sweepWith([first, K], { ...tune, launch: 2 })).toEqual({ defines: tune.defines });
   expect(sweepWith([{ ...K, name: "other" }])).toBeUndefined();
+  expect(sweepWith([{ ...K, name: "renamed" }], tune, "int tile[T];")).toEqual({ ...tune, launch: 0 });
 });

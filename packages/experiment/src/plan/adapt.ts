@@ -1,4 +1,15 @@
-import type { Argument, BufferSpec, ClDocument, Kernel, Launch, Parameter, Setup, TuneSpec } from "@clplay/protocol";
+import {
+  type Argument,
+  type BufferSpec,
+  type ClDocument,
+  type Kernel,
+  type Launch,
+  type Parameter,
+  type Setup,
+  type TuneSpec,
+  textFilesOf,
+} from "@clplay/protocol";
+import { macroUseIn } from "@clplay/source/macros";
 import { builtinLayout, encodeElement, product } from "../data/index.ts";
 import { allLaunches, elementType, kindOf, kindOfArgument, suits } from "./parameters.ts";
 
@@ -72,11 +83,19 @@ export function withSweptLaunch(tune: TuneSpec | undefined, at: number): TuneSpe
   return at < 0 ? rest : { ...tune, launch: at };
 }
 
-/** Where none of the launched kernels is left, their steps and their sweep go too. */
+function namesSweptMacro(document: ClDocument): boolean {
+  const texts = Object.values(textFilesOf(document));
+  return Object.keys(document.tune?.defines ?? {}).some((name) =>
+    texts.some((text) => macroUseIn(text, name).read !== "never"),
+  );
+}
+
+/** Where none of the launched kernels is left, their steps go too, and their sweep unless the source still has its macros. */
 export function adaptDocument(document: ClDocument, kernels: Kernel[]): ClDocument & Setup {
   const { buffers = {}, launches = [], steps: _steps, tune, ...rest } = document;
   const setup = adaptSetup({ buffers, launches }, kernels);
-  if (launches.length > 0 && setup.launches.length === 0) return { ...rest, ...setup };
+  if (launches.length > 0 && setup.launches.length === 0)
+    return { ...rest, ...setup, ...(namesSweptMacro(document) && { tune: withSweptLaunch(tune, 0) }) };
   const left = launches.flatMap(({ kernel }, at) => (kernels.some(({ name }) => name === kernel) ? at : []));
   const swept = (launches.length > 0 ? left : [0]).indexOf(tune?.launch ?? 0);
   return { ...document, ...setup, ...(tune && { tune: withSweptLaunch(tune, swept) }) };

@@ -1,4 +1,5 @@
-import type { ClDocument, Configuration, Setup, Trial, TuneResult } from "@clplay/protocol";
+import type { ClDocument, Configuration, Launch, Setup, Trial, TuneResult } from "@clplay/protocol";
+import { isWithinNoise } from "../data/index.ts";
 import { toCsv } from "../data-files/index.ts";
 
 export type TimedTrial = Trial & { medianMs: number };
@@ -13,8 +14,8 @@ export const ranked = (trials: Trial[]) =>
 export function leadersOf(trials: Trial[]): Pick<TuneResult, "best" | "ties"> {
   const [best, ...others] = ranked(trials);
   if (!best) return { best: null, ties: [] };
-  const { index, defines, local, medianMs, spreadMs = 0 } = best;
-  const isTie = (other: TimedTrial) => other.medianMs - medianMs <= (spreadMs + (other.spreadMs ?? 0)) / 2;
+  const { index, defines, local, medianMs } = best;
+  const isTie = (other: TimedTrial) => isWithinNoise(other, best);
   return { best: { index, defines, local, medianMs }, ties: others.filter(isTie).map((other) => other.index) };
 }
 
@@ -48,6 +49,22 @@ export function withConfiguration(
 ): ClDocument & Setup {
   const launches = setup.launches.map((other, at) => (at === launch && local ? { ...other, local } : other));
   return { ...document, defines: { ...document.defines, ...defines }, buffers: setup.buffers, launches };
+}
+
+const workOf = ({ kernel, global, offset, args = [] }: Launch) =>
+  JSON.stringify([kernel, global, offset, args.map(({ buffer, value, expr }) => [buffer, value, expr])]);
+
+/** Finds the launch that was at `at` among launches that may have been edited since. -1 if it cannot be told. */
+export function sameLaunchIn(now: Launch[], before: Launch[], at: number): number {
+  const swept = before[at];
+  if (!swept) return -1;
+  for (const keyOf of [workOf, ({ kernel }: Launch) => kernel]) {
+    const [was = [], is = []] = [before, now].map((launches) =>
+      launches.flatMap((launch, index) => (keyOf(launch) === keyOf(swept) ? index : [])),
+    );
+    if (was.length === is.length) return is[was.indexOf(at)] ?? -1;
+  }
+  return -1;
 }
 
 export function trialsAsCsv(trials: Trial[]): string {

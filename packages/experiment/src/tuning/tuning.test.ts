@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { scopeOf } from "../expression/index.ts";
-import { configurationsOf, describeGain, leadersOf, localSizesToTry, trialsAsCsv } from "./index.ts";
+import { configurationsOf, describeGain, leadersOf, localSizesToTry, sameLaunchIn, trialsAsCsv } from "./index.ts";
 
 const scope = scopeOf({ N: 64 });
 const kernel = { workGroupSize: 256, preferredMultiple: 32 };
@@ -78,4 +78,13 @@ it.each([
   [{ index: 1, medianMs: 4 }, [], 2, "0.50 times the speed of the starting configuration, which is the one to keep"],
 ])("claims no gain that is none: %j", (best, ties, startMs, text) => {
   expect(describeGain({ best, ties, startMs, trials: [{ index: 0, isStart: true }] })).toBe(`, ${text}`);
+});
+
+it("finds the swept launch after edits, and takes no other for it", () => {
+  const [a, small, large] = [{ kernel: "a" }, { kernel: "b", global: [8] }, { kernel: "b", global: [64] }];
+  const before = [a, small, large];
+  expect(sameLaunchIn([large, a, small], before, 2)).toBe(0);
+  expect(sameLaunchIn([small, { ...a, global: [4] }], before, 0)).toBe(1);
+  expect(sameLaunchIn([a, small], before, 2)).toBe(-1);
+  expect(sameLaunchIn([a, a], [a, a], 1)).toBe(1);
 });

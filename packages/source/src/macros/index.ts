@@ -23,7 +23,11 @@ function stateUnder({ name, operands }: Directive, macro: string): "defined" | "
   return asked === `ifndef ${macro}` || asked === `if ! defined ${macro}` ? "undefined" : undefined;
 }
 
-export function macroUseIn(text: string, macro: string): MacroUse {
+/** A function-like macro's name without its parameters. */
+export const bareName = (name: string) => name.replace(/\(.*/, "");
+
+export function macroUseIn(text: string, defineName: string): MacroUse {
+  const macro = bareName(defineName);
   const use: MacroUse = { read: "never", defaults: [], overrides: [] };
   const mentions = Array.from(mentionsOf(macro, text));
   if (mentions.length === 0) return use;

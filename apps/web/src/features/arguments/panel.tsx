@@ -1,10 +1,9 @@
-import { adaptDocument } from "@clplay/experiment/plan";
 import { sizeFrom } from "@clplay/experiment/typed";
 import type { Launch, Setup } from "@clplay/protocol";
 import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { mayBuild } from "@/state/drafts/draft.ts";
-import { SetupEditor } from "@/state/setup-editor.ts";
+import { asLaunched, SetupEditor } from "@/state/setup-editor.ts";
 import type { Store } from "@/state/store.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
@@ -114,7 +113,7 @@ export function ArgumentsPanel() {
 
   const isAllowed = useDraft(mayBuild);
   const kernels = useSlice("builds", (state) => state.kernels);
-  const steps = useDocument((document) => (kernels.length > 0 ? adaptDocument(document, kernels) : document).steps);
+  const steps = useDocument((document) => asLaunched(document, kernels).steps);
   // The kernels may be about to change, and an edit would then go to a launch that is dropped.
   const revision = useRevision();
   const isLive = useSlice("preferences", ({ buildsAsYouType }) => buildsAsYouType);

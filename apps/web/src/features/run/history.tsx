@@ -1,10 +1,9 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { totalMs } from "@/state/runs.ts";
+import { speedAgainst, totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
 import { usePage, useSlice } from "../hooks.ts";
 import { describeOutcome, PinButton } from "./output.tsx";
-import { describeSpeed } from "./pinned.tsx";
 
 export function RunHistory() {
   const { runs } = usePage();
@@ -26,7 +25,7 @@ export function RunHistory() {
               <span className="muted">{run.device?.suffix}</span>
             </td>
             <td className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</td>
-            <td>{pinned && pinned !== run && run.result.runId && describeSpeed(run, pinned)}</td>
+            <td>{pinned && pinned !== run && speedAgainst(run, pinned)?.text}</td>
             <td>
               <PinButton run={run} />
             </td>

@@ -1,13 +1,8 @@
 import { formatOf } from "@clplay/cl-core/binaries";
 import { agreementOf } from "@clplay/experiment/verdict";
 import type { Queries } from "@/state/queries.ts";
-import { type Run, totalMs } from "@/state/runs.ts";
+import { type Run, speedAgainst } from "@/state/runs.ts";
 import { useQuery } from "../hooks.ts";
-
-export function describeSpeed(run: Run, pinned: Run): string {
-  const ratio = totalMs(pinned.result) / totalMs(run.result);
-  return ratio >= 1 ? `${ratio.toFixed(2)}× as fast` : `${(1 / ratio).toFixed(2)}× as slow`;
-}
 
 const registersOf = ({ result }: Run) =>
   result.launches
@@ -39,13 +34,12 @@ export function AgainstPinned({ run, pinned }: { run: Run; pinned: Run }) {
   );
   const binary = useQuery((queries) => describeBinary(queries, run, pinned), [run, pinned]);
   const [now, before] = [registersOf(run), registersOf(pinned)];
-  const isWithinNoise =
-    Math.abs(totalMs(run.result) - totalMs(pinned.result)) <=
-    [run, pinned].flatMap(({ result }) => result.launches).reduce((sum, { spreadMs }) => sum + spreadMs / 2, 0);
+  const speed = speedAgainst(run, pinned);
   return (
     <p className="callout">
-      Against pinned run {pinned.number}: <strong>{describeSpeed(run, pinned)}</strong>
-      {isWithinNoise && ", within noise"}. {output.value ?? output.error}{" "}
+      Against pinned run {pinned.number}:{" "}
+      {speed ? <strong>{speed.text}</strong> : "times on the simulator are not compared"}
+      {speed?.isWithinNoise && ", within noise"}. {output.value ?? output.error}{" "}
       {now && before && (now === before ? `Registers stay at ${now}. ` : `Registers went from ${before} to ${now}. `)}
       {binary.value}
     </p>

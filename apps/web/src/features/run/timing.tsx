@@ -1,12 +1,28 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { formatBytes, type RunResult } from "@clplay/protocol";
+import { formatBytes, type RunResult, type Timing as Times } from "@clplay/protocol";
 import { memo } from "react";
 import { numbered, Table } from "@/ui/pieces.tsx";
 
-export const Timing = memo(({ result: { launches, transfers } }: { result: RunResult }) => {
+const TimeCells = ({ medianMs, minMs, maxMs, spreadMs, count }: Times) => (
+  <>
+    <td className="nowrap">
+      <strong>{formatDuration(medianMs)}</strong>
+    </td>
+    <td
+      className="nowrap"
+      title={`Between the quartiles. All runs: ${formatDuration(minMs)} to ${formatDuration(maxMs)}`}
+    >
+      {count > 1 ? formatDuration(spreadMs) : "—"}
+    </td>
+    <td>{count}</td>
+  </>
+);
+
+export const Timing = memo(({ result: { launches, total, transfers } }: { result: RunResult }) => {
+  const time = launches.every(({ count }) => count > 1) ? "Median" : "Time";
   return (
     <>
-      <Table label="Timing" headings={["Launch", "Median", "Spread", "Runs", "GB/s"]}>
+      <Table label="Timing" headings={["Launch", time, "Spread", "Runs", "GB/s"]}>
         {numbered(launches).map(([at, launch]) => (
           <tr key={at}>
             <td className="breakable">
@@ -16,21 +32,19 @@ export const Timing = memo(({ result: { launches, transfers } }: { result: RunRe
                 {launch.local && ` / ${launch.local.join("×")}`}
               </span>
             </td>
-            <td className="nowrap">
-              <strong>{formatDuration(launch.medianMs)}</strong>
-            </td>
-            <td
-              className="nowrap"
-              title={`Between the quartiles. All runs: ${formatDuration(launch.minMs)} to ${formatDuration(launch.maxMs)}`}
-            >
-              {launch.count > 1 ? formatDuration(launch.spreadMs) : "—"}
-            </td>
-            <td>{launch.count}</td>
+            <TimeCells {...launch} />
             <td title={formatBytes(launch.bytes)}>
               {launch.gigabytesPerSecond < 0.001 ? "<0.001" : Number(launch.gigabytesPerSecond.toPrecision(3))}
             </td>
           </tr>
         ))}
+        {total && (
+          <tr>
+            <td>Total</td>
+            <TimeCells {...total} />
+            <td />
+          </tr>
+        )}
       </Table>
       {transfers && (
         <p className="footnote">

@@ -1,22 +1,26 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { describeConfiguration, leadersOf, trialsAsCsv } from "@clplay/experiment/tuning";
+import { describeConfiguration, describeGain, leadersOf, trialsAsCsv } from "@clplay/experiment/tuning";
 import { Gauge } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { download } from "@/ui/download.ts";
 import { Menu } from "@/ui/menu.tsx";
 import { Empty, Failure, plural } from "@/ui/pieces.tsx";
+import { ProblemList } from "@/ui/problems.tsx";
 import { usePage, useRevision, useSlice } from "../hooks.ts";
 import { SearchSpace } from "./space.tsx";
 import { TrialChart, TrialTable } from "./trials.tsx";
 
 export function TunePanel() {
-  const { tuning } = usePage();
-  const { isRunning, started, trials, startMs, ended, revision } = useSlice("tuning");
+  const { tuning, marks } = usePage();
+  const { isRunning, started, trials, startMs, diagnostics, ended, revision } = useSlice("tuning");
   const isOld = useRevision() !== revision;
   const { best, ties } = leadersOf(trials);
   const exports = [
     { label: "CSV", run: () => download("trials.csv", trialsAsCsv(trials)) },
-    { label: "JSON", run: () => download("trials.json", JSON.stringify({ best, ties, trials }, null, 2)) },
+    {
+      label: "JSON",
+      run: () => download("trials.json", JSON.stringify({ best, ties, trials, startMs, diagnostics }, null, 2)),
+    },
   ];
   // Each trial is checked, and then timed.
   const done = trials.reduce((sum, { outcome }) => sum + (outcome === "checked" ? 0.8 : 1), 0);
@@ -41,14 +45,14 @@ export function TunePanel() {
       )}
       {ended && <Failure>{ended}</Failure>}
       {!isRunning && !ended && started && !best && (
-        <Failure>No configuration gave the right result. {trials[0]?.message}</Failure>
+        <Failure>No configuration gave a result that is known to be right.</Failure>
       )}
       {best && (
         <div className="callout row">
           <span className="grow">
             {isRunning ? "Best so far" : "Best"}: <strong className="mono">{describeConfiguration(best)}</strong> at{" "}
             {formatDuration(best.medianMs)}
-            {startMs && `, ${(startMs / best.medianMs).toFixed(2)}× the speed of the document's own`}.
+            {describeGain({ best, ties, trials, startMs })}.
             {!isRunning &&
               ties.length > 0 &&
               ` Within noise of it: no. ${ties
@@ -61,6 +65,7 @@ export function TunePanel() {
           </Button>
         </div>
       )}
+      <ProblemList label="Notes on the sweep" diagnostics={diagnostics} onSelect={marks.reveal} />
       {best && <TrialChart trials={trials} />}
       {trials.length > 0 && <TrialTable trials={trials} bestIndex={best?.index} />}
       {!isRunning && !started && !ended && (

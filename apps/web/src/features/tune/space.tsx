@@ -1,9 +1,11 @@
 import { sizesFrom } from "@clplay/experiment/typed";
 import type { TuneSpec } from "@clplay/protocol";
+import { useMemo } from "react";
+import { asLaunched, SetupEditor } from "@/state/setup-editor.ts";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Pairs } from "@/ui/pairs.tsx";
 import { numbered } from "@/ui/pieces.tsx";
-import { useDocument, usePage } from "../hooks.ts";
+import { useDocument, usePage, useSlice } from "../hooks.ts";
 
 const listFrom = (text: string, separator: RegExp) =>
   text
@@ -14,9 +16,10 @@ const COMMA = /,(?![^(]*\))/;
 
 export function SearchSpace() {
   const { drafts } = usePage();
-  const set = (changes: TuneSpec) => drafts.edit({ tune: { ...drafts.document().tune, ...changes } });
-  const spec = useDocument(({ tune }) => tune);
-  const launches = useDocument((document) => document.launches);
+  const kernels = useSlice("builds", (state) => state.kernels);
+  const set = (changes: TuneSpec) => new SetupEditor(drafts, kernels).setSweep(changes);
+  const document = useDocument((whole) => whole);
+  const { tune: spec, launches } = useMemo(() => asLaunched(document, kernels), [document, kernels]);
   const defines = Object.fromEntries(
     Object.entries(spec?.defines ?? {}).map(([name, values]) => [name, values.join(", ")]),
   );
@@ -54,6 +57,14 @@ export function SearchSpace() {
             placeholder="TILE <= local0; …"
             value={spec?.constraints?.join("; ") ?? ""}
             onCommit={(text) => set({ constraints: listFrom(text, /;/) })}
+          />
+        </Captioned>
+        <Captioned caption="Scratch" wide>
+          <TextField
+            label="Scratch buffers"
+            placeholder="buffers that may differ"
+            value={spec?.scratch?.join(", ") ?? ""}
+            onCommit={(text) => set({ scratch: text ? listFrom(text, COMMA) : undefined })}
           />
         </Captioned>
         <Captioned caption="Budget">

@@ -5,10 +5,10 @@ import type uPlot from "uplot";
 import { cssColour, Plot } from "@/ui/plot.tsx";
 
 const OUTCOMES: Record<Trial["outcome"], string> = {
-  timed: "right",
+  timed: "matches",
   checked: "not timed yet",
   wrong: "wrong result",
-  invalid: "not allowed",
+  invalid: "left out",
   buildFailed: "did not build",
   crashed: "crashed",
   timedOut: "timed out",
@@ -54,6 +54,9 @@ interface Column {
 
 const timeOf = (milliseconds?: number) => (milliseconds === undefined ? "" : formatDuration(milliseconds));
 
+/** The last ones. A failed trial has its reason in their place. */
+const RESULT_COLUMNS = 4;
+
 function columnsFor(trials: Trial[]): Column[] {
   return [
     { title: "No.", text: ({ index }) => String(index + 1) },
@@ -62,7 +65,7 @@ function columnsFor(trials: Trial[]): Column[] {
     ),
     { title: "Local", text: ({ local }) => local?.join("×") ?? "as set" },
     {
-      title: "Median",
+      title: "Time",
       text: ({ ok, medianMs }) => timeOf(ok ? medianMs : undefined),
       rank: ({ ok, medianMs }) => (ok && medianMs) || Number.MAX_VALUE,
     },
@@ -71,12 +74,13 @@ function columnsFor(trials: Trial[]): Column[] {
       text: ({ count = 0, spreadMs }) => timeOf(count > 1 ? spreadMs : undefined),
       rank: ({ spreadMs }) => spreadMs ?? Number.MAX_VALUE,
     },
-    { title: "Outcome", text: ({ outcome }) => OUTCOMES[outcome] },
+    { title: "Runs", text: ({ ok, count }) => String((ok && count) || "") },
+    { title: "Outcome", text: ({ outcome, isStart }) => (isStart ? "start" : OUTCOMES[outcome]) },
   ];
 }
 
 export function TrialTable({ trials, bestIndex }: { trials: Trial[]; bestIndex?: number }) {
-  const [order, setOrder] = useState({ by: "Median", sign: 1 });
+  const [order, setOrder] = useState({ by: "Time", sign: 1 });
   const columns = columnsFor(trials);
   const { text, rank } = columns.find(({ title }) => title === order.by) ?? {};
   const sorted = trials.toSorted(
@@ -102,16 +106,17 @@ export function TrialTable({ trials, bestIndex }: { trials: Trial[]; bestIndex?:
       </thead>
       <tbody>
         {sorted.map((trial) => (
-          <tr
-            key={trial.index}
-            title={trial.message}
-            className={trial.index === bestIndex ? "best" : trial.ok ? undefined : "bad"}
-          >
-            {columns.map((column) => (
+          <tr key={trial.index} className={trial.index === bestIndex ? "best" : trial.ok ? undefined : "bad"}>
+            {(trial.message ? columns.slice(0, -RESULT_COLUMNS) : columns).map((column) => (
               <td key={column.title} className="nowrap">
                 {column.text(trial)}
               </td>
             ))}
+            {trial.message && (
+              <td colSpan={RESULT_COLUMNS} className="breakable">
+                {OUTCOMES[trial.outcome]} <span className="muted">{trial.message}</span>
+              </td>
+            )}
           </tr>
         ))}
       </tbody>
