@@ -18,6 +18,7 @@ export async function installTestNeeds() {
   const report = askDoctor();
   const needs = [
     existsSync("/etc/OpenCL/vendors/pocl.icd") ? [] : POCL,
+    existsSync("/etc/OpenCL/vendors/rusticl.icd") ? [] : { what: "rusticl", packages: ["mesa-opencl-icd"] },
     hasTool(report, "oclgrind") ? [] : { what: "Oclgrind", packages: ["oclgrind"] },
     hasTool(report, "clangd") ? [] : CLANGD,
     hasTool(report, "clang") ? [] : { what: "clang", packages: ["clang"] },

@@ -43,6 +43,8 @@ export const jobs: Jobs = {
 
   export: async (job, context) => (await import("./host-program.ts")).writeHostProgram(job, context),
 
+  references: async (job, context) => (await import("./run/execute.ts")).executeReferences(job, context),
+
   run: async (job, context) => (await import("./run/execute.ts")).execute(job, context),
 
   configurations: async (job) => (await import("./space.ts")).configurations(job),

@@ -42,12 +42,16 @@ export interface RunJob extends PlanJob {
   folder: string;
   keepsBuffers: boolean;
   against: Record<string, StoredExpectation>;
+  /** Reference kernels have had a job of their own. One that is not among `against` has failed. */
+  skipsReferences?: boolean;
   repeats?: number;
   values: number;
   frames?: boolean;
   /** When the worker will be stopped. */
   timeoutSeconds?: number;
 }
+
+export interface ReferencesJob extends PlanJob, Pick<RunJob, "folder"> {}
 
 export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
 

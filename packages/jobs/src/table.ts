@@ -3,7 +3,7 @@ import type { configurationsOf, Space } from "@clplay/experiment/tuning";
 import type { ExportedRun } from "@clplay/export/c";
 import type { Configuration, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
-import type { Execution, PlanJob, RunEvents, RunJob, TimeJob } from "./run.ts";
+import type { Execution, PlanJob, ReferencesJob, RunEvents, RunJob, TimeJob } from "./run.ts";
 
 export type LoadedDriver = { libraryPath: string } | { failed: "loader" | "library"; reason: string };
 
@@ -31,6 +31,7 @@ interface Jobs {
   report: Job<DeviceAddress, Report>;
   plan: Job<PlanJob, Setup>;
   export: Job<ExportJob, string>;
+  references: Job<ReferencesJob, Pick<Execution, "expectations" | "strayWrites">>;
   run: Job<RunJob, Execution, RunEvents>;
   /** A large space takes seconds to go through, in which the agent must answer and a time-out must hold. */
   configurations: Job<SpaceJob, ReturnType<typeof configurationsOf>>;

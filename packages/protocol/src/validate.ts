@@ -22,9 +22,25 @@ function deepest(issue: Issue, above: PropertyKey[] = []): { path: PropertyKey[]
 
 /** The schemas and `JSON.stringify` recurse, so a deep enough value would overflow the stack. */
 function isDeeperThan(depth: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
+  if (!isTree(value)) return false;
   const inner = Array.isArray(value) ? value : Object.values(value);
   return depth === 0 || inner.some((part) => isDeeperThan(depth - 1, part));
+}
+
+/** zod drops a key `__proto__` without a word, so it goes through under another name. */
+const [PROTO, STAND_IN] = ["__proto__", "__proto__7f3a9c51"];
+
+const isTree = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !ArrayBuffer.isView(value);
+
+const hasProto = (value: unknown): boolean =>
+  isTree(value) &&
+  (Object.hasOwn(value, PROTO) || (Array.isArray(value) ? value : Object.values(value)).some(hasProto));
+
+function renamed<Tree>(value: Tree, from: string, to: string): Tree {
+  if (!isTree(value)) return value;
+  const entries = Object.entries(value).map(([key, part]) => [key === from ? to : key, renamed(part, from, to)]);
+  return (Array.isArray(value) ? entries.map(([, part]) => part) : Object.fromEntries(entries)) as Tree;
 }
 
 /** Without this, a small link that unpacks to millions of faulty values costs gigabytes of error reports. */
@@ -35,11 +51,12 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   if (isDeeperThan(limits.nestingDepth, value)) {
     throw new ClplayError("limit", `${subject} is over the limit of ${limits.nestingDepth} levels of nesting.`);
   }
-  const parsed = schema.safeParse(value, FIRST_FAULT_ONLY);
-  if (parsed.success) return parsed.data;
+  const isRenamed = hasProto(value);
+  const parsed = schema.safeParse(isRenamed ? renamed(value, PROTO, STAND_IN) : value, FIRST_FAULT_ONLY);
+  if (parsed.success) return isRenamed ? renamed(parsed.data, STAND_IN, PROTO) : parsed.data;
   const details = parsed.error.issues.slice(0, 3).map((issue) => {
     const { path, message } = deepest(issue);
     return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
   });
-  throw badInput(`${subject} is not valid. ${details.join("; ")}`);
+  throw badInput(`${subject} is not valid. ${details.join("; ").replaceAll(STAND_IN, PROTO)}`);
 }

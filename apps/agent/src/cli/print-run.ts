@@ -6,6 +6,7 @@ import {
   slotAt,
   uniformScalar,
 } from "@clplay/experiment/data";
+import { describeEvidence, VERDICT_LABELS } from "@clplay/experiment/verdict";
 import { type BufferResult, formatBytes, type LaunchResult, type RunResult, type Value } from "@clplay/protocol";
 import { print, styled } from "./terminal.ts";
 
@@ -23,11 +24,13 @@ function printBuffer(name: string, { layout, count, values, stats, check }: Buff
   const shown = (value: Value, at: number) => formatScalar(value, slotAt(layout, at).scalar);
   const ofAll = (value: Value) => formatScalar(value, uniformScalar(layout) ?? "double");
   const verdict =
-    check && styled(check.ok ? "green" : "red", `, ${check.ok ? "matches" : "differs from"} ${check.against}`);
+    check &&
+    !check.inconclusive &&
+    styled(check.ok ? "green" : "red", `, ${check.ok ? "matches" : "differs from"} ${check.against}`);
   print(
     styled("bold", name),
     ` ${layout.type}[${count}]: min ${ofAll(stats.min)}, max ${ofAll(stats.max)}, mean ${formatMean(stats.mean)}${stats.nans ? `, ${stats.nans} NaN` : ""}`,
-    verdict ?? "",
+    verdict || "",
   );
   print(`  ${values.slice(0, SHOWN_VALUES).map(shown).join(" ")}${values.length > SHOWN_VALUES ? " …" : ""}`);
 }
@@ -49,4 +52,13 @@ export function printRun({ launches, total, transfers, buffers, setup }: RunResu
       ),
     );
   for (const [name, buffer] of Object.entries(buffers)) printBuffer(name, buffer);
+}
+
+const VERDICT_STYLES = { passed: "green", unchecked: "bold", failed: "red" } as const;
+
+export function printVerdict(result: RunResult, subject: string): void {
+  // A buffer's own line says what it matches.
+  const checks = result.checks.map((check) => (check.buffer === undefined ? check : { ...check, reason: undefined }));
+  for (const sentence of describeEvidence({ ...result, checks })) print(styled("dim", sentence));
+  print(styled(VERDICT_STYLES[result.verdict], VERDICT_LABELS[result.verdict].toUpperCase()), ` ${subject}`);
 }

@@ -10,6 +10,7 @@ import {
   type Setup,
   type TuneSpec,
 } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import type { Drafts } from "./drafts/current.ts";
 
 /** The document's own launches, as far as they still fit the kernels. */
@@ -79,7 +80,7 @@ export class SetupEditor {
     shown: BufferSpec,
     changes: Partial<BufferSpec>,
   ): void {
-    const own = ownSetup(this.drafts.document(), this.kernels).buffers[argument.buffer] ?? {
+    const own = entryOf(ownSetup(this.drafts.document(), this.kernels).buffers, argument.buffer) ?? {
       type: shown.type,
       image: shown.image,
       init: shown.init,

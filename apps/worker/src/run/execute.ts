@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomWord, StatsCollector, sum, TIMED_BY_CLOCK, toValue } from "@clplay/experiment/data";
 import { buffersOf, bytesOf, infoOf, type PlannedBuffer, totalBytes } from "@clplay/experiment/plan";
-import type { Execution, Repeats, RunEvents, RunJob, StoredExpectation } from "@clplay/jobs/run";
+import type { Execution, ReferencesJob, Repeats, RunEvents, RunJob, StoredExpectation } from "@clplay/jobs/run";
 import type { BufferResult, Value } from "@clplay/protocol";
 import type { JobContext } from "../context.ts";
 import { checkerFor, runReferences } from "./expected.ts";
@@ -80,6 +80,14 @@ function repeatsFor(asked: number | undefined, firstMs: number, leftMs: number):
   const least = firstMs > Math.min(5000, leftMs / 2) ? 0 : firstMs > Math.min(500, leftMs / 6) ? 1 : 3;
   return { least, most: least < 3 ? least : 10, budgetMs: Math.min(300, leftMs / 2) };
 }
+
+export const executeReferences = (job: ReferencesJob, context: JobContext) =>
+  withLoadedPlan(job, context, (loaded) => {
+    // The simulator's reports come with the output.
+    context.showOutput(true);
+    const { stored, strayWrites } = runReferences(loaded, job);
+    return { expectations: Object.fromEntries(stored), strayWrites };
+  });
 
 export function execute(job: RunJob, context: JobContext<RunEvents>): Execution {
   const deadline = performance.now() + (job.timeoutSeconds ?? Infinity) * 1000;

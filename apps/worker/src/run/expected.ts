@@ -4,12 +4,13 @@ import { Comparer, Elements } from "@clplay/experiment/data";
 import { bytesOf, isOwnReference, type PlannedBuffer } from "@clplay/experiment/plan";
 import { incomparable, type StrayWrite, weighed } from "@clplay/experiment/verdict";
 import { readRange } from "@clplay/jobs/buffer-file";
-import type { RunJob, StoredExpectation } from "@clplay/jobs/run";
+import type { ReferencesJob, RunJob, StoredExpectation } from "@clplay/jobs/run";
 import type { Change } from "@clplay/protocol";
 import type { LoadedPlan } from "./loaded-plan.ts";
 
 /** Runs the reference kernels from the same inputs, unless their result is at hand already. */
-export function runReferences(loaded: LoadedPlan, { folder, against, isOfSweep }: RunJob) {
+export function runReferences(loaded: LoadedPlan, job: ReferencesJob & Partial<RunJob>) {
+  const { folder, against = {}, isOfSweep, skipsReferences } = job;
   const { references, steps, buffers } = loaded.plan;
   // What a sweep starts from is another program than its trials, though the launches are the same.
   const stored = new Map(
@@ -17,7 +18,7 @@ export function runReferences(loaded: LoadedPlan, { folder, against, isOfSweep }
   );
   const strayWrites: StrayWrite[] = [];
   for (const [buffer, launches] of references) {
-    if (stored.get(buffer.name)?.bytes === bytesOf(buffer)) continue;
+    if (skipsReferences || stored.get(buffer.name)?.bytes === bytesOf(buffer)) continue;
     const path = join(folder, `expected-${buffers.indexOf(buffer)}`);
     mkdirSync(folder, { recursive: true });
     loaded.upload();

@@ -2,6 +2,7 @@ import type { DriverBuild } from "@clplay/cl-core/driver";
 import { type BuildResult, ClplayError, type Device, type Diagnostic } from "@clplay/protocol";
 import { diagnose, kernelResources, type Sources } from "@clplay/source/diagnostics";
 import { tokenize } from "@clplay/source/lexer";
+import { doubtsOfBuild } from "./doubts.ts";
 import { refusedBinaryHint } from "./prepare-binary.ts";
 import type { PreparedProgram } from "./prepared-program.ts";
 
@@ -64,6 +65,16 @@ export function resultOfError(file: string, device: Device, error: ClplayError):
   };
 }
 
+/** Oclgrind names a function that it lacks, and then crashes. */
+export function lackedFunction(log: string): ClplayError | undefined {
+  const name = /^OCLGRIND FATAL ERROR.*\nUndefined external function: (\S+)/m.exec(log)?.[1];
+  if (name === undefined) return undefined;
+  return new ClplayError(
+    "failed",
+    `Oclgrind has no function ${name}: it lacks that built-in, or the source does not define it.`,
+  );
+}
+
 const NO_ACCESS = /not found|could not find|no such file|permission denied|cannot open/i;
 const CONFINED: Diagnostic = {
   severity: "note",
@@ -72,11 +83,12 @@ const CONFINED: Diagnostic = {
 };
 
 /** Adds what depends on more than the driver saw, and so is not cached. */
-export function forUser(program: PreparedProgram, result: BuildResult): BuildResult {
+export function forUser(program: PreparedProgram, result: BuildResult, others: Diagnostic[]): BuildResult {
   const hint = result.ok ? undefined : refusedBinaryHint(program);
   const diagnostics = result.diagnostics.map(
     (diagnostic, at) => program.toUserPlace?.(diagnostic) ?? (hint && at === 0 ? { ...diagnostic, hint } : diagnostic),
   );
   const isKeptOut = program.job.isConfined && !result.ok && (result.status === null || NO_ACCESS.test(result.log));
-  return { ...result, file: program.file, diagnostics: isKeptOut ? [...diagnostics, CONFINED] : diagnostics };
+  const doubts = result.ok ? doubtsOfBuild(program) : isKeptOut ? [CONFINED] : [];
+  return { ...result, file: program.file, diagnostics: [...diagnostics, ...doubts, ...others] };
 }

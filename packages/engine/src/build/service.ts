@@ -17,9 +17,10 @@ import type { Role } from "../pool/pool.ts";
 import type { Project } from "../project/includes.ts";
 import { type Lane, Lanes } from "../scheduling/lanes.ts";
 import type { Build } from "./built.ts";
+import { missingDevice, originOf } from "./doubts.ts";
 import { prepareProgram } from "./prepare.ts";
 import { type PreparedProgram, sha256, sizeOfProgram } from "./prepared-program.ts";
-import { forUser, resultOfDriver, resultOfError } from "./results.ts";
+import { forUser, lackedFunction, resultOfDriver, resultOfError } from "./results.ts";
 
 const CACHE_CHARACTERS = 2 * limits.documentBytes;
 
@@ -76,14 +77,21 @@ export class BuildService {
     if (isCached) lane?.supersede(key);
     const { result, error } = await (lane && !isCached ? lane.run(key, build, signal) : build(signal));
     if (lane) target.pool.keepSpare(target.device);
-    return { project, target, role, result: forUser(program, result), program, error };
+    return {
+      project,
+      target,
+      role,
+      result: forUser(program, result, missingDevice(project, program, this.catalog)),
+      program,
+      error,
+    };
   }
 
   /** The worker that built the program may be gone; another then builds it again. */
   async binary(buildId: string, signal?: AbortSignal): Promise<ResultOf<"binary">> {
     const { program, result } = this.cache.get(buildId) ?? {};
     if (!program || !result?.ok) throw new ClplayError("notFound", "No successful build has this id. Build again.");
-    const { job, device, file, sources } = program;
+    const { job, device, file } = program;
     const { pool } = await this.catalog.target(device.id);
     const doing = `making the binary of ${file}`;
     const bytes = await pool.run("binary", job, {
@@ -94,15 +102,14 @@ export class BuildService {
       signal,
     });
     if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
+    const { options, source, sourceSha256 } = program.record ?? originOf(program);
     const record = {
       platform: device.platform,
       device: device.name,
       driverVersion: device.driverVersion,
-      options: program.record?.options ?? [job.options, program.wrappedDefines].filter(Boolean).join(" "),
-      source: program.record?.source ?? file,
-      sourceSha256:
-        program.record?.sourceSha256 ??
-        sha256(job.code.kind === "source" ? (sources.files[sources.main] ?? "") : job.code.bytes),
+      options,
+      source,
+      sourceSha256,
       binarySha256: sha256(bytes),
       kernels: result.kernels,
     };
@@ -143,7 +150,9 @@ export class BuildService {
     } catch (error) {
       if (!(error instanceof ClplayError) || isErrorOf(error, "cancelled", "stale")) throw error;
       const buildMs = performance.now() - startedAt;
-      return { result: { ...resultOfError(file, device, error), options: job.options, log: log.text, buildMs }, error };
+      const cause = lackedFunction(log.text) ?? error;
+      const result = { ...resultOfError(file, device, cause), options: job.options, log: log.text, buildMs };
+      return { result, error: cause };
     }
   }
 }

@@ -21,6 +21,13 @@ const OCLGRIND_CHECKS = {
   OCLGRIND_INTERACTIVE: undefined,
 };
 
+/** Its own limits would refuse kernels that real devices run. It reads each as 32 bits, and allocates only what is used. */
+const OCLGRIND_MEMORY = {
+  OCLGRIND_LOCAL_MEM_SIZE: String(2 ** 26),
+  OCLGRIND_CONSTANT_MEM_SIZE: String(2 ** 32 - 1),
+  OCLGRIND_GLOBAL_MEM_SIZE: String(2 ** 32 - 1),
+};
+
 /** Both ocl-icd and Khronos's loader take a folder of ICD files, so one with a single file shows them one vendor. */
 function onlyThisVendor(library: string, scratch: string) {
   const vendors = join(scratch, "vendors");
@@ -30,11 +37,16 @@ function onlyThisVendor(library: string, scratch: string) {
   return { OCL_ICD_VENDORS: `${vendors}/`, OCL_ICD_FILENAMES: undefined, OPENCL_VENDOR_PATH: undefined };
 }
 
-export function workerEnvironment({ library, preload }: Driver, scratch: string): NodeJS.ProcessEnv {
+export function workerEnvironment(
+  { library, preload, followsUninitialised }: Driver,
+  scratch: string,
+): NodeJS.ProcessEnv {
   return {
+    ...OCLGRIND_MEMORY,
     ...process.env,
     ...CACHES_OFF,
     ...OCLGRIND_CHECKS,
+    OCLGRIND_UNINITIALIZED: followsUninitialised ? "1" : undefined,
     ...(library && onlyThisVendor(library, scratch)),
     ...(preload && { LD_PRELOAD: [preload, process.env.LD_PRELOAD].filter(Boolean).join(":") }),
     // What a killed compiler leaves behind goes with the worker's folder.

@@ -20,10 +20,18 @@ function poolOptions({ program }: Launchable, options: DispatchOptions) {
   } as const;
 }
 
+/** For kernels that have not been seen to be sound. */
+function untrusted({ target }: Launchable) {
+  const isSimulator = target.device.type === "simulator";
+  // Oclgrind's limit on reports counts over a process's whole life, and past it every run would pass.
+  const isLast = (evidence?: Pick<Execution, "strayWrites">) => isSimulator || hasStrayWrite(evidence);
+  return { isLast, loadsCpu: isSimulator };
+}
+
 /** Hands one run to a worker. */
 export function dispatchRun(
   launchable: Launchable,
-  wanted: Pick<RunJob, "folder" | "keepsBuffers" | "against" | "repeats" | "values" | "frames">,
+  wanted: Pick<RunJob, "folder" | "keepsBuffers" | "against" | "skipsReferences" | "repeats" | "values" | "frames">,
   options: DispatchOptions,
 ): Promise<Execution> {
   const { device, pool } = launchable.target;
@@ -36,10 +44,15 @@ export function dispatchRun(
     timeoutSeconds: common.timeoutSeconds,
     isOfSweep: options.isOfSweep,
   };
-  // Oclgrind's limit on reports counts over a process's whole life, and past it every run would pass.
-  const isLast = (execution?: Execution) => isSimulator || hasStrayWrite(execution);
-  return pool.run("run", job, { ...options, ...common, isLast, loadsCpu: isSimulator });
+  return pool.run("run", job, { ...options, ...common, ...untrusted(launchable) });
 }
+
+export const dispatchReferences = (launchable: Launchable, folder: string, options: Omit<DispatchOptions, "on">) =>
+  launchable.target.pool.run(
+    "references",
+    { ...planJobOf(launchable), folder },
+    { onStderr: options.onStderr, ...poolOptions(launchable, options), ...untrusted(launchable) },
+  );
 
 /** Has a worker time a run that is known to be sound. Each sample has a time for each launch. */
 export const dispatchTiming = (launchable: Launchable, repeats: Repeats, options: DispatchOptions) =>

@@ -20,7 +20,7 @@ export function execute(
 ): Promise<Execution> {
   const { device } = launchable.target;
   const { signal } = options;
-  const start = () => dispatchRun(launchable, { ...wanted, keepsBuffers: true }, options);
+  const start = () => dispatchRun(launchable, { ...wanted, keepsBuffers: true, skipsReferences: true }, options);
   if (device.type === "simulator") return start();
   const turns = scheduler.turnsOn(device);
   if (wanted.repeats === 0) return turns.timed(start, signal);

@@ -21,6 +21,10 @@ export class Findings {
     this.timer ??= setTimeout(() => this.listener?.({ diagnostics: this.collect() }), REPORT_MS);
   };
 
+  summary() {
+    return this.reports.summary();
+  }
+
   collect(): Diagnostic[] {
     clearTimeout(this.timer);
     this.timer = undefined;

@@ -1,7 +1,7 @@
 import { adaptDocument, dataFilesOf, describeMissingFile, setupOf, withLaunch } from "@clplay/experiment/plan";
 import { statOf } from "@clplay/jobs/disk";
 import type { PlanJob } from "@clplay/jobs/run";
-import { badInput, type ClDocument, type Kernel, type Setup } from "@clplay/protocol";
+import { badInput, type ClDocument, checkFields, type Diagnostic, type Kernel, type Setup } from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
 import type { Build } from "../build/built.ts";
 import { type BuiltProgram, isBuilt } from "../build/built.ts";
@@ -30,6 +30,8 @@ export interface LaunchOptions extends Pick<BuildOptions, "signal" | "timeoutSec
 export interface LaunchableBuild extends Build {
   kernels: Kernel[];
   source?: Build;
+  /** Of the fields that the document's format does not have. */
+  fieldWarnings: Diagnostic[];
 }
 export type Launchable = LaunchableBuild & BuiltProgram;
 
@@ -43,7 +45,10 @@ function checkDataFiles({ files, buffers = {} }: ClDocument): void {
   }
 }
 
-export const withDocument = <Given extends Build>(build: Given, changes: Partial<ClDocument>): Given => ({
+export const withDocument = <Given extends Pick<Build, "project">>(
+  build: Given,
+  changes: Partial<ClDocument>,
+): Given => ({
   ...build,
   project: { ...build.project, document: { ...build.project.document, ...changes } },
 });
@@ -52,12 +57,13 @@ export const withDocument = <Given extends Build>(build: Given, changes: Partial
 export async function buildToLaunch(
   { builds }: Engine,
   order: RunOrder,
-  { adapt, overrides, ...options }: LaunchOptions & BuildOptions,
+  { adapt, overrides, onlyPlans, ...options }: LaunchOptions & BuildOptions & { onlyPlans?: boolean },
 ): Promise<LaunchableBuild> {
   const { project, target } = order;
+  const fieldWarnings = onlyPlans ? [] : checkFields(project.document);
   if (overrides) checkDataFiles(project.document);
   const build = await builds.build(project, target, options);
-  if (!isBuilt(build)) return { ...build, kernels: [] };
+  if (!isBuilt(build)) return { ...build, kernels: [], fieldWarnings };
   // Some devices, such as FPGAs, have no compiler, so a binary must run even where its source does not build.
   const source = order.source && (await builds.build(order.source, target, { ...options, on: undefined }));
   const kernels = build.result.kernels.map((kernel) => ({
@@ -67,7 +73,7 @@ export async function buildToLaunch(
   let document = overrides ? withLaunchOverrides(project.document, kernels, overrides) : project.document;
   if (adapt) document = adaptDocument(document, kernels);
   if (adapt && kernels.length > 0) document = { ...document, ...withLaunch(setupOf(document), kernels, true) };
-  return { ...build, project: { ...project, document }, kernels, source };
+  return { ...build, project: { ...project, document }, kernels, source, fieldWarnings };
 }
 
 /** Gathers what a worker needs to plan a run. */

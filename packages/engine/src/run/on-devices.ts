@@ -3,6 +3,7 @@ import type { Device, RunResult, Tolerance } from "@clplay/protocol";
 import type { Engine } from "../engine.ts";
 import type { RunOrder } from "./launchable.ts";
 import { buildToRun, type RunOptions, runBuilt } from "./run.ts";
+import { withSharedPlan } from "./shared-plan.ts";
 
 export interface DevicesOptions extends Omit<RunOptions, "on"> {
   /** How far the devices may differ. With none, floats may differ as right programs do. */
@@ -26,7 +27,7 @@ export async function* runOnDevices(
   const optionsFor = ({ target }: Pick<RunOrder, "target">) => ({ ...shared, on: listenersFor?.(target.device) });
   const builds = await Promise.all(orders.map((order) => buildToRun(engine, order, optionsFor(order))));
   const results: RunResult[] = [];
-  for (const build of builds) {
+  for (const build of await withSharedPlan(builds, shared.signal)) {
     const own = await runBuilt(engine, build, optionsFor(build));
     const result = await heldAgainst(engine, own, referenceAmong(results), tolerance);
     results.push(result);

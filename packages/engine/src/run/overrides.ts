@@ -16,6 +16,7 @@ import {
   dataFormats,
   type Init,
   type Kernel,
+  openCopyOf,
   type Parameter,
   type Size,
 } from "@clplay/protocol";
@@ -94,7 +95,7 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], ove
   const steps = isOwn || !original.launches?.length ? original.steps : undefined;
   // `tune.launch` counts the launches, which `--kernel` has just thinned out.
   const tune = original.tune && kernel !== undefined ? { ...original.tune, launch: 0 } : original.tune;
-  const document = { ...original, steps, tune, files: { ...original.files }, buffers: { ...setup.buffers } };
+  const document = { ...original, steps, tune, files: { ...original.files }, buffers: openCopyOf(setup.buffers) };
   const unused = new Set(given.keys());
   const overridden = launches.map((launch) => {
     const parameters = kernels.find(({ name }) => name === launch.kernel)?.parameters ?? [];

@@ -13,4 +13,4 @@ export const completedSetup = (launchable: Launchable, signal?: AbortSignal): Pr
   });
 
 export const plan = async (engine: Engine, order: RunOrder, options: LaunchOptions): Promise<Setup> =>
-  completedSetup(builtOrThrow(await buildToLaunch(engine, order, options)), options.signal);
+  completedSetup(builtOrThrow(await buildToLaunch(engine, order, { ...options, onlyPlans: true })), options.signal);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { launchResultsOf, totalOf } from "@clplay/experiment/data";
-import { CHECK_HINT, type Judgement, judge, together, withJudgement } from "@clplay/experiment/verdict";
+import { CHECK_HINT, type Judgement, judge, together, verdictOf, withJudgement } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
 import {
@@ -11,39 +11,34 @@ import {
   limits,
   type ParamsOf,
   type RunResult,
+  type Setup,
 } from "@clplay/protocol";
 import { isBuilt, withBuildId } from "../build/built.ts";
+import { doubtsOfBinary } from "../build/doubts.ts";
 import { CappedText } from "../capped-text.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import { WorkerLost } from "../pool/process.ts";
 import { execute } from "./execute.ts";
-import { expectedByDevices } from "./expected-devices.ts";
+import { type Expectations, expectationsOf } from "./expectations.ts";
 import { Findings } from "./findings.ts";
-import { buildToLaunch, type LaunchableBuild, type LaunchOptions, type RunOrder } from "./launchable.ts";
+import {
+  buildToLaunch,
+  type Launchable,
+  type LaunchableBuild,
+  type LaunchOptions,
+  type RunOrder,
+} from "./launchable.ts";
+import { forCheck, judgeFindings, simulatorOf } from "./oclgrind.ts";
 
 export interface RunOptions
   extends LaunchOptions,
     CallOptions<EventsOf<"run">>,
     Pick<ParamsOf<"run">, "check" | "repeats" | "values" | "frames"> {}
 
-export async function simulatorOf({ catalog }: Engine): Promise<Target> {
-  const target = await catalog.find(({ type }) => type === "simulator");
-  if (target) return target;
-  const message =
-    "Check needs Oclgrind, which is not installed. On Debian and Ubuntu: `sudo apt-get install oclgrind`.";
-  throw new ClplayError("notFound", message, "missingTool");
-}
-
 /** Builds in the worker that will run the program, so that the driver builds it once. */
 export function buildToRun(engine: Engine, order: RunOrder, options: RunOptions): Promise<LaunchableBuild> {
-  const { document } = order.project;
-  // The optimiser removes some bad accesses, and moves others away from their lines.
-  const unoptimised = {
-    ...order.project,
-    document: { ...document, options: `${document.options ?? ""} -cl-opt-disable` },
-  };
-  return buildToLaunch(engine, options.check ? { ...order, project: unoptimised } : order, { ...options, role: "run" });
+  return buildToLaunch(engine, options.check ? forCheck(order) : order, { ...options, role: "run" });
 }
 
 function keep({ store }: Engine, execution: Execution, folder: string, { device }: Target): Partial<RunResult> {
@@ -65,14 +60,56 @@ function keep({ store }: Engine, execution: Execution, folder: string, { device 
   };
 }
 
+function kernelsNotRun({ kernels }: Launchable, { launches, buffers }: Setup): string[] {
+  const all = [...launches, ...Object.values(buffers).flatMap(({ expect }) => expect?.reference ?? [])];
+  return kernels.map(({ name }) => name).filter((name) => !all.some(({ kernel }) => kernel === name));
+}
+
+const isCrash = (error?: ClplayError) => error instanceof WorkerLost && error.how === "crashed";
+
+interface Attempt {
+  outcome: Partial<RunResult>;
+  judgement: Judgement;
+  /** Whether the simulator could not see the kernels through. */
+  gaveUp: boolean;
+}
+
+async function attempt(engine: Engine, build: Launchable, options: RunOptions): Promise<Attempt> {
+  const { signal, timeoutSeconds, on, repeats, frames, values = limits.previewValues } = options;
+  const output = new CappedText("The output", limits.printfBytes, on?.output);
+  const findings = build.target.device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
+  const ended = (outcome: Partial<RunResult>, hasCrashed: boolean, ...own: Judgement[]): Attempt => {
+    const found = findings && judgeFindings(findings, build.target, options.check === true && "runId" in outcome);
+    const gaveUp = hasCrashed || findings?.summary().gaveUp === true;
+    return { outcome: { ...outcome, output: output.text }, judgement: together(found, ...own), gaveUp };
+  };
+  const folder = scratchFolder("run");
+  let expected: Expectations = {};
+  try {
+    expected = await expectationsOf(engine, build, { signal, timeoutSeconds, folder, onStderr: findings?.add });
+    const { against = {}, strayWrites = [] } = expected;
+    const listening = { signal, timeoutSeconds, on, onStdout: output.add, onStderr: findings?.add ?? output.add };
+    const execution = await execute(engine, build, { folder, against, repeats, values, frames }, listening);
+    const judged = judge({ ...execution, strayWrites: [...execution.strayWrites, ...strayWrites] });
+    const outcome = { ...keep(engine, execution, folder, build.target), notRun: kernelsNotRun(build, execution.setup) };
+    return ended(outcome, isCrash(expected.error), { diagnostics: execution.warnings }, judged, expected);
+  } catch (error) {
+    removeFolder(folder);
+    if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
+    // On a CPU, a bad access crashes the worker.
+    const hint = (isCrash(error) || error.reason === "kernelFault") && !findings ? CHECK_HINT : undefined;
+    const fault: Judgement = { diagnostics: [{ severity: "error", message: error.message, hint }] };
+    // A plan that breaks a rule has stopped the references in the same way.
+    return ended({}, isCrash(error), fault, expected.error?.message === error.message ? {} : expected);
+  }
+}
+
 /** A fault of the project, the kernel or the driver is a failed result. Only a cancelled run throws. */
 export async function runBuilt(engine: Engine, build: LaunchableBuild, options: RunOptions): Promise<RunResult> {
-  const { signal, timeoutSeconds, on, repeats, frames, values = limits.previewValues } = options;
-  const { device } = build.target;
+  const { device, pool } = build.target;
   const blank = {
     device: device.id,
-    ok: false,
-    verdict: "failed" as const,
+    ...verdictOf({}),
     checks: [],
     output: "",
     diagnostics: [],
@@ -82,31 +119,12 @@ export async function runBuilt(engine: Engine, build: LaunchableBuild, options: 
   const built = withJudgement({ ...blank, build: withBuildId(build) }, build.result, "build");
   if (!isBuilt(build)) return built;
 
-  const output = new CappedText("The output", limits.printfBytes, on?.output);
-  const findings = device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
-  const resultWith = (outcome: Partial<RunResult>, ...own: Judgement[]) =>
-    withJudgement(
-      { ...built, ...outcome, output: output.text },
-      together({ diagnostics: findings?.collect() }, ...own),
-    );
-  const folder = scratchFolder("run");
-  try {
-    const against = await expectedByDevices(engine, build, { signal, timeoutSeconds, folder });
-    const listening = { signal, timeoutSeconds, on, onStdout: output.add, onStderr: findings?.add ?? output.add };
-    const execution = await execute(engine, build, { folder, against, repeats, values, frames }, listening);
-    return resultWith(
-      keep(engine, execution, folder, build.target),
-      { diagnostics: execution.warnings },
-      judge(execution),
-    );
-  } catch (error) {
-    removeFolder(folder);
-    if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
-    // On a CPU, a bad access crashes the worker.
-    const mayBeBadAccess = error instanceof WorkerLost ? error.how === "crashed" : error.reason === "kernelFault";
-    const hint = mayBeBadAccess && !findings ? CHECK_HINT : undefined;
-    return resultWith({}, { diagnostics: [{ severity: "error", message: error.message, hint }] });
-  }
+  let last = await attempt(engine, build, options);
+  // Following uninitialised values makes Oclgrind give up on some right kernels, such as those that call sincos.
+  if (last.gaveUp && pool.driver.followsUninitialised)
+    last = await attempt(engine, { ...build, target: await simulatorOf(engine) }, options);
+  const diagnostics = [...build.fieldWarnings, ...doubtsOfBinary(build.program.record, build.source?.program)];
+  return withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
 }
 
 export const run = async (engine: Engine, order: RunOrder, options: RunOptions): Promise<RunResult> =>

@@ -1,4 +1,5 @@
 import type { Elements } from "./elements.ts";
+import { randomWord } from "./random.ts";
 
 const SAMPLES = 512;
 /** How far one sample looks for a value that says something. */
@@ -8,11 +9,7 @@ const FEWEST_DIFFERENT = 8;
 /** Between their first and third eighths, sizes with a bell curve differ by a factor of 3. */
 const WIDEST_SPREAD = 16;
 
-/** Sizes that span many magnitudes have no typical one. */
-function typicalOf(sorted: Float64Array): number {
-  const [low = 0, typical = 0] = [sorted[sorted.length >> 3], sorted[(3 * sorted.length) >> 3]];
-  return typical <= WIDEST_SPREAD * low ? typical : 0;
-}
+const eighth = (sorted: Float64Array, which: number) => sorted[(which * sorted.length) >> 3] ?? 0;
 
 /**
  * The typical size of one field in some elements, or 0 if it has none. It is a low quantile, which large values
@@ -21,19 +18,30 @@ function typicalOf(sorted: Float64Array): number {
 function scaleOf(elements: Elements, slot: number, first: number, count: number): number {
   const width = elements.layout.slots.length;
   const stretch = Math.ceil(count / SAMPLES);
-  const sizes: number[] = [];
+  const common: number[] = [];
+  // Sentinels can be most of the values, but only a few of the different ones.
+  const different = new Set<number>();
   for (let start = 0; start < count; start += stretch) {
-    for (let at = start; at < Math.min(count, start + Math.min(stretch, REACH)); at++) {
-      const size = Math.abs(Number(elements.get((first + at) * width + slot)));
-      if (size === 0 || !Number.isFinite(size) || size === sizes.at(-1)) continue;
-      sizes.push(size);
+    const length = Math.min(stretch, count - start);
+    // Samples at even distances could all fall on one column of a table.
+    const shift = randomWord(0, start) % length;
+    for (let step = 0, isFirst = true; step < Math.min(length, REACH); step++) {
+      const size = Math.abs(Number(elements.get((first + start + ((shift + step) % length)) * width + slot)));
+      if (size === 0 || !Number.isFinite(size)) continue;
+      if (isFirst) common.push(size);
+      isFirst = false;
+      if (different.has(size)) continue;
+      different.add(size);
       break;
     }
   }
-  const sorted = Float64Array.from(sizes).sort();
-  // Sentinels can be most of the values, but only a few of the different ones.
-  const different = sorted.filter((size, at) => size !== sorted[at - 1]);
-  return different.length < Math.min(FEWEST_DIFFERENT, count) ? 0 : Math.min(typicalOf(sorted), typicalOf(different));
+  if (different.size < Math.min(FEWEST_DIFFERENT, count)) return 0;
+  const sorted = new Float64Array(different).sort();
+  const typical = eighth(sorted, 3);
+  // Sizes that span many magnitudes have no typical one.
+  if (typical > WIDEST_SPREAD * eighth(sorted, 1)) return 0;
+  // The ordinary values may be all alike, and the outliers all different.
+  return Math.min(typical, 4 * eighth(new Float64Array(common).sort(), 1));
 }
 
 /**

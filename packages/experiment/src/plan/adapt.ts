@@ -9,6 +9,7 @@ import {
   type TuneSpec,
   textFilesOf,
 } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import { macroUseIn } from "@clplay/source/macros";
 import { builtinLayout, encodeElement, product } from "../data/index.ts";
 import { allLaunches, elementType, kindOf, kindOfArgument, suits } from "./parameters.ts";
@@ -53,7 +54,7 @@ function adaptLaunch(launch: Launch, buffers: Setup["buffers"], kernels: Kernel[
     const parameter =
       argument.name === undefined ? unclaimed.shift() : parameters.find(({ name }) => name === argument.name);
     if (!parameter || kindOf(parameter) !== kindOfArgument(argument, buffers)) return [];
-    const spec = argument.buffer === undefined ? undefined : buffers[argument.buffer];
+    const spec = entryOf(buffers, argument.buffer);
     const fits = spec ? takesBuffer(parameter, spec, launch) : takesValue(parameter, argument);
     return fits ? [{ ...argument, name: parameter.name }] : [];
   });

@@ -1,5 +1,6 @@
 import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
+import { openCopyOf } from "@clplay/protocol/records";
 import { lacksSize } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
 import { elementType, kindOf, parametersOf, suits } from "./parameters.ts";
@@ -32,7 +33,7 @@ export function withLaunch(setup: Setup, kernels: Kernel[], anyKernel = false): 
 
 /** Gives every launch its sizes and all its arguments, by name and in the kernel's order. */
 export function completeSetup(setup: Setup, context: PlanContext): Setup {
-  const buffers = { ...setup.buffers };
+  const buffers = openCopyOf(setup.buffers);
 
   function complete(launch: Launch, like?: Launch): Launch {
     const kernel = kernelIn(context, launch.kernel);
@@ -44,7 +45,7 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
       );
       const passed = parameters.flatMap((parameter, at) => {
         const name = given[at] ? given[at].buffer : parameter.name;
-        const spec = name !== undefined && Object.hasOwn(buffers, name) ? buffers[name] : undefined;
+        const spec = name === undefined ? undefined : buffers[name];
         if (!name || !spec || kindOf(parameter) !== (spec.image ? "image" : "buffer")) return [];
         if (!given[at] && !suits(spec, parameter)) return [];
         buffers[name] = spec.image ? spec : { ...spec, type: spec.type ?? elementType(parameter) };
@@ -80,5 +81,5 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
         expect: { ...spec.expect, reference: spec.expect.reference.map((launch) => complete(launch, like)) },
       };
   }
-  return { buffers, launches };
+  return { buffers: { ...buffers }, launches };
 }

@@ -1,5 +1,6 @@
 import type { Argument, BufferSpec, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
+import { entryOf } from "@clplay/protocol/records";
 import { builtinLayout, product, uniformScalar } from "../data/index.ts";
 
 export type ParameterKind = "buffer" | "image" | "local" | "sampler" | "value";
@@ -56,7 +57,7 @@ export function parametersOf(kernel: Kernel, { args = [] }: Launch, buffers: Set
   }
   return args.map((argument, at) => {
     const kind = kindOfArgument(argument, buffers);
-    const buffer = buffers[argument.buffer ?? ""];
+    const buffer = entryOf(buffers, argument.buffer);
     const name = argument.name ?? `arg${at}`;
     const type = {
       buffer: `${buffer?.type ?? "void"}*`,

@@ -1,4 +1,5 @@
 import type { Check, Comparison, RunResult } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import { describeComparison, isEvidence } from "./comparisons.ts";
 import type { Judgement } from "./verdict.ts";
 
@@ -11,11 +12,12 @@ export const referenceAmong = (earlier: RunResult[]) => earlier.find(({ runId })
 function described(buffers: Buffers, comparisons: Record<string, Comparison>, picks: (one: Comparison) => boolean) {
   return Object.entries(comparisons)
     .filter(([, comparison]) => picks(comparison))
-    .map(([name, comparison]) =>
-      Object.hasOwn(buffers, name) && buffers[name]
-        ? describeComparison(name, buffers[name], comparison)
-        : `${name} is an output of ${comparison.against} alone.`,
-    );
+    .map(([name, comparison]) => {
+      const buffer = entryOf(buffers, name);
+      return buffer
+        ? describeComparison(name, buffer, comparison)
+        : `${name} is an output of ${comparison.against} alone.`;
+    });
 }
 
 /** Two runs agree when no output differs, and there is one that could have. An untouched input is no evidence. */

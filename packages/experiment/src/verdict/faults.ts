@@ -29,9 +29,12 @@ function describeStrayWrite({ buffer, count, index, reference }: StrayWrite): st
   return `${who} wrote ${where} of ${buffer}: at ${buffer}[${index}], and it has ${count} elements.`;
 }
 
+const strayFaults = (strayWrites: StrayWrite[]): Diagnostic[] =>
+  strayWrites.map((write) => ({ severity: "error", message: describeStrayWrite(write), hint: CHECK_HINT }));
+
 /** What is wrong with a run whose kernels have finished. */
 export const faultsOf = ({ buffers, strayWrites }: Evidence): Diagnostic[] => [
-  ...strayWrites.map((write) => ({ severity: "error" as const, message: describeStrayWrite(write), hint: CHECK_HINT })),
+  ...strayFaults(strayWrites),
   ...buffers.flatMap(({ name, result }): Diagnostic[] =>
     result.check?.ok === false ? [{ severity: "error", message: describeComparison(name, result, result.check) }] : [],
   ),

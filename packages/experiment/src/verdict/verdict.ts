@@ -9,13 +9,15 @@ export interface Judgement {
 /** Nobody asks for these, and they say nothing of the values. They can fail a run, but not pass it. */
 const ROUTINE = ["guards", "bounds"];
 
+export const isAsked = ({ name }: Check) => !ROUTINE.includes(name);
+
 export const VERDICT_LABELS: Record<Verdict, string> = { passed: "Passed", unchecked: "Ran", failed: "Failed" };
 
 /** A run has passed when something that could have failed was checked, and all that was asked for held. */
 export function verdictOf({ checks = [], diagnostics = [] }: Judgement): Pick<RunResult, "verdict" | "ok"> {
   if (hasErrors(diagnostics) || checks.some(({ outcome }) => outcome === "failed"))
     return { verdict: "failed", ok: false };
-  const asked = checks.filter(({ name }) => !ROUTINE.includes(name));
+  const asked = checks.filter(isAsked);
   const hasPassed = asked.length > 0 && asked.every(({ outcome }) => outcome === "passed");
   return { verdict: hasPassed ? "passed" : "unchecked", ok: true };
 }

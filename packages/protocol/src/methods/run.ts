@@ -109,6 +109,8 @@ const runResultSchema = z.object({
   /** Of several launches: the time of all together. */
   total: timingSchema.optional(),
   timedBy: timedBySchema.optional(),
+  /** The program's kernels that no launch ran. */
+  notRun: z.array(z.string()).optional(),
   transfers: z.object({ uploadMs: z.number(), downloadMs: z.number() }).optional(),
   buffers: z.record(z.string(), bufferResultSchema),
   /** The buffers and launches that ran, with all that was proposed filled in. */

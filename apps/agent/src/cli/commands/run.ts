@@ -2,8 +2,9 @@ import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { binaryFiles } from "@clplay/engine/project/load";
+import { simulatorOf } from "@clplay/engine/run/oclgrind";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
-import { type RunOptions, simulatorOf } from "@clplay/engine/run/run";
+import type { RunOptions } from "@clplay/engine/run/run";
 import { withJudgement } from "@clplay/experiment/verdict";
 import { absolutePath } from "@clplay/jobs/disk";
 import type { Device } from "@clplay/protocol";
@@ -15,10 +16,10 @@ import { readInput } from "../input.ts";
 import { launchOptionsOf, splitAssignment } from "../launch-flags.ts";
 import { outputsForBuffers } from "../launch-outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
-import { printRun } from "../print-run.ts";
+import { printRun, printVerdict } from "../print-run.ts";
 import { saveBuffers } from "../save-buffers.ts";
 import { selectDevices } from "../select-devices.ts";
-import { EXIT, print, printable, printJson, showProgress, styled } from "../terminal.ts";
+import { EXIT, print, printable, printJson, showProgress } from "../terminal.ts";
 
 interface RunFlags extends LaunchFlags, Tolerance {
   binary?: string;
@@ -101,7 +102,7 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
     if (result.output && !result.output.endsWith("\n")) print("");
     printRun(result);
     printDiagnostics(result.diagnostics, label);
-    print(result.ok ? styled("green", "OK") : styled("red", "FAILED"), ` ${label} on ${device.name}`);
+    printVerdict(result, `${label} on ${device.name}`);
   }
   stop();
   if (flags.json) printJson({ results });

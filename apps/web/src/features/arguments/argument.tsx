@@ -9,6 +9,7 @@ import {
   type Parameter,
   type Setup,
 } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import type { SetupEditor } from "@/state/setup-editor.ts";
 import { Captioned, Checkbox, Select, TextField } from "@/ui/fields.tsx";
 import { viewOptions } from "@/ui/view-names.ts";
@@ -106,7 +107,7 @@ interface ArgumentProps {
 export function ArgumentRow({ launch, argument, parameter, setup, editor }: ArgumentProps) {
   const { name = parameter?.name, buffer, localBytes, sampler, expr, value } = argument;
   const set = (changed: Argument) => editor.setArgument(launch, changed);
-  const spec = buffer === undefined ? undefined : setup.buffers[buffer];
+  const spec = entryOf(setup.buffers, buffer);
   const fields = buffer !== undefined &&
     spec && {
       name: buffer,
@@ -120,7 +121,7 @@ export function ArgumentRow({ launch, argument, parameter, setup, editor }: Argu
     editor.setArgument(
       launch,
       { name, buffer: other },
-      { [other]: setup.buffers[other] ?? { ...spec, expect: undefined } },
+      { [other]: entryOf(setup.buffers, other) ?? { ...spec, expect: undefined } },
     );
   return (
     <li className="argument">

@@ -19,6 +19,15 @@ const WORDING: [title: RegExp, message: string][] = [
   [/^Invalid write to read-only buffer/, "invalid write: WHO writes to a read-only buffer"],
   [/^Invalid read from write-only buffer/, "invalid read: WHO reads from a write-only buffer"],
   [/^Index \((-?\d+)\) exceeds static array size \((\d+)\)/, "invalid index: WHO uses index $1 of an array of $2"],
+  [
+    /^Uninitialized value written to (\w+) memory.*/,
+    "uninitialised value: WHO writes to $1 memory what comes from a variable that was never set",
+  ],
+  [/^Controlflow depends on uninitialized value/, "uninitialised value: WHO branches on a variable that was never set"],
+  [
+    /^Uninitialized (address|value used as index).*/,
+    "uninitialised value: WHO takes an address or an index from a variable that was never set",
+  ],
   [/^Work-item finished without waiting for events/, "WHO ends without waiting for its asynchronous copy"],
   [/^Work-group divergence detected \(barrier\)/, "barrier divergence: WHO is not at the same barrier as its group"],
   [
@@ -29,9 +38,31 @@ const WORDING: [title: RegExp, message: string][] = [
 
 export const FATAL = "OCLGRIND FATAL ERROR";
 
-export function describeFault({ title, detail, parties: [first, second] }: Report): Fault {
+const CHECKS = {
+  bounds: /^Invalid (read|write)|^Index /,
+  races: /data race/,
+  uninitialised: /uninitialized/i,
+  divergence: /divergence|without waiting/,
+  alignment: /not aligned/,
+};
+export const OCLGRIND_CHECKS = Object.keys(CHECKS);
+
+export const checkOf = ({ title }: Report) => Object.entries(CHECKS).find(([, pattern]) => pattern.test(title))?.[0];
+
+/** Oclgrind takes a struct's padding for a value that was never set. */
+export const isDoubtful = (report: Report) =>
+  report.isCopy === true && report.title.startsWith("Uninitialized value written");
+
+export function describeFault(report: Report): Fault {
+  const {
+    title,
+    detail,
+    parties: [first, second],
+  } = report;
   const who = first.who ?? "a work-item";
   const kind = title.replace(/0x[\da-f]+|-?\d+/g, "");
+  if (isDoubtful(report))
+    return { kind: "copy", message: `${who} copies a struct with bytes that were never set: a field, or only padding` };
   if (title.startsWith(FATAL)) {
     const where = first.who ? ` in ${who}` : "";
     return { kind: `${kind}${detail}`, message: `Oclgrind cannot go on: ${detail ?? "it gives no cause"}${where}` };

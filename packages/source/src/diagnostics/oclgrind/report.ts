@@ -9,6 +9,8 @@ export interface Report {
   kernel?: string;
   /** Such as "Only 1 out of 2 work-items executed barrier". */
   detail?: string;
+  /** Whether the instruction copies a whole struct or array. */
+  isCopy?: boolean;
   /** A race or a divergence has two. */
   parties: [Party, Party?];
 }
@@ -26,6 +28,7 @@ const PLACE = /^\tAt line (\d{1,10}) \(column (\d{1,10})\) of (.*):$/;
 export function addLine(report: Report, line: string): void {
   report.kernel ??= KERNEL.exec(line)?.[1];
   if (line.startsWith("\tOnly ")) report.detail = line.trim();
+  if (/^\t {2,}(tail )?call void @llvm\.mem(cpy|move)/.test(line)) report.isCopy = true;
   if (SECOND_PARTY.test(line)) report.parties[1] = {};
   const party = report.parties[1] ?? report.parties[0];
   const group = WORK_GROUP.exec(line);

@@ -2,7 +2,7 @@ import type { Diagnostic } from "@clplay/protocol";
 import { clip, MAX_DIAGNOSTICS } from "../limits.ts";
 import { Locator } from "../places/locator.ts";
 import type { Sources } from "../places/sources.ts";
-import { describeFault, FATAL } from "./faults.ts";
+import { checkOf, describeFault, FATAL, isDoubtful } from "./faults.ts";
 import { addLine, type Party, type Report } from "./report.ts";
 
 const MAX_LINE_LENGTH = 8192;
@@ -47,16 +47,41 @@ export class OclgrindReports {
 
   /** The faults so far, in the order of their first reports. More text may follow. */
   diagnostics(): Diagnostic[] {
-    // Nothing marks the end of a report, so the last one is counted without being closed.
-    const faults = new Map(this.#faults);
-    const unlisted = this.#unlisted + (this.#open && !fold(this.#open, faults) ? 1 : 0);
-    const diagnostics = [...faults.values()].flatMap(({ report, count }) => this.#describe(report, count));
+    const { faults, unlisted } = this.#soFar();
+    const diagnostics = faults.flatMap(({ report, count }) => this.#describe(report, count));
     if (unlisted > 0) diagnostics.push({ severity: "note", message: `${unlisted} more reports are not listed` });
     if (this.#suppressedAfter) {
       const message = `Oclgrind stopped reporting after ${this.#suppressedAfter} faults, so there may be more`;
       diagnostics.push({ severity: "note", message });
     }
     return diagnostics;
+  }
+
+  /** The checks that have reports, and whether Oclgrind went on to the end. */
+  summary() {
+    const { faults, unlisted, isMasked } = this.#soFar();
+    const reports = faults.map(({ report }) => report);
+    const checksOf = (some: Report[]) => new Set(some.map(checkOf));
+    const gaveUp = reports.some(({ title }) => title.startsWith(FATAL));
+    return {
+      failed: checksOf(reports.filter((report) => !isDoubtful(report))),
+      doubted: checksOf(reports.filter(isDoubtful)),
+      gaveUp,
+      isWhole: !gaveUp && !isMasked && unlisted === 0 && !this.#suppressedAfter,
+    };
+  }
+
+  #soFar() {
+    // Nothing marks the end of a report, so the last one is counted without being closed.
+    const folded = new Map(this.#faults);
+    const unlisted = this.#unlisted + (this.#open && !fold(this.#open, folded) ? 1 : 0);
+    const all = [...folded.values()];
+    // What a bad read gives counts as uninitialised, and would be reported again at each use.
+    const misreading = all.flatMap(({ report }) => (report.title.startsWith("Invalid read") ? [report.kernel] : []));
+    const faults = all.filter(
+      ({ report }) => checkOf(report) !== "uninitialised" || !misreading.includes(report.kernel),
+    );
+    return { faults, unlisted, isMasked: faults.length < all.length };
   }
 
   #read(line: string): void {
@@ -79,7 +104,8 @@ export class OclgrindReports {
     // An asynchronous copy in a race has no place, and the optimiser loses the place of code that it merges.
     const place = first ?? second;
     const text = place || !report.kernel ? message : `${message}, in kernel ${report.kernel}`;
-    const error: Diagnostic = { severity: "error", message: clip(text), ...place, ...(count > 1 && { count }) };
+    const severity = isDoubtful(report) ? "warning" : "error";
+    const error: Diagnostic = { severity, message: clip(text), ...place, ...(count > 1 && { count }) };
     const elsewhere = first && second && keyOf(report.parties[0]) !== keyOf(report.parties[1]);
     return note && elsewhere ? [error, { severity: "note", message: clip(note), ...second }] : [error];
   }

@@ -1,0 +1,30 @@
+import type { RunResult } from "@clplay/protocol";
+import { isAsked } from "./verdict.ts";
+
+const LOOKED_FOR: Record<string, string> = {
+  bounds: "accesses out of bounds",
+  races: "data races",
+  uninitialised: "uninitialised reads",
+  divergence: "barrier divergence",
+  alignment: "unaligned accesses",
+  arithmetic: "faulty arithmetic",
+};
+
+const list = (items: string[], word: string) => items.join(", ").replace(/, (?!.*, )/, ` ${word} `);
+
+/** What a verdict rests on and what it leaves out, in sentences. Faults and warnings are among the diagnostics. */
+export function describeEvidence({ verdict, checks, diagnostics, launches, notRun = [] }: RunResult): string[] {
+  const clean = checks.flatMap(({ name, outcome }) => (outcome === "passed" ? (LOOKED_FOR[name] ?? []) : []));
+  const reasons = checks.flatMap(({ outcome, reason }) =>
+    outcome !== "failed" && verdict !== "failed" && reason && !diagnostics.some(({ message }) => message === reason)
+      ? [reason]
+      : [],
+  );
+  const ran = [...new Set(launches.map(({ kernel }) => kernel))];
+  return [
+    ...(clean.length > 0 && verdict !== "failed" ? [`Found no ${list(clean, "or")}.`] : []),
+    ...new Set(reasons),
+    ...(verdict === "unchecked" && !checks.some(isAsked) ? ["Nothing checked the values."] : []),
+    ...(notRun.length > 0 ? [`Ran ${list(ran, "and")}, but not ${list(notRun, "or")}.`] : []),
+  ];
+}
