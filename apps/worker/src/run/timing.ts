@@ -1,5 +1,8 @@
+import { totalmem } from "node:os";
 import { type Plan, planRun, totalBytes } from "@clplay/experiment/plan";
 import type { PlanJob, Repeats, TimeJob } from "@clplay/jobs/run";
+import type { Device } from "@clplay/protocol";
+import { ClplayError } from "@clplay/protocol/errors";
 import type { JobContext } from "../context.ts";
 import { deviceAt } from "../driver.ts";
 import { builtProgram, heldPrograms } from "../programs.ts";
@@ -25,6 +28,14 @@ export function repeatTimed(loaded: LoadedPlan, { least, most, budgetMs }: Repea
   return samples;
 }
 
+/** The buffers and their copies for repeats or, to find races, a simulator's records of the accesses to each byte. */
+function memoryFor({ buffers }: Plan, { type }: Device): number {
+  if (type !== "simulator" || !process.env.OCLGRIND_DATA_RACES) return 2 * totalBytes(buffers);
+  const bytes = 64 * totalBytes(buffers);
+  if (bytes <= Math.min(8 * 2 ** 30, totalmem() / 2)) return bytes;
+  throw new ClplayError("limit", "The buffers are too large for Oclgrind to watch.", "tooLargeToWatch");
+}
+
 const sweepBuffers: KeptBuffers = new Map();
 
 /** Plans a job, and does some work with its buffers and kernels on the device. */
@@ -37,8 +48,7 @@ export function withLoadedPlan<Result>(
   allowMemory(Object.keys(job.files).length * 2 * 2 ** 30);
   const { setup, context } = planned(job);
   const plan: Plan = planRun(setup, job.steps, context);
-  // The buffers, their copies for repeats, and a simulator's records of each access.
-  allowMemory(totalBytes(plan.buffers) * (job.device.type === "simulator" ? 64 : 2));
+  allowMemory(memoryFor(plan, job.device));
   return LoadedPlan.with(
     deviceAt(job.program.device),
     job.device,

@@ -9,6 +9,6 @@ export interface Driver {
   preload?: string;
   /** Whether its workers are kept from the user's files. */
   isConfined?: boolean;
-  /** For Oclgrind, which is slower with it and cannot run every kernel. */
-  followsUninitialised?: boolean;
+  /** For Oclgrind: which of its costly checks are on. The default is races. */
+  watches?: ("races" | "uninitialised")[];
 }

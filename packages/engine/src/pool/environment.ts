@@ -13,7 +13,6 @@ const CACHES_OFF = {
 
 /** One thread makes reports repeatable. The user's own settings could send them elsewhere or skip work-groups. */
 const OCLGRIND_CHECKS = {
-  OCLGRIND_DATA_RACES: "1",
   OCLGRIND_MAX_ERRORS: "100000",
   OCLGRIND_NUM_THREADS: "1",
   OCLGRIND_LOG: undefined,
@@ -38,7 +37,7 @@ function onlyThisVendor(library: string, scratch: string) {
 }
 
 export function workerEnvironment(
-  { library, preload, followsUninitialised }: Driver,
+  { library, preload, watches = ["races"] }: Driver,
   scratch: string,
 ): NodeJS.ProcessEnv {
   return {
@@ -46,7 +45,8 @@ export function workerEnvironment(
     ...process.env,
     ...CACHES_OFF,
     ...OCLGRIND_CHECKS,
-    OCLGRIND_UNINITIALIZED: followsUninitialised ? "1" : undefined,
+    OCLGRIND_DATA_RACES: watches.includes("races") ? "1" : undefined,
+    OCLGRIND_UNINITIALIZED: watches.includes("uninitialised") ? "1" : undefined,
     ...(library && onlyThisVendor(library, scratch)),
     ...(preload && { LD_PRELOAD: [preload, process.env.LD_PRELOAD].filter(Boolean).join(":") }),
     // What a killed compiler leaves behind goes with the worker's folder.

@@ -37,6 +37,8 @@ export class WorkerLost extends ClplayError {
   }
 }
 
+export const isCrash = (error?: Error) => error instanceof WorkerLost && error.how === "crashed";
+
 /** The worker had died while it was idle, so the job never began and another worker can have it. */
 export class DiedIdle extends Error {}
 

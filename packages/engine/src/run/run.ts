@@ -18,7 +18,7 @@ import { doubtsOfBinary } from "../build/doubts.ts";
 import { CappedText } from "../capped-text.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
-import { WorkerLost } from "../pool/process.ts";
+import { isCrash } from "../pool/process.ts";
 import { execute } from "./execute.ts";
 import { type Expectations, expectationsOf } from "./expectations.ts";
 import { Findings } from "./findings.ts";
@@ -29,7 +29,7 @@ import {
   type LaunchOptions,
   type RunOrder,
 } from "./launchable.ts";
-import { forCheck, judgeFindings, simulatorOf } from "./oclgrind.ts";
+import { forCheck, judgeFindings, watchingLess } from "./oclgrind.ts";
 
 export interface RunOptions
   extends LaunchOptions,
@@ -65,23 +65,21 @@ function kernelsNotRun({ kernels }: Launchable, { launches, buffers }: Setup): s
   return kernels.map(({ name }) => name).filter((name) => !all.some(({ kernel }) => kernel === name));
 }
 
-const isCrash = (error?: ClplayError) => error instanceof WorkerLost && error.how === "crashed";
-
 interface Attempt {
   outcome: Partial<RunResult>;
   judgement: Judgement;
-  /** Whether the simulator could not see the kernels through. */
-  gaveUp: boolean;
+  /** Set where the simulator may get further if it watches for less. */
+  retryOn?: Target;
 }
 
 async function attempt(engine: Engine, build: Launchable, options: RunOptions): Promise<Attempt> {
   const { signal, timeoutSeconds, on, repeats, frames, values = limits.previewValues } = options;
   const output = new CappedText("The output", limits.printfBytes, on?.output);
   const findings = build.target.device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
-  const ended = (outcome: Partial<RunResult>, hasCrashed: boolean, ...own: Judgement[]): Attempt => {
-    const found = findings && judgeFindings(findings, build.target, options.check === true && "runId" in outcome);
-    const gaveUp = hasCrashed || findings?.summary().gaveUp === true;
-    return { outcome: { ...outcome, output: output.text }, judgement: together(found, ...own), gaveUp };
+  const ended = (outcome: Partial<RunResult>, error: ClplayError | undefined, ...own: Judgement[]): Attempt => {
+    const found = findings && judgeFindings(findings, build.target, options.check === true && !error);
+    const retryOn = findings && watchingLess(build.target, findings, [error, expected.error]);
+    return { outcome: { ...outcome, output: output.text }, judgement: together(found, ...own), retryOn };
   };
   const folder = scratchFolder("run");
   let expected: Expectations = {};
@@ -92,7 +90,7 @@ async function attempt(engine: Engine, build: Launchable, options: RunOptions): 
     const execution = await execute(engine, build, { folder, against, repeats, values, frames }, listening);
     const judged = judge({ ...execution, strayWrites: [...execution.strayWrites, ...strayWrites] });
     const outcome = { ...keep(engine, execution, folder, build.target), notRun: kernelsNotRun(build, execution.setup) };
-    return ended(outcome, isCrash(expected.error), { diagnostics: execution.warnings }, judged, expected);
+    return ended(outcome, undefined, { diagnostics: execution.warnings }, judged, expected);
   } catch (error) {
     removeFolder(folder);
     if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
@@ -100,13 +98,13 @@ async function attempt(engine: Engine, build: Launchable, options: RunOptions): 
     const hint = (isCrash(error) || error.reason === "kernelFault") && !findings ? CHECK_HINT : undefined;
     const fault: Judgement = { diagnostics: [{ severity: "error", message: error.message, hint }] };
     // A plan that breaks a rule has stopped the references in the same way.
-    return ended({}, isCrash(error), fault, expected.error?.message === error.message ? {} : expected);
+    return ended({}, error, fault, expected.error?.message === error.message ? {} : expected);
   }
 }
 
 /** A fault of the project, the kernel or the driver is a failed result. Only a cancelled run throws. */
 export async function runBuilt(engine: Engine, build: LaunchableBuild, options: RunOptions): Promise<RunResult> {
-  const { device, pool } = build.target;
+  const { device } = build.target;
   const blank = {
     device: device.id,
     ...verdictOf({}),
@@ -120,9 +118,7 @@ export async function runBuilt(engine: Engine, build: LaunchableBuild, options: 
   if (!isBuilt(build)) return built;
 
   let last = await attempt(engine, build, options);
-  // Following uninitialised values makes Oclgrind give up on some right kernels, such as those that call sincos.
-  if (last.gaveUp && pool.driver.followsUninitialised)
-    last = await attempt(engine, { ...build, target: await simulatorOf(engine) }, options);
+  while (last.retryOn) last = await attempt(engine, { ...build, target: last.retryOn }, options);
   const diagnostics = [...build.fieldWarnings, ...doubtsOfBinary(build.program.record, build.source?.program)];
   return withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
 }

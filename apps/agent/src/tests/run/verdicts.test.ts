@@ -233,9 +233,11 @@ describe("Check on Oclgrind", () => {
       big[0] = tile[16383] + 1;
     }`;
     const buffers = { c: { count: 32_768 }, big: { count: 1 } };
-    const result = await check(documentWith(source, { buffers, launches: [{ kernel: "k", global: [1] }] }));
+    const launches = [{ kernel: "k", global: [1] }];
+    const result = await check(documentWith(source, { buffers, launches }));
     expect([errorsOf(result), result.verdict]).toEqual(["", "passed"]);
-    expect(agent.oclgrind.maxAllocationBytes).toBeGreaterThan(2 ** 31);
+    const large = await check(documentWith(source, { buffers: { ...buffers, big: { count: 2e8 } }, launches }));
+    expect([large.verdict, outcomes(large)]).toMatchObject(["unchecked", { bounds: "passed", races: "skipped" }]);
   });
 
   it("names a built-in that it lacks", async () => {
