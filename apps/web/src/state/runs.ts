@@ -43,6 +43,7 @@ interface RunsState {
   /** What the user has chosen to look at stays from run to run. */
   chosenBuffer?: string;
   chosenViews: Map<string, View>;
+  chosenLooks: Map<string, { slot?: number; showsAlpha?: boolean }>;
 }
 
 const KEPT_RUNS = 30;
@@ -59,6 +60,7 @@ const blank = (): RunsState => ({
   findings: undefined,
   chosenBuffer: undefined,
   chosenViews: new Map(),
+  chosenLooks: new Map(),
 });
 
 /** Of all launches together. */

@@ -1,4 +1,4 @@
-import { describeParameter, isWritable } from "@clplay/experiment/plan";
+import { describeParameter, elementType, isWritable } from "@clplay/experiment/plan";
 import { isValues, oneOrMany, sizeFrom } from "@clplay/experiment/typed";
 import {
   type Argument,
@@ -112,6 +112,7 @@ export function ArgumentRow({ launch, argument, parameter, setup, editor }: Argu
     spec && {
       name: buffer,
       spec,
+      isUntyped: parameter && elementType(parameter) === "void",
       set: (changes: Partial<typeof spec>) => editor.setBuffer(launch, { name, buffer }, spec, changes),
     };
   // A name that is new makes a new buffer like this one; a known one is shared.

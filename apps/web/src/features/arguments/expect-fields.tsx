@@ -1,8 +1,8 @@
 import { valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint } from "@clplay/protocol";
-import { Button } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { usePage, useSelectedDevice, useSlice } from "../hooks.ts";
+import { DataFileFields } from "./data-file-fields.tsx";
 import type { BufferFieldsProps } from "./input-fields.tsx";
 import { valuesText } from "./text.ts";
 
@@ -60,9 +60,12 @@ export function ExpectFields({
         </Captioned>
       )}
       {file && (
-        <Captioned caption="file" wide>
-          <Button onClick={() => choose("file")}>{file}</Button>
-        </Captioned>
+        <DataFileFields
+          subject={`expectation for ${name}`}
+          reference={{ file, format: expect?.format }}
+          onPick={() => choose("file")}
+          onChange={(chosen) => against({ ...chosen })}
+        />
       )}
       {reference && (
         <Captioned caption="kernel" wide>

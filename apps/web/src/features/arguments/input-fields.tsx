@@ -1,13 +1,16 @@
+import { formatOf } from "@clplay/experiment/data-files";
 import { oneOrMany, valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import type { BufferSpec, Init } from "@clplay/protocol";
-import { Button } from "@/ui/button.tsx";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { usePage } from "../hooks.ts";
+import { DataFileFields } from "./data-file-fields.tsx";
 import { valuesText } from "./text.ts";
 
 export interface BufferFieldsProps {
   name: string;
   spec: BufferSpec;
+  /** Whether it is passed to a `void *`, for which `uchar` is only a proposal. */
+  isUntyped?: boolean;
   set(changes: Partial<BufferSpec>): void;
 }
 
@@ -19,7 +22,7 @@ const STARTS: Record<Exclude<Init["kind"], "file" | "values">, Init> = {
 };
 const NUMBERS = { ramp: { start: "0", step: "1" }, random: { min: "0", max: "auto", seed: "0" } };
 
-export function InputFields({ name, spec, set }: BufferFieldsProps) {
+export function InputFields({ name, spec, isUntyped, set }: BufferFieldsProps) {
   const { pickDataFile } = usePage().files;
   const { init = { kind: "zero" } } = spec;
   // Values and files bring their own size.
@@ -28,7 +31,8 @@ export function InputFields({ name, spec, set }: BufferFieldsProps) {
       init: sized,
       count: undefined,
       ...(!spec.image && { shape: undefined }),
-      ...(sized.kind === "file" && /\.png$/i.test(sized.file) && { shape: undefined }),
+      ...(sized.kind === "file" && formatOf(sized) === "png" && { shape: undefined }),
+      ...(sized.kind === "file" && isUntyped && spec.type === "uchar" && { type: "void" }),
     });
   async function choose(kind: Init["kind"]) {
     const file = kind === "file" ? await pickDataFile() : undefined;
@@ -76,9 +80,12 @@ export function InputFields({ name, spec, set }: BufferFieldsProps) {
         </Captioned>
       )}
       {init.kind === "file" && (
-        <Captioned caption="raw, .npy, CSV or PNG" wide>
-          <Button onClick={() => choose("file")}>{init.file}</Button>
-        </Captioned>
+        <DataFileFields
+          subject={`input of ${name}`}
+          reference={init}
+          onPick={() => choose("file")}
+          onChange={(chosen) => setSized({ kind: "file", ...chosen })}
+        />
       )}
     </>
   );

@@ -1,3 +1,4 @@
+import { dataFilesOf } from "@clplay/experiment/plan";
 import { badInput, fileNameProblem, textFilesOf, toBase64 } from "@clplay/protocol";
 import { isKernelFile } from "@clplay/source/text";
 import type { Drafts } from "../drafts/current.ts";
@@ -63,10 +64,7 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     const [file] = await host.pickFiles();
     if (!file) return undefined;
     const { files, main, buffers = {} } = drafts.document();
-    const used = new Set([
-      main,
-      ...Object.values(buffers).flatMap(({ init, expect }) => [init?.kind === "file" && init.file, expect?.file]),
-    ]);
+    const used = new Set([main, ...dataFilesOf(buffers)]);
     const kept = Object.fromEntries(
       Object.entries(files).filter(([name, content]) => typeof content === "string" || used.has(name)),
     );

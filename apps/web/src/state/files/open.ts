@@ -125,7 +125,7 @@ export function createOpener({ messages, drafts, autosave, devices, arrival }: N
     if (document) return openDocument(...document, gathered);
     if (sources.length > 0) return openSources(sources);
     if (binaries.length > 0) return openBinary(binaries, gathered);
-    if (only && /\.(npy|csv|png)$/i.test(only[0]))
+    if (only && /\.(np[yz]|[ct]sv|png)$/i.test(only[0]))
       throw badInput(`${only[0]} is data. Give it to a buffer under Arguments, as its input.`);
     if (only) return isBinaryFile(only[0], await bytesOf(only[1])) ? openBinary(all, gathered) : openSources(all);
     if (all.length > 0) throw badInput("There is no OpenCL source, C# source, document or binary among those files.");

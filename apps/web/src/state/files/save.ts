@@ -1,5 +1,5 @@
 import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
-import { writeDataFile } from "@clplay/experiment/data-files";
+import { type Look, writeDataFile } from "@clplay/experiment/data-files";
 import { type DataFormat, fromBase64 } from "@clplay/protocol";
 import { stemOf } from "@clplay/protocol/paths";
 import { encodeSource, plainFormat } from "@clplay/source/text";
@@ -48,12 +48,12 @@ export function createSaving({ host, connection, jobs, drafts, disk, portable }:
     else host.download(recordName(name), formatRecord(record));
   }
 
-  const buffer = ({ runId, name, buffer: info }: RunBuffer, format: DataFormat) =>
+  const buffer = ({ runId, name, buffer: info }: RunBuffer, format: DataFormat, look?: Look) =>
     jobs.cancellable(async (signal) => {
       const pieces = [];
       const read = async (first: number, count: number) =>
         (await connection.call("read", { runId, buffer: name, first, count }, { signal })).bytes.slice();
-      for await (const piece of writeDataFile(format, info, read)) pieces.push(piece);
+      for await (const piece of writeDataFile(format, info, read, look)) pieces.push(piece);
       host.download(`${name}.${format}`, ...pieces);
     });
 

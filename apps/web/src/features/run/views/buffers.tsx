@@ -13,6 +13,7 @@ import { LineView } from "./line.tsx";
 import { HeatMapView, ImageView } from "./picture.tsx";
 import { ScatterView } from "./scatter.tsx";
 import { TableView } from "./table.tsx";
+import { useLook } from "./use-look.ts";
 
 const VIEWS = { table: TableView, line: LineView, scatter: ScatterView, heatmap: HeatMapView, image: ImageView };
 
@@ -69,9 +70,11 @@ export const Buffers = memo(({ runId, buffers }: { runId: string; buffers: Recor
   const chosenViews = useSlice("runs", (state) => state.chosenViews);
   const entries = Object.entries(buffers);
   const [name, buffer] = entries.find(([key]) => key === chosenBuffer) ?? likelyBuffer(entries) ?? [];
+  const { slot, showsAlpha } = useLook(name, buffer);
   if (name === undefined || !buffer) return null;
   const view = chosenViews.get(name) ?? buffer.view ?? (buffer.order ? "image" : "table");
   const Shown = VIEWS[view];
+  const look = view === "heatmap" ? { heatSlot: slot } : { hidesAlpha: view === "image" && !showsAlpha };
   const source = { runId, name, buffer };
   return (
     <div className="buffers">
@@ -92,7 +95,7 @@ export const Buffers = memo(({ runId, buffers }: { runId: string; buffers: Recor
         />
         <Menu
           trigger={<IconButton label="Save this buffer" icon={Download} />}
-          items={FORMATS.map(([format, label]) => ({ label, run: () => saving.buffer(source, format) }))}
+          items={FORMATS.map(([format, label]) => ({ label, run: () => saving.buffer(source, format, look) }))}
         />
       </div>
       <Facts buffer={buffer} />

@@ -6,6 +6,7 @@ import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Failure, numbered } from "@/ui/pieces.tsx";
 import { useQuery } from "../../hooks.ts";
 import { heatGradient, type Picture, Pixels } from "./pixels.tsx";
+import { useLook } from "./use-look.ts";
 
 const MOST_SIDE = 1024;
 const MOST_BYTES = 16 * 2 ** 20;
@@ -60,8 +61,7 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
   const { slots } = buffer.layout;
   const depth = buffer.shape?.[2] ?? 1;
   const [slice, setSlice] = useState(0);
-  const [slot, setSlot] = useState(0);
-  const [showsAlpha, setShowsAlpha] = useState(false);
+  const { slot, showsAlpha, setLook } = useLook(name, buffer);
   const [pointed, setPointed] = useState<[number, number]>();
   const { value: picture, error } = useQuery(
     (queries, signal) => fetchPicture(queries, source, slice, signal),
@@ -102,7 +102,7 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
             label="Component"
             value={String(slot)}
             options={numbered(slots.slice(0, 64)).map(([at, { path }]) => [String(at), path] as const)}
-            onChange={(at) => setSlot(Number(at))}
+            onChange={(at) => setLook({ slot: Number(at) })}
           />
         )}
         {isHeat && (
@@ -113,7 +113,7 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
           </span>
         )}
         {!isHeat && slots.length === 4 && (
-          <Checkbox checked={showsAlpha} onChange={setShowsAlpha}>
+          <Checkbox checked={showsAlpha} onChange={(shown) => setLook({ showsAlpha: shown })}>
             Alpha
           </Checkbox>
         )}
