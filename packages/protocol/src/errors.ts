@@ -18,9 +18,9 @@ export type ErrorKind = keyof typeof errorCodes;
 /**
  * What a caller may act on beyond the kind: `missingTool` will not mend itself, `kernelFault` may be a bad access, and
  * `temporaryFolder` is the fault of neither the kernel nor the driver. A run that is `tooLargeToWatch` fits a simulator
- * that watches for less.
+ * that watches for less. A save that its `encoding` stopped would succeed as UTF-8.
  */
-export const errorReasons = ["missingTool", "kernelFault", "temporaryFolder", "tooLargeToWatch"] as const;
+export const errorReasons = ["missingTool", "kernelFault", "temporaryFolder", "tooLargeToWatch", "encoding"] as const;
 export type ErrorReason = (typeof errorReasons)[number];
 
 export interface WireError {

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { eventually, kernel, kernelNames, sandboxForFile, startAgent } from "../testing/builds.ts";
 
@@ -16,13 +16,13 @@ async function open(name, includeFolders = []) {
   const workspace = opening.workspace.id;
   return {
     ...opening,
-    save: (file, text, expected) => page.call("save", { workspace, name: file, text, expected }),
+    save: (file, text, expected, more = {}) => page.call("save", { workspace, name: file, text, expected, ...more }),
     pack: (document = opening.document) => page.call("pack", { workspace, document }),
     build: () => agent.build(agent.oclgrind, opening.document, { workspace }),
-    watch(files) {
+    watch(files, others?) {
       const [events, stop] = [[], new AbortController()];
       const on = { file: ({ name, text }) => events.push([name, text]), header: () => events.push("header") };
-      page.call("watch", { workspace, files }, { on, signal: stop.signal }).catch(() => {});
+      page.call("watch", { workspace, files, others }, { on, signal: stop.signal }).catch(() => {});
       onTestFinished(() => stop.abort());
       return events;
     },
@@ -46,6 +46,16 @@ describe("opening", () => {
     });
     symlinkSync("../far.h", sandbox.path("dir/link.h"));
     expect(Object.keys((await open("dir")).document.files)).toEqual(["a.cl", "sub/b.h"]);
+  });
+
+  test("a folder and a document bring what their sources include, whatever its ending", async () => {
+    const files = { "main.cl": "", "b.cl": '#include "t.def"', "t.def": '#include "sub/x.c"', "sub/x.c": "// x" };
+    const byPath = Object.fromEntries(Object.keys(files).map((name) => [name, { path: name }]));
+    for (const [name, text] of Object.entries({ ...files, "host.c": "" })) sandbox.write({ [`ends/${name}`]: text });
+    sandbox.write({ "ends/d.clplay.json": { version: 1, main: "b.cl", files: byPath } });
+    for (const path of ["ends", "ends/d.clplay.json"]) expect((await open(path)).document.files).toEqual(files);
+    expect((await (await open("ends")).build()).unused.sort()).toEqual(["b.cl", "sub/x.c", "t.def"]);
+    expect((await (await open("ends/d.clplay.json")).build()).unused).toEqual(["main.cl"]);
   });
 
   test("a document can name files in its own folder, and elsewhere only with -I", async () => {
@@ -107,6 +117,41 @@ describe("saving", () => {
     expect(onDisk("both.cl").toString("utf16le")).toBe("wide");
   });
 
+  test("a file becomes UTF-8 only for a client that lets it", async () => {
+    sandbox.write({ "latin.cl": Buffer.from("é", "latin1") });
+    const { save } = await open("latin.cl");
+    await expect(save("latin.cl", "é π", "é", { keepEncoding: true })).rejects.toMatchObject({ reason: "encoding" });
+    expect([...onDisk("latin.cl")]).toEqual([0xe9]);
+    await save("latin.cl", "é π", "é");
+    expect(String(onDisk("latin.cl"))).toBe("é π");
+  });
+
+  test("of two agents that save one file at once, exactly one succeeds", async () => {
+    sandbox.write({ "race/k.cl": "first" });
+    const clients = await Promise.all([1, 2].map(async () => (await sandbox.serve(["race"])).connect()));
+    const workspace = (await clients[0].call("opening", {})).opening.workspace.id;
+    // A long text keeps each agent between its look at the file and its write for many milliseconds.
+    const filler = "// filler\n".repeat(100_000);
+    for (let round = 0; round < 12; round++) {
+      const expected = String(onDisk("race/k.cl"));
+      const texts = clients.map((_, at) => `${round} ${at}\n${filler}`);
+      const outcomes = await Promise.allSettled(
+        clients.map((client, at) => client.call("save", { workspace, name: "k.cl", text: texts[at], expected })),
+      );
+      const kinds = outcomes.map(({ reason }) => reason?.kind ?? "saved");
+      expect(kinds.toSorted()).toEqual(["conflict", "saved"]);
+      expect(String(onDisk("race/k.cl")) === texts[kinds.indexOf("saved")]).toBe(true);
+    }
+    expect(readdirSync(sandbox.path("race"))).toEqual(["k.cl"]);
+  });
+
+  test("an agent that was killed while it saved stops no later one", async () => {
+    sandbox.write({ "killed/k.cl": "first", "killed/.clplay-saving-x": "" });
+    utimesSync(sandbox.path("killed/.clplay-saving-x"), 1, 1);
+    await (await open("killed")).save("k.cl", "second", "first");
+    expect(readdirSync(sandbox.path("killed"))).toEqual(["k.cl"]);
+  });
+
   test("beside a named file the page can add a source, and read or write nothing else", async () => {
     sandbox.write({ "only/k.cl": "", "only/other.cl": "private", "outside/x.h": "" });
     symlinkSync("../outside", sandbox.path("only/link"));
@@ -130,6 +175,33 @@ describe("watching", () => {
     await eventually(() => expect(events.at(-1)).toEqual(["seen.cl", "two\n"]));
     rmSync(sandbox.path("seen.cl"));
     await eventually(() => expect(events.at(-1)).toEqual(["seen.cl", null]));
+  });
+
+  test("a client that asks hears of new and renamed files, and of none that opening would leave out", async () => {
+    sandbox.write({ "live/k.cl": "k", "live/util.h": "u", "beyond.h": "secret" });
+    const { watch } = await open("live");
+    const [events, plain] = [watch(["k.cl"], true), watch(["k.cl"])];
+    await eventually(() => expect(events).toHaveLength(2));
+    renameSync(sandbox.path("live/util.h"), sandbox.path("live/consts.h"));
+    await eventually(() =>
+      expect(events.slice(2)).toEqual([
+        ["consts.h", "u"],
+        ["util.h", null],
+      ]),
+    );
+    symlinkSync("../beyond.h", sandbox.path("live/link.h"));
+    sandbox.write({ "live/.hidden.h": "", "live/notes.txt": "", "live/a/b/new.h": "n" });
+    await eventually(() => expect(events.slice(4)).toEqual([["a/b/new.h", "n"]]));
+    expect(plain).toEqual([["k.cl", "k"]]);
+  });
+
+  test("beside a named file, only a header that it includes joins", async () => {
+    sandbox.write({ "lone/k.cl": "", "lone/other.cl": "private" });
+    const events = (await open("lone/k.cl")).watch(["k.cl"], true);
+    await eventually(() => expect(events).toHaveLength(1));
+    sandbox.write({ "lone/more.cl": "private", "lone/t.def": "t", "lone/k.cl": '#include "t.def"' });
+    await eventually(() => expect(events).toContainEqual(["t.def", "t"]));
+    expect(JSON.stringify(events)).not.toContain("private");
   });
 
   test("it hears of a header outside the document, also after the file was opened again", async () => {

@@ -1,18 +1,9 @@
 import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { sha256 } from "@clplay/engine/build/prepared-program";
-import { type DiskProject, loadProject, type Warn } from "@clplay/engine/project/load";
+import { type DiskProject, loadProject, type Warn, walkFolder } from "@clplay/engine/project/load";
 import { embedded, headersOf } from "@clplay/engine/project/pack";
-import { FileWatcher } from "@clplay/engine/project/watch";
-import { untilAborted } from "@clplay/engine/promises";
-import {
-  fileError,
-  isInside,
-  isReallyInside,
-  nameWithin,
-  readSource,
-  readSourceIfThere,
-  statOf,
-} from "@clplay/jobs/disk";
+import { fileError, isInside, isReallyInside, nameWithin, readSource, statOf } from "@clplay/jobs/disk";
 import {
   type ClDocument,
   ClplayError,
@@ -20,10 +11,13 @@ import {
   type EventsOf,
   type Listeners,
   type Opening,
+  type ParamsOf,
 } from "@clplay/protocol";
 import { baseName, folderOf, resolve } from "@clplay/protocol/paths";
-import { encodeSource, isSkipped, isSourceFile, plainFormat } from "@clplay/source/text";
-import { replaceFile } from "./replace-file.ts";
+import { characterBeyond, encodeSource, isCSharpFile, isSkipped, isSourceFile, plainFormat } from "@clplay/source/text";
+import { realTarget, replaceFile } from "./replace-file.ts";
+import { inTurn } from "./take-turns.ts";
+import { type Watched, watchFiles } from "./watch.ts";
 
 /** The same after a restart, so that a page finds its way back to its files. */
 export const workspaceId = (path: string) => sha256(path).slice(0, 16);
@@ -34,7 +28,7 @@ export class Workspace {
   private project: DiskProject;
   /** The page may read and write these, by their names in the document. */
   private readonly paths = new Map<string, string>();
-  private readonly headers: { paths: string[]; watchers: Set<() => void> };
+  private readonly headers: Watched["headers"];
 
   constructor(
     private readonly path: string,
@@ -53,19 +47,13 @@ export class Workspace {
     return baseName(this.path);
   }
 
-  /** Reads it from disk. A source's headers in its own folder come along. */
+  /** Reads it from disk. */
   open(project = loadProject(this.path, this.includeFolders)): Omit<Opening, "id"> {
-    const { root, documentFile, paths } = project;
     const document = embedded(project);
-    for (const [path, text] of documentFile ? [] : headersOf(project).headers) {
-      if (!isInside(root, path)) continue;
-      document.files[nameWithin(root, path)] = text;
-      paths.set(nameWithin(root, path), path);
-    }
+    Object.assign(document.files, this.admit(project));
     this.project = project;
-    for (const [name, path] of paths) this.paths.set(name, path);
-    if (documentFile) this.paths.set(documentFile.name, this.path);
-    const workspace = { id: this.id, files: [...paths.keys()], documentFile };
+    const { paths, documentFile } = project;
+    const workspace = { id: this.id, path: this.path, files: [...paths.keys()], documentFile };
     return { name: this.name, document: checkDocument(document, this.name), fromLink: false, workspace };
   }
 
@@ -79,44 +67,63 @@ export class Workspace {
     for (const update of this.headers.watchers) update();
   }
 
-  async watch(names: string[], on: Listeners<EventsOf<"watch">>, signal: AbortSignal): Promise<never> {
-    const named = new Map(names.filter((name) => this.mayTouch(name)).map((name) => [this.pathOf(name), name]));
-    const report = (path: string) => {
-      const name = named.get(path);
-      if (name === undefined) return on.header?.({});
-      try {
-        on.file?.({ name, text: readSourceIfThere(path) ?? null });
-      } catch {
-        // It is being written, or is no longer text. Saving over it reports that.
-      }
-    };
-    const watcher = new FileWatcher(report);
-    const update = () => watcher.watch([...named.keys(), ...this.headers.paths]);
-    this.headers.watchers.add(update);
-    update();
-    for (const path of named.keys()) report(path);
-    try {
-      return await untilAborted(signal);
-    } finally {
-      this.headers.watchers.delete(update);
-      watcher.watch([]);
-    }
+  watch({ files, others }: ParamsOf<"watch">, on: Listeners<EventsOf<"watch">>, signal: AbortSignal): Promise<never> {
+    const named = new Map(files.filter((name) => this.mayTouch(name)).map((name) => [this.pathOf(name), name]));
+    return watchFiles({ named, headers: this.headers, survey: others ? () => this.survey() : undefined }, on, signal);
   }
 
-  async save(name: string, text: string, expected: string | null): Promise<void> {
-    if (!this.mayTouch(name))
+  async save({ name, text, expected, keepEncoding }: ParamsOf<"save">): Promise<void> {
+    if (!this.mayTouch(name) && !this.survey().paths.has(name))
       throw new ClplayError("invalidParams", `${name} was not named on the command line, so the page cannot write it.`);
     const path = this.pathOf(name);
     try {
-      const onDisk = statOf(path) && readSource(path);
-      if (onDisk?.text === text) return;
-      if ((onDisk?.text ?? null) !== expected) throw new ClplayError("conflict", `${name} has changed on disk.`);
-      mkdirSync(folderOf(path), { recursive: true });
-      replaceFile(path, encodeSource(text, onDisk?.format ?? plainFormat));
+      if (expected === null) mkdirSync(folderOf(path), { recursive: true });
+      const changed = new ClplayError("conflict", `${name} has changed on disk.`);
+      if (!statOf(folderOf(path))) throw changed;
+      await inTurn(dirname(realTarget(path)), () => {
+        const { text: onDisk = null, format = plainFormat } = statOf(path) ? readSource(path) : {};
+        if (onDisk === text) return;
+        if (onDisk !== expected) throw changed;
+        const beyond = keepEncoding && characterBeyond(text, format);
+        if (beyond)
+          throw new ClplayError("invalidParams", `${name} is not UTF-8, and cannot hold ${beyond}.`, "encoding");
+        replaceFile(path, encodeSource(text, format));
+      });
       this.paths.set(name, path);
     } catch (error) {
       throw fileError(error, "save", name);
     }
+  }
+
+  /** Lets the page touch a project's files. A source's headers in its own folder come along, and are returned. */
+  private admit(project: DiskProject): Record<string, string> {
+    const { root, documentFile, paths } = project;
+    const headers: Record<string, string> = {};
+    for (const [path, text] of documentFile ? [] : headersOf(project).headers) {
+      if (!isInside(root, path)) continue;
+      headers[nameWithin(root, path)] = text;
+      paths.set(nameWithin(root, path), path);
+    }
+    for (const [name, path] of paths) this.paths.set(name, path);
+    if (documentFile) this.paths.set(documentFile.name, this.path);
+    return headers;
+  }
+
+  /** What opening it now would bring. A document names its files itself. */
+  private survey(): { paths: Map<string, string>; folders: string[] } {
+    const { root, isFolder, documentFile } = this.project;
+    const found = { paths: new Map<string, string>(), folders: [root] };
+    if (documentFile) return { ...found, folders: [] };
+    try {
+      if (isFolder || isCSharpFile(this.path))
+        found.folders = walkFolder(root, () => false).folders.map((folder) => resolve(root, folder));
+      const project = loadProject(this.path, this.includeFolders);
+      this.admit(project);
+      found.paths = project.paths;
+    } catch {
+      // It is gone or has no sources just now, which the client hears of its own files.
+    }
+    return found;
   }
 
   private pathOf(name: string): string {

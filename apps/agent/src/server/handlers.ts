@@ -59,7 +59,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       const lane = lanes.laneFor(params.device, params.lane ?? params.document.main);
       const build = await builds.build(project, target, { ...call, lane, timeoutSeconds: params.timeoutSeconds });
       if (build.program) openings.findWorkspace(params.workspace)?.dependOn(build.program.dependencies);
-      return withBuildId(build);
+      return { ...withBuildId(build), unused: build.program?.unused };
     },
     binary: ({ buildId }, { signal }) => builds.binary(buildId, signal),
     async translate({ document }) {
@@ -109,10 +109,10 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       return untilAborted(signal).finally(() => openings.off("opened", on.opened));
     },
 
-    watch: ({ workspace, files }, { on, signal }) => openings.workspace(workspace).watch(files, on, signal),
+    watch: (request, { on, signal }) => openings.workspace(request.workspace).watch(request, on, signal),
 
-    async save({ workspace, name, text, expected }) {
-      await openings.workspace(workspace).save(name, text, expected);
+    async save(request) {
+      await openings.workspace(request.workspace).save(request);
       return {};
     },
 

@@ -1,4 +1,4 @@
-import type { Device } from "@clplay/protocol";
+import { type Device, textFilesOf } from "@clplay/protocol";
 import { baseName, resolve } from "@clplay/protocol/paths";
 import { VIRTUAL_ROOT } from "@clplay/source/includes";
 import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/source/options";
@@ -46,6 +46,7 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
       wrapped: isWrapped,
     },
     dependencies: [...graph.lookedAt],
+    unused: Object.keys(isComplete ? textFilesOf(document) : {}).filter((name) => !files.has(resolve(root, name))),
     wrappedDefines: isWrapped ? formatOptions({ ...options, flags: [], includeFolders: [] }) : undefined,
   };
 }

@@ -11,6 +11,8 @@ export interface PreparedProgram {
   sources: Sources;
   /** Paths on disk that the build depends on, whether or not they are there. */
   dependencies: string[];
+  /** The document's text files that the compiler is not given. */
+  unused?: string[];
   /** As options, the defines that reach the driver as source lines and so are not among the job's. */
   wrappedDefines?: string;
   /** For a binary: what was recorded when it was exported. */

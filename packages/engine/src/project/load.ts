@@ -11,8 +11,10 @@ import {
   fileNameProblem,
   limits,
   parseDocument,
+  textFilesOf,
 } from "@clplay/protocol";
 import { baseName, folderOf, resolve } from "@clplay/protocol/paths";
+import { includedBy } from "@clplay/source/includes";
 import {
   decodeSource,
   decodeText,
@@ -38,8 +40,8 @@ export interface DiskProject extends Project {
 
 const isLinkWithin = (root: string, path: string) => statOf(path)?.isFile() && isReallyInside([root], path);
 
-/** The files below a folder, by relative name. A link to a folder, or to a file elsewhere, is not followed. */
-export function listFolder(root: string, wanted: (name: string) => boolean): string[] {
+/** What lies below a folder, by relative name. A link to a folder, or to a file elsewhere, is not followed. */
+export function walkFolder(root: string, wanted: (name: string) => boolean) {
   const names: string[] = [];
   const folders = [""];
   for (const folder of folders) {
@@ -60,8 +62,10 @@ export function listFolder(root: string, wanted: (name: string) => boolean): str
       );
     }
   }
-  return names.sort();
+  return { names: names.sort(), folders };
 }
+
+export const listFolder = (root: string, wanted: (name: string) => boolean) => walkFolder(root, wanted).names;
 
 /** One unreadable file does not stop the others. */
 export function readSources(root: string, names: string[], onUnreadable: Warn): Record<string, string> {
@@ -87,6 +91,14 @@ function loadFolder(root: string, warn: Warn): Content {
   const files = readSources(root, listFolder(root, isSourceFile), warn);
   const main = likelyMain(files);
   if (!main) throw badInput(`${root} has no OpenCL or C# source files.`);
+  for (let newest = Object.values(files); newest.length > 0; ) {
+    const isIncluded = includedBy(newest);
+    const isWanted = (name: string) => !isSourceFile(name) && !Object.hasOwn(files, name) && isIncluded(name);
+    // What is not text, such as the data of an `#embed`, is left to the build.
+    const more = readSources(root, listFolder(root, isWanted), () => {});
+    Object.assign(files, more);
+    newest = Object.values(more);
+  }
   return { document: { version: DOCUMENT_VERSION, main, files }, paths: pathsOf(root, files), isFolder: true };
 }
 
@@ -121,6 +133,18 @@ function loadDocument(path: string, given: string): Content {
       isSourceFile(name) || (name === document.main && !isBinaryFile(source, readBytes(source, limits.binaryBytes)));
     document.files[name] = isText ? readSource(source).text : { ...file, path: source };
     if (isText) paths.set(name, source);
+  }
+  for (let newest = Object.values(textFilesOf(document)); newest.length > 0; ) {
+    const isIncluded = includedBy(newest);
+    newest = [];
+    for (const [name, file] of Object.entries(document.files)) {
+      if (typeof file === "string" || file.path === undefined || !isIncluded(name)) continue;
+      const { [baseName(file.path)]: source } = readSources(folderOf(file.path), [baseName(file.path)], () => {});
+      if (source === undefined) continue;
+      document.files[name] = source;
+      newest.push(source);
+      paths.set(name, file.path);
+    }
   }
   return { document, paths, documentFile: { name: baseName(path), text } };
 }

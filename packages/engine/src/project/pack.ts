@@ -63,7 +63,8 @@ export function pack(project: DiskProject): { document: ClDocument; headers: str
   const moved = (name: string) => nameWithin(top, resolve(root, name));
   const files = Object.fromEntries([
     ...Object.entries(document.files).map(
-      ([name, file]) => [isSourceFile(name) || ownFiles.has(name) ? moved(name) : name, file] as const,
+      ([name, file]) =>
+        [isSourceFile(name) || ownFiles.has(name) || project.paths.has(name) ? moved(name) : name, file] as const,
     ),
     ...[...headers].map(([path, text]) => [moved(path), text] as const),
   ]);

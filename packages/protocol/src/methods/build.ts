@@ -63,7 +63,11 @@ export const buildMethods = {
       /** Builds of one client, device and lane replace each other. The default is the main file's name. */
       lane: z.string().optional(),
     }),
-    buildResultSchema.extend({ buildId: z.string() }),
+    buildResultSchema.extend({
+      buildId: z.string(),
+      /** The document's text files that the main file cannot reach. */
+      unused: z.array(z.string()).optional(),
+    }),
     { log: textEvent },
   ),
   /** The OpenCL C for a main file in C#; missing where that has errors. */

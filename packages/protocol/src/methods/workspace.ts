@@ -4,6 +4,8 @@ import { method, nothing } from "./method.ts";
 
 const workspaceSchema = z.object({
   id: z.string(),
+  /** What the user named, made absolute. */
+  path: z.string().optional(),
   /** The document's text files that stand for files on disk. */
   files: z.array(z.string()),
   /** Where a `.clplay.json` file was named: its name and its text. */
@@ -38,6 +40,22 @@ export type OpenRequest = z.infer<typeof openRequestSchema>;
 
 const workspace = z.string();
 
+const watchRequestSchema = z.object({
+  workspace,
+  files: z.array(fileNameSchema),
+  /** Also tell of each other file that opening the workspace would bring, now or later. */
+  others: z.boolean().optional(),
+});
+
+const saveRequestSchema = z.object({
+  workspace,
+  name: fileNameSchema,
+  text: sourceTextSchema,
+  expected: z.string().nullable(),
+  /** Refuse a text that the file's encoding cannot hold, where it would else become UTF-8. */
+  keepEncoding: z.boolean().optional(),
+});
+
 export const workspaceMethods = {
   /** Hands a source to the page, and returns a single-use code to open the browser with. */
   open: method(openRequestSchema, z.object({ id: z.string().optional(), code: z.string() })),
@@ -45,16 +63,13 @@ export const workspaceMethods = {
   /** Stays open, and tells of each later `open`. */
   openings: method(nothing, nothing, { opened: openingName }),
   /** Stays open. Tells what each named file holds on disk, at once and after each change; null if it is not there. */
-  watch: method(z.object({ workspace, files: z.array(fileNameSchema) }), nothing, {
+  watch: method(watchRequestSchema, nothing, {
     file: z.object({ name: z.string(), text: z.string().nullable() }),
     /** A header that is not among the named files has changed. */
     header: nothing,
   }),
   /** Writes a file unless the disk holds something other than `expected`. */
-  save: method(
-    z.object({ workspace, name: fileNameSchema, text: sourceTextSchema, expected: z.string().nullable() }),
-    nothing,
-  ),
+  save: method(saveRequestSchema, nothing),
   /** Adds to a document the headers that it uses from the workspace's folders. */
   pack: method(
     z.object({ workspace, document: embeddedDocumentSchema }),

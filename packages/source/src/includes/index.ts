@@ -1,2 +1,3 @@
+export * from "./named.ts";
 export * from "./resolve.ts";
 export * from "./scan.ts";

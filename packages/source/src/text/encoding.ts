@@ -1,12 +1,15 @@
 import { fromLatin1, toLatin1 } from "@clplay/protocol/base64";
 import { badInput, ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
+import { withLineEndsOf } from "./line-ends.ts";
 
 /** How a file was saved, so that it can be saved that way again. */
 export interface TextFormat {
   bom: boolean;
   crlf: boolean;
   latin1: boolean;
+  /** Where its lines do not all end in LF, or all in CRLF: the text as it was. */
+  mixed?: string;
 }
 
 export const plainFormat: TextFormat = { bom: false, crlf: false, latin1: false };
@@ -41,12 +44,20 @@ export function decodeText(bytes: Uint8Array, name: string): { text: string; for
   // Latin-1 has a character for every byte, so saving gives back whatever was not UTF-8.
   const text = utf8 ?? toLatin1(body);
   const crlf = count(text, "\r\n") * 2 > count(text, "\n");
-  return { text: text.replace(/\r\n?/g, "\n"), format: { bom, crlf, latin1: utf8 === undefined } };
+  const isMixed = crlf ? /\r(?!\n)|(?<!\r)\n/.test(text) : text.includes("\r");
+  const format = { bom, crlf, latin1: utf8 === undefined, ...(isMixed && { mixed: text }) };
+  return { text: text.replace(/\r\n?/g, "\n"), format };
 }
 
-export function encodeSource(text: string, { bom, crlf, latin1 }: TextFormat): Uint8Array<ArrayBuffer> {
-  const lines = text.replace(/\r?\n/g, crlf ? "\r\n" : "\n");
-  const body = latin1 && !/[\u0100-\uFFFF]/.test(text) ? fromLatin1(lines) : new TextEncoder().encode(lines);
+/** A character of the text that the file's encoding lacks. With one, the file is saved as UTF-8. */
+export const characterBeyond = (text: string, { latin1 }: TextFormat) =>
+  latin1 ? /[\u0100-\u{10FFFF}]/u.exec(text)?.[0] : undefined;
+
+export function encodeSource(text: string, format: TextFormat): Uint8Array<ArrayBuffer> {
+  const { bom, crlf, latin1, mixed } = format;
+  const usual = crlf ? "\r\n" : "\n";
+  const lines = mixed === undefined ? text.replace(/\r?\n/g, usual) : withLineEndsOf(mixed, text, usual);
+  const body = latin1 && !characterBeyond(text, format) ? fromLatin1(lines) : new TextEncoder().encode(lines);
   const bytes = new Uint8Array((bom ? 3 : 0) + body.length);
   if (bom) bytes.set([0xef, 0xbb, 0xbf]);
   bytes.set(body, bom ? 3 : 0);

@@ -14,6 +14,24 @@ test("a file that is read and saved keeps its bytes", () => {
   fc.assert(unharmed, { seed: 1, numRuns: 500 });
 });
 
+test("mixed line ends stay, on lines that are untouched and on those that are edited", () => {
+  const saved = (original, edit) => {
+    const { text, format } = decodeSource(Buffer.from(original), "k.cl");
+    return Buffer.from(encodeSource(edit(text), format)).toString();
+  };
+  const original = "a\r\n}\nb\r\n}\r\nc\rd\n\r\ne";
+  expect(saved(original, (text) => `}\n${text.replace("d", "D").replace("b\n", "")}\nf`)).toBe(
+    "}\r\na\r\n}\n}\r\nc\rD\n\r\ne\r\nf",
+  );
+  const mixed = fc.string({ unit: fc.constantFrom("a", "b", "\n", "\r", "\r\n") });
+  const lines = fc.string({ unit: fc.constantFrom("a", "b", "\n") });
+  const holds = fc.property(mixed, lines, (old, next) => {
+    expect(saved(old, (text) => text)).toBe(old);
+    expect(decodeSource(Buffer.from(saved(old, () => next)), "k.cl").text).toBe(next);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 2000 });
+});
+
 test("UTF-8 that holds a replacement character is still UTF-8", () => {
   expect(decodeSource(Buffer.from("é \uFFFD"), "k.cl").text).toBe("é \uFFFD");
 });
