@@ -114,7 +114,7 @@ export function TrialTable({ trials, bestIndex }: { trials: Trial[]; bestIndex?:
             ))}
             {trial.message && (
               <td colSpan={RESULT_COLUMNS} className="breakable">
-                {OUTCOMES[trial.outcome]} <span className="muted">{trial.message}</span>
+                {OUTCOMES[trial.outcome]}: <span className="muted">{trial.message}</span>
               </td>
             )}
           </tr>
