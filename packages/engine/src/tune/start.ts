@@ -23,13 +23,13 @@ function outputsOf(start: Execution, scratch: string[]): Record<string, StoredEx
 }
 
 function describeReference(outputs: string[], start: Configuration, own: Map<string, string>): Diagnostic {
-  const held = `With no expect, ${outputs.join(", ")} ${outputs.length > 1 ? "were" : "was"} only held against`;
+  const held = `${outputs.join(", ")} ${outputs.length > 1 ? "were" : "was"} only held against`;
   const chosen = Object.keys(start.defines).filter((name) => own.get(name) !== start.defines[name]);
   if (chosen.length === 0) return { severity: "note", message: `${held} the program as it stands.` };
   return {
     severity: "warning",
     message: `${held} ${describeConfiguration(start)}, the first configuration that meets the constraints, which may be wrong itself.`,
-    hint: `Give ${chosen.join(", ")} a value that you trust among the document's defines, or add an expect.`,
+    hint: `Give ${chosen.join(", ")} a value that you trust among the document's defines, or expect values, a file or another kernel's result.`,
   };
 }
 
@@ -65,7 +65,10 @@ async function startFrom(engine: Engine, start: Configuration, starting: Startin
   const held = outputsOf(execution, outputs.scratch);
   subject.against = { ...subject.against, ...held };
   outputs.changed = changedIn(execution);
-  const names = outputs.changed.filter((name) => Object.hasOwn(held, name));
+  // Another device runs the starting configuration too, and so does a kernel that is its own reference.
+  const isOfStart = ({ name, result }: Execution["buffers"][number]) =>
+    Object.hasOwn(held, name) || setup.buffers[name]?.expect?.device || result.check?.inconclusive === "itself";
+  const names = changedIn({ ...execution, buffers: execution.buffers.filter(isOfStart) });
   if (names.length > 0) subject.report([describeReference(names, start, prepared.ownValues)]);
 }
 

@@ -62,7 +62,7 @@ export async function tune(
     Object.assign(facts, { launch, spaceSize });
     const { launches = setup.launches, tune: spec } = start.project.document;
     on?.started?.({ total: configurations.length, launch, launches, spaceSize });
-    report(start.result.diagnostics);
+    report([...start.fieldWarnings, ...start.result.diagnostics]);
 
     const outputs = { changed: [], scratch: spec?.scratch ?? [] };
     const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];

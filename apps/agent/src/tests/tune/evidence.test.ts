@@ -43,6 +43,17 @@ describe("the starting configuration", () => {
       expect([outcomesOf(result), said(result)]).toEqual([["timed", "timed"], expect.stringContaining("may be wrong")]);
   });
 
+  it.each([{ device: { platform: "Oclgrind" } }, { reference: [{ kernel: "k", local: [4] }] }])(
+    "is still all that there is to go by with the expect %j",
+    async (expected) => {
+      const result = await tune(
+        sweeping(filling("U"), { U: [1, 2] }, { buffers: { o: { expect: expected } }, odd: 1 }),
+      );
+      expect(outcomesOf(result)).toEqual(["timed", "wrong"]);
+      expect(said(result)).toMatch(/^warning: .*odd.*\nwarning: o was only held against U=1/);
+    },
+  );
+
   it.each([
     ["o[0] = 0 * U", "changes no buffer"],
     ["o[0] = NAN * U", "only NaNs"],
