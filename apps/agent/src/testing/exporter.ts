@@ -62,5 +62,5 @@ export function useExporter() {
 }
 
 export function expectPass(result) {
-  expect(result).toMatchObject({ stderr: "", stdout: expect.stringMatching(/\nOK\n$/), status: 0 });
+  expect(result).toMatchObject({ stderr: "", stdout: expect.stringMatching(/\n(PASSED|RAN)\n$/), status: 0 });
 }

@@ -1,4 +1,4 @@
-import type { BufferResult, Check, Diagnostic, Setup } from "@clplay/protocol";
+import type { BufferResult, BufferSpec, Check, Diagnostic, Setup } from "@clplay/protocol";
 import { describeComparison, outcomeOf } from "./comparisons.ts";
 import type { Judgement } from "./verdict.ts";
 
@@ -47,13 +47,14 @@ function guardChecks({ buffers, strayWrites }: Evidence): Check[] {
 }
 
 /** Many kernels leave `const` off their inputs, so a buffer that starts with data of its own may be one. */
+export const isOutput = ({ init, expect }: BufferSpec = {}) =>
+  expect !== undefined || ["zero", "constant"].includes(init?.kind ?? "zero");
+
 function idleOutputs({ buffers, setup }: Evidence): Diagnostic[] {
   const isAllIdle = buffers.every(({ result }) => result.changed === "nothing");
   return buffers.flatMap(({ name, result: { changed, writable } }): Diagnostic[] => {
     if (changed === "toNaN") return [{ severity: "warning", message: `Every value that changed in ${name} is NaN.` }];
-    const { init, expect } = setup.buffers[name] ?? {};
-    const isOutput = writable && (isAllIdle || expect || ["zero", "constant"].includes(init?.kind ?? "zero"));
-    if (changed !== "nothing" || !isOutput) return [];
+    if (changed !== "nothing" || !writable || !(isAllIdle || isOutput(setup.buffers[name]))) return [];
     const hint = "Nothing was written to it, or only what was there already. If it is an input, declare it const.";
     return [{ severity: "warning", message: `${name} is unchanged after the run.`, hint }];
   });

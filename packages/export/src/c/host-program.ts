@@ -35,7 +35,7 @@ function introduction({ name, title }: ExportedRun, { device }: PlanContext): st
     `  Run:    ./${program} [PLATFORM [DEVICE]]`,
     "",
     "PLATFORM and DEVICE are indices from 0; any other argument lists them.",
-    "Exit status: 0 if every check passes, 1 if a build, a run or a check fails, 2 for wrong arguments.",
+    "Exit status: 0 after PASSED or RAN, 1 if a build, a run or a check fails, 2 for wrong arguments.",
   ].map((line) => comment(line).trimEnd());
 }
 

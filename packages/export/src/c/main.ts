@@ -1,4 +1,4 @@
-import { bytesOf, type Plan, type PlannedBuffer } from "@clplay/experiment/plan";
+import { bytesOf, isOwnReference, type Plan, type PlannedBuffer } from "@clplay/experiment/plan";
 import type { Device, DeviceHint } from "@clplay/protocol";
 import type { Declarations } from "./declarations.ts";
 import { transferOf } from "./inputs.ts";
@@ -7,8 +7,15 @@ import { block, comment, label, literal, paragraphs } from "./text.ts";
 const hintArguments = ({ platform, name }: DeviceHint) =>
   [platform, name].map((text) => (text === undefined ? "NULL" : literal(text))).join(", ");
 
-const keepResult = (buffer: PlannedBuffer, declarations: Declarations) =>
-  `buffers.${declarations.nameOf(buffer)}.expected = ${transferOf("download", buffer, declarations)};`;
+/** `isItself` is a condition in C. */
+function keepResult(buffer: PlannedBuffer, declarations: Declarations, isItself: string): string[] {
+  const name = declarations.nameOf(buffer);
+  const change = `change_of_${name}(buffers.${name}.expected, buffers.${name}.input)`;
+  return [
+    `buffers.${name}.expected = ${transferOf("download", buffer, declarations)};`,
+    `buffers.${name}.expected_change = ${isItself} ? ITSELF : ${change};`,
+  ];
+}
 
 /** Does the whole run on each device that some buffers are checked against. */
 function otherDevices({ buffers }: Plan, declarations: Declarations): string[] {
@@ -24,7 +31,8 @@ function otherDevices({ buffers }: Plan, declarations: Declarations): string[] {
       'puts("The run to check against:");',
       "upload_inputs();",
       "run_launches();",
-      ...checked.map((buffer) => keepResult(buffer, declarations)),
+      'check_all_guards("A kernel");',
+      ...checked.flatMap((buffer) => keepResult(buffer, declarations, "other == chosen")),
       "tear_down();",
     ]),
   );
@@ -36,7 +44,7 @@ function embeddedExpectation(buffer: PlannedBuffer, declarations: Declarations):
   if (!fillExpected) return [];
   const name = declarations.nameOf(buffer);
   const array = declarations.embed(`expected_${name}`, bytesOf(buffer), (bytes) => fillExpected(bytes, 0), layout);
-  return [`buffers.${name}.expected = copy_of(${array}, sizeof ${array});`];
+  return [`buffers.${name}.expected = copy_of(${array}, sizeof ${array});`, `buffers.${name}.expected_change = GIVEN;`];
 }
 
 export function mainCode(plan: Plan, device: Device, declarations: Declarations): string[] {
@@ -46,7 +54,8 @@ export function mainCode(plan: Plan, device: Device, declarations: Declarations)
     `puts(${label(`The reference for ${buffer.name}:`)});`,
     "upload_inputs();",
     `reference_${declarations.nameOf(buffer)}();`,
-    keepResult(buffer, declarations),
+    'check_all_guards("The reference kernel");',
+    ...keepResult(buffer, declarations, String(Number(isOwnReference(plan, buffer)))),
   ]);
   const checked = buffers.filter(({ spec }) => spec.expect);
   return paragraphs([
@@ -76,13 +85,13 @@ export function mainCode(plan: Plan, device: Device, declarations: Declarations)
           'puts("The run:");',
           ...withBuffers("upload_inputs();"),
           "run_launches();",
-          `int ok = ${buffers.length > 0 ? "report_results()" : "1"};`,
+          ...withBuffers('check_all_guards("A kernel");'),
+          ...withBuffers("report_results();"),
         ],
         [
           ...checked.map((buffer) => `free(buffers.${declarations.nameOf(buffer)}.expected);`),
           "tear_down();",
-          'puts(ok ? "OK" : "FAILED");',
-          "return ok ? EXIT_SUCCESS : EXIT_FAILURE;",
+          "return print_verdict(&tally);",
         ],
       ]),
     ),

@@ -1,5 +1,6 @@
 import { isFloat } from "@clplay/experiment/data";
 import type { Plan, PlannedBuffer } from "@clplay/experiment/plan";
+import { isOutput } from "@clplay/experiment/verdict";
 import { describeHint, type ScalarName } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import type { Declarations } from "./declarations.ts";
@@ -42,13 +43,30 @@ function checking(buffer: PlannedBuffer, plan: Plan, declarations: Declarations)
   );
   const against = label(describeExpected(buffer, plan));
   return block(
-    `static int check_${declarations.nameOf(buffer)}(const ${type.name} *values, const ${type.name} *expected)`,
+    `static void check_${declarations.nameOf(buffer)}(const ${type.name} *values, const ${type.name} *expected)`,
     [
       `struct check check = {.name = ${label(name)}, .against = ${against}${tolerances.join("")}};`,
-      ...(spec.expect?.device ? ["if (!expected) return unchecked(&check);"] : []),
+      `check.values = ${count * layout.slots.length};`,
+      `check.is_writable = ${Number(buffer.writable)};`,
+      ...(spec.expect?.device ? block("if (!expected)", ["lack_device(&check);", "return;"]) : []),
       ...type.eachValue(count, comparing),
-      "return verdict(&check);",
+      `judge(&check, ${declarations.addressOf(buffer)});`,
     ],
+  );
+}
+
+function changing(place: ValuePlace): string {
+  const [now, before] = ["values", "input"].map((array) =>
+    place.scalar === "half" ? `from_half(${place.in(array)})` : place.in(array),
+  );
+  return isFloat(place.scalar) ? `note_real(&change, ${now}, ${before});` : `if (${now} != ${before}) return VALUES;`;
+}
+
+function findingChange(buffer: PlannedBuffer, declarations: Declarations): string[] {
+  const type = declarations.typeOf(buffer.layout);
+  return block(
+    `static enum change change_of_${declarations.nameOf(buffer)}(const ${type.name} *values, const ${type.name} *input)`,
+    ["enum change change = NOTHING;", ...type.eachValue(buffer.count, changing), "return change;"],
   );
 }
 
@@ -63,26 +81,33 @@ function showing(buffer: PlannedBuffer, declarations: Declarations): string[] {
   ]);
 }
 
-/** Defines `report_results`, which prints every buffer and says whether all meet their expectations. */
+/** Defines `check_all_guards`, and `report_results`, which prints and judges every buffer. */
 export function resultsCode(plan: Plan, declarations: Declarations): string[] {
   if (plan.buffers.length === 0) return [];
+  const isOnlyOutput = plan.buffers.filter(({ writable }) => writable).length === 1;
   const reports = plan.buffers.map((buffer) => {
     const name = declarations.nameOf(buffer);
     return [
       `values = ${transferOf("download", buffer, declarations)};`,
       `show_${name}(values);`,
-      ...(buffer.spec.expect ? [`ok &= check_${name}(values, buffers.${name}.expected);`] : []),
+      ...(buffer.writable || buffer.spec.expect
+        ? [`buffers.${name}.change = change_of_${name}(values, buffers.${name}.input);`]
+        : []),
+      ...(buffer.writable ? [`warn_if_idle(&buffers.${name}, ${Number(isOutput(buffer.spec) || isOnlyOutput)});`] : []),
+      ...(buffer.spec.expect ? [`check_${name}(values, buffers.${name}.expected);`] : []),
       "free(values);",
     ];
   });
   return paragraphs([
     ...plan.buffers.flatMap((buffer) => [
       showing(buffer, declarations),
+      buffer.writable || buffer.spec.expect ? findingChange(buffer, declarations) : [],
       buffer.spec.expect ? checking(buffer, plan, declarations) : [],
     ]),
     block(
-      "static int report_results(void)",
-      paragraphs([["int ok = 1;", "void *values;"], ...reports, ["return ok;"]]),
+      "static void check_all_guards(const char *who)",
+      plan.buffers.map((buffer) => `check_guards(${declarations.addressOf(buffer)}, who);`),
     ),
+    block("static void report_results(void)", paragraphs([["void *values;"], ...reports])),
   ]);
 }

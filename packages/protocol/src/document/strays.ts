@@ -104,3 +104,12 @@ export function checkFields(document: ClDocument): Diagnostic[] {
   if (mistakes.length > 0) throw badInput(mistakes.map(describeStray).join("\n"));
   return strays.map((stray) => ({ severity: "warning", message: describeStray(stray) }));
 }
+
+/** Gives the field another name or, with none, takes it away. */
+export function withStrayMended(document: ClDocument, { path }: StrayField, name?: string): ClDocument {
+  const mended = structuredClone(document);
+  const owner = path.slice(0, -1).reduce<object>((part, key) => Reflect.get(part, key), mended);
+  const key = path.at(-1) ?? "";
+  Object.assign(owner, name && { [name]: Reflect.get(owner, key) }, { [key]: undefined });
+  return mended;
+}

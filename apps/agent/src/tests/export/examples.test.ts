@@ -18,7 +18,7 @@ const names = readdirSync(examples).filter((name) => name.endsWith(".clplay.json
 test.each(names)("%s compiles without a warning, runs on PoCL and passes its checks", async (name) => {
   const result = (await exported(example(name), "pocl"))(VENDORS.pocl);
   expectPass(result);
-  expect(result.stdout).toMatch(/: [\d.]+ ms.* matches /s);
+  expect(result.stdout).toMatch(/: [\d.]+ ms.* matches .*\nPASSED\n$/s);
 });
 
 test("a wrong expectation fails, and names the value", async () => {

@@ -181,5 +181,5 @@ test("a kernel with no buffers prints", async () => {
   const document = documentWith('kernel void k() { printf("hello\\n"); }', {
     launches: [{ kernel: "k", global: [1] }],
   });
-  expect((await exported(document))().stdout).toMatch(/hello\n {2}k: .*\nOK\n$/);
+  expect((await exported(document))().stdout).toMatch(/hello\n {2}k: .*\nRAN\n$/);
 });

@@ -20,7 +20,8 @@ export const comparing = {
   "struct check": `struct check {
   const char *name, *against;
   double abs, rel, ulp;
-  size_t mismatches;
+  int is_writable;
+  size_t values, nans, mismatches;
 };`,
 
   "note_mismatch(": `struct place {
@@ -43,10 +44,14 @@ static int is_allowed(const struct check *check, double error, double magnitude,
   return error <= check->abs || error <= check->rel * magnitude || (check->ulp > 0 && ulps <= check->ulp);
 }`,
 
-  "is_close(": `static int is_close(const struct check *check, double actual, double expected, double ulps) {
+  "is_close(": `static int is_close(struct check *check, double actual, double expected, double ulps) {
   double error = fabs(actual - expected);
   if (actual == expected) return 1;
-  if (!isfinite(error)) return isnan(actual) && isnan(expected);
+  if (isnan(actual) && isnan(expected)) {
+    check->nans++;
+    return 1;
+  }
+  if (!isfinite(error)) return 0;
   return is_allowed(check, error, fabs(expected), ulps);
 }`,
 
@@ -62,17 +67,4 @@ static double ulps_between(cl_ulong a, cl_ulong b, size_t size) {
   "compare_double(": compareReal("double", "cl_ulong", 17, (name) => name),
   "compare_signed(": compareInteger("signed", "long long", "%lld", "fabs((double)expected)"),
   "compare_unsigned(": compareInteger("unsigned", "unsigned long long", "%llu", "(double)expected"),
-
-  "verdict(": String.raw`static int verdict(const struct check *check) {
-  size_t count = check->mismatches;
-  if (count == 0) printf("  %s matches %s.\n", check->name, check->against);
-  else printf("  %s differs from %s in %zu value%s.\n", check->name, check->against, count, count > 1 ? "s" : "");
-  return count == 0;
-}`,
-
-  "unchecked(": String.raw`// A check that cannot be made has failed.
-static int unchecked(const struct check *check) {
-  printf("  %s is checked against %s, which is not on this machine.\n", check->name, check->against);
-  return 0;
-}`,
 };

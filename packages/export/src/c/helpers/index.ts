@@ -4,6 +4,7 @@ import { building } from "./building.ts";
 import { comparing } from "./comparing.ts";
 import { devices } from "./devices.ts";
 import { generating } from "./generating.ts";
+import { judging } from "./judging.ts";
 import { running } from "./running.ts";
 import { timing } from "./timing.ts";
 
@@ -16,6 +17,7 @@ const HELPERS = Object.entries({
   ...running,
   ...generating,
   ...comparing,
+  ...judging,
 });
 
 /** Calls and struct types. The user's text lies in strings and comments, where it is no use of anything. */

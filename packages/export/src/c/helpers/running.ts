@@ -1,23 +1,53 @@
 export const running = {
-  "struct buffer": `struct buffer {
+  "struct buffer": `enum { GUARD_BYTES = 16384 };
+
+// What kernels did to a buffer. Expected values may instead be GIVEN, or come from the run ITSELF.
+enum change { NOTHING, TO_NAN, VALUES, GIVEN, ITSELF };
+
+struct buffer {
   const char *name;
   cl_mem memory;
   size_t size;      // in bytes
   size_t region[3]; // of an image, in pixels
   void *input;      // what every run starts from; zeros until it is filled
   void *expected;
+  enum change change, expected_change;
+  cl_mem guarded; // the buffer between two guards, which show a write just outside it
+  cl_uint guards[2][GUARD_BYTES / 4];
 };`,
+
+  "takes_guards(": `// Oclgrind checks each access itself, against the buffer's true size.
+static int takes_guards(size_t size) {
+  cl_ulong most = 0;
+  clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof most, &most, NULL);
+  return size + 2 * GUARD_BYTES <= most && !strstr(describe(device).platform, "Oclgrind");
+}`,
 
   "create_buffer(": `static void create_buffer(struct buffer *buffer, const char *name, size_t size) {
   cl_int status;
   buffer->name = name;
   buffer->size = size;
   buffer->input = allocate(size);
-  buffer->memory = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &status);
+  int has_guards = takes_guards(size);
+  buffer->memory = clCreateBuffer(context, CL_MEM_READ_WRITE, size + has_guards * 2 * GUARD_BYTES, NULL, &status);
   require(status, "clCreateBuffer", name);
+  buffer->guarded = has_guards ? buffer->memory : NULL;
+  if (!has_guards) return;
+
+  // Floats from 1 to 2 that all differ, so that arithmetic on a guard, or a copy of another, changes it.
+  static cl_uint noise;
+  for (int side = 0; side < 2; side++)
+    for (int i = 0; i < GUARD_BYTES / 4; i++) buffer->guards[side][i] = 0x3f810101 | (noise += 0x9e3779b9) >> 9;
+  cl_buffer_region region = {GUARD_BYTES, size};
+  buffer->memory = clCreateSubBuffer(buffer->guarded, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  require(status, "clCreateSubBuffer", name);
 }`,
 
   "upload_buffer(": `static void upload_buffer(const struct buffer *buffer) {
+  for (int side = 0; buffer->guarded && side < 2; side++)
+    require(clEnqueueWriteBuffer(queue, buffer->guarded, CL_TRUE, side * (GUARD_BYTES + buffer->size), GUARD_BYTES,
+                                 buffer->guards[side], 0, NULL, NULL),
+            "clEnqueueWriteBuffer", buffer->name);
   require(clEnqueueWriteBuffer(queue, buffer->memory, CL_TRUE, 0, buffer->size, buffer->input, 0, NULL, NULL),
           "clEnqueueWriteBuffer", buffer->name);
 }`,
@@ -64,6 +94,7 @@ static void *download_image(const struct buffer *image) {
 
   "release_buffer(": `static void release_buffer(struct buffer *buffer) {
   clReleaseMemObject(buffer->memory);
+  if (buffer->guarded) clReleaseMemObject(buffer->guarded);
   free(buffer->input);
 }`,
 
