@@ -121,7 +121,7 @@ test("finds the race with Check, at its line, and mends it", async ({ playground
   );
   await expect(playground.errorMarkers).toHaveCount(0);
   await playground.button("Check").click();
-  await expect(playground.results).toContainText("No faults found");
+  await expect(playground.results).toContainText(/Passed.*Found no accesses out of bounds, data races/);
 });
 
 test("cancels an endless kernel while builds go on, and runs again", async ({ playground }) => {
@@ -149,6 +149,7 @@ test("pins a run, edits, and sees what changed; then runs on all devices", async
   await playground.button("Show result 1").click();
   await playground.expectValues("o", [7]);
   await playground.tab("All devices").click();
+  await playground.page.getByRole("checkbox", { name: "Run on the simulator too" }).check();
   await playground.button("Run on all devices").click();
   await expect(playground.page.getByRole("table", { name: "All devices" })).toContainText(
     /the reference.*120, expected 300/,

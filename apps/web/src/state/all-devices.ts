@@ -1,7 +1,8 @@
-import type { Device, EventsOf, Listeners, RunResult } from "@clplay/protocol";
+import type { ClDocument, Device, EventsOf, Listeners, RunResult } from "@clplay/protocol";
 import type { BuildVerdict } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
+import type { Drafts } from "./drafts/current.ts";
 import { type Jobs, whyEnded } from "./jobs.ts";
 import { newestOnly } from "./newest.ts";
 import type { Program } from "./program.ts";
@@ -16,23 +17,41 @@ export interface DeviceRow {
   error?: string;
 }
 
+interface AllDevicesState {
+  rows: DeviceRow[];
+  revision?: number;
+  /** Set after a run, which depends on more of the document than a build does. */
+  ranDocument?: ClDocument;
+  withSimulator: boolean;
+}
+
 interface Needs {
+  drafts: Drafts;
   connection: Connection;
   jobs: Jobs;
   devices: Devices;
   program: Program;
 }
 
-export function createAllDevices({ connection, jobs, devices, program }: Needs) {
-  const slice = createSlice<{ rows: DeviceRow[]; revision?: number; isRun?: boolean }>({ rows: [] });
+export function createAllDevices({ connection, jobs, drafts, devices, program }: Needs) {
+  const slice = createSlice<AllDevicesState>({ rows: [], withSimulator: false });
   const nextRound = newestOnly();
 
   /** The chosen device comes first, so that it is the reference if its kernels finish. */
   function begin(isRun: boolean) {
     const { signal, ifNewest } = nextRound();
     const first = devices.selected();
-    const all = devices.get().devices.toSorted((a, b) => Number(b === first) - Number(a === first));
-    slice.set({ rows: all.map((device) => ({ device, log: "" })), revision: program.revision(), isRun });
+    const isWanted = (device: Device) =>
+      !isRun || device === first || device.type !== "simulator" || slice.get().withSimulator;
+    const all = devices
+      .get()
+      .devices.filter(isWanted)
+      .toSorted((a, b) => Number(b === first) - Number(a === first));
+    slice.set({
+      rows: all.map((device) => ({ device, log: "" })),
+      revision: program.revision(),
+      ranDocument: isRun ? drafts.document() : undefined,
+    });
     const update = ifNewest((id: string, change: (row: DeviceRow) => Partial<DeviceRow>) =>
       slice.set(({ rows }) => ({ rows: rows.map((row) => (row.device.id === id ? { ...row, ...change(row) } : row)) })),
     );
@@ -81,6 +100,11 @@ export function createAllDevices({ connection, jobs, devices, program }: Needs) 
       for (const id of ids) fail(id, error);
     }
   }
+
+  drafts.onSwitch(() => {
+    nextRound();
+    slice.set({ rows: [], ranDocument: undefined });
+  });
 
   return { ...slice, build, run };
 }

@@ -1,22 +1,36 @@
 import { formatDuration } from "@clplay/experiment/data";
 import { agreementOf } from "@clplay/experiment/verdict";
-import { firstError, formatBytes, type Kernel } from "@clplay/protocol";
+import { formatBytes, type Kernel } from "@clplay/protocol";
 import { Hammer, Play } from "lucide-react";
 import { Fragment } from "react";
 import type { DeviceRow } from "@/state/all-devices.ts";
 import { totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
+import { Checkbox } from "@/ui/fields.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
-import { usePage, useRevision, useSlice } from "../hooks.ts";
+import { Verdict } from "@/ui/verdict.tsx";
+import { useDocument, usePage, useRevision, useSlice } from "../hooks.ts";
 import { describeFailure } from "./status.tsx";
+
+const SHOWN_ERRORS = 5;
 
 function Outcome({ verdict, run, error }: DeviceRow) {
   if (error || !verdict) return <span className={error ? "warn" : "muted"}>{error ?? "Working…"}</span>;
   if (!verdict.ok) return <span className="bad">{describeFailure(verdict)}</span>;
-  return run && !run.ok ? (
-    <span className="bad">{firstError(run.diagnostics)}</span>
-  ) : (
-    <span className="good">{run ? "Ran" : "Built"}</span>
+  if (!run) return <span className="good">Built</span>;
+  // The next column has the differences between devices.
+  const differences = run.agreement && agreementOf(run.buffers, run.agreement.buffers).reason;
+  const errors = run.diagnostics.filter(
+    ({ severity, message }) => severity === "error" && !differences?.includes(message),
+  );
+  return (
+    <>
+      <Verdict result={run} />{" "}
+      {errors
+        .slice(0, SHOWN_ERRORS)
+        .map(({ message }) => message)
+        .join(" ")}
+    </>
   );
 }
 
@@ -25,7 +39,7 @@ function Agreement({ run }: DeviceRow) {
   if (!run || !agreement) return runId && "the reference";
   const { outcome, reason } = agreementOf(run.buffers, agreement.buffers);
   if (outcome === "passed") return <span className="good">Agrees</span>;
-  return <span className={outcome === "failed" ? "bad" : "muted"}>{reason}</span>;
+  return <span className={outcome === "skipped" ? "muted" : run.ok ? "warn" : "bad"}>{reason}</span>;
 }
 
 function KernelTable({ kernels, label }: { kernels: Kernel[]; label: string }) {
@@ -63,8 +77,11 @@ function KernelTable({ kernels, label }: { kernels: Kernel[]; label: string }) {
 
 export function AllDevices() {
   const { allDevices } = usePage();
-  const { rows, revision, isRun } = useSlice("allDevices");
-  const isOld = useRevision() !== revision;
+  const { rows, revision, ranDocument, withSimulator } = useSlice("allDevices");
+  const hasSimulator = useSlice("devices", ({ devices }) => devices.some(({ type }) => type === "simulator"));
+  const isRun = ranDocument !== undefined;
+  const isEdited = useDocument((document) => isRun && document !== ranDocument);
+  const isOld = useRevision() !== revision || isEdited;
   const headings = ["Device", "Status", "Warnings", "Build time", ...(isRun ? ["Run time", "Agreement"] : [])];
   return (
     <Scroller label="Every device's result">
@@ -75,6 +92,15 @@ export function AllDevices() {
         <Button icon={Play} onClick={allDevices.run}>
           Run on all devices
         </Button>
+        {hasSimulator && (
+          <Checkbox
+            checked={withSimulator}
+            onChange={(checked) => allDevices.set({ withSimulator: checked })}
+            title="Oclgrind is hundreds of times slower than a device, and its time says nothing about one"
+          >
+            Run on the simulator too
+          </Checkbox>
+        )}
         {rows.length > 0 && isOld && <span className="warn">From before the last change.</span>}
       </div>
       {rows.length === 0 ? (
@@ -90,7 +116,7 @@ export function AllDevices() {
                   <td>
                     <Outcome {...row} />
                   </td>
-                  <td>{verdict?.diagnostics.filter(({ severity }) => severity === "warning").length}</td>
+                  <td>{(run ?? verdict)?.diagnostics.filter(({ severity }) => severity === "warning").length}</td>
                   <td className="nowrap">{verdict && formatDuration(verdict.buildMs)}</td>
                   {isRun && <td className="nowrap">{run?.runId && formatDuration(totalMs(run))}</td>}
                   {isRun && (

@@ -2,8 +2,9 @@ import { formatDuration } from "@clplay/experiment/data";
 import { speedAgainst, totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
+import { Verdict } from "@/ui/verdict.tsx";
 import { usePage, useSlice } from "../hooks.ts";
-import { describeOutcome, PinButton } from "./output.tsx";
+import { PinButton } from "./output.tsx";
 
 export function RunHistory() {
   const { runs } = usePage();
@@ -21,8 +22,7 @@ export function RunHistory() {
               </Button>
             </td>
             <td title={run.device?.name}>
-              <span className={run.result.ok ? "good" : "bad"}>{describeOutcome(run)}</span>{" "}
-              <span className="muted">{run.device?.suffix}</span>
+              <Verdict result={run.result} /> <span className="muted">{run.device?.suffix}</span>
             </td>
             <td className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</td>
             <td>{pinned && pinned !== run && speedAgainst(run, pinned)?.text}</td>

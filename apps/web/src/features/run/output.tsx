@@ -1,20 +1,18 @@
+import { describeEvidence } from "@clplay/experiment/verdict";
 import { Pin, PinOff } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import { ownDiagnostics, type Run } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
+import { Verdict } from "@/ui/verdict.tsx";
 import { useDocument, usePage, useRevision, useSlice } from "../hooks.ts";
+import { MistakenFields } from "./mistakes.tsx";
 import { AgainstPinned } from "./pinned.tsx";
 import { KernelOutput, RunningNote } from "./running.tsx";
 import { Timing } from "./timing.tsx";
 import { Animation } from "./views/animation.tsx";
 import { Buffers } from "./views/buffers.tsx";
-
-export function describeOutcome({ result, isCheck }: Run): string {
-  if (!result.ok) return result.build.ok ? "Failed" : "Did not build";
-  return isCheck ? "No faults found" : Object.values(result.buffers).some(({ check }) => check) ? "Passed" : "Ran";
-}
 
 export function PinButton({ run }: { run: Run }) {
   const { runs } = usePage();
@@ -36,6 +34,7 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
   const { marks } = usePage();
   const { result, device } = run;
   const pinned = useSlice("runs", (state) => state.pinned);
+  const evidence = describeEvidence(result).join(" ");
   const revision = useRevision();
   const isOld = useDocument((document) => document !== run.document) || revision !== run.revision;
   return (
@@ -44,7 +43,9 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
         {isReplaced ? (
           <strong className="muted nowrap">Running…</strong>
         ) : (
-          <strong className={result.ok ? "good nowrap" : "bad nowrap"}>{describeOutcome(run)}</strong>
+          <strong>
+            <Verdict result={result} />
+          </strong>
         )}
         <span className="grow clipped muted" title={device?.name}>
           on {device?.name}
@@ -52,6 +53,7 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
         {isOld && <span className="tag warn">before the last change</span>}
         <PinButton run={run} />
       </div>
+      {evidence && <p className="footnote">{evidence}</p>}
       <ProblemList label="Faults" diagnostics={ownDiagnostics(result)} onSelect={marks.reveal} />
       {pinned && pinned !== run && result.runId && <AgainstPinned run={run} pinned={pinned} />}
       {result.runId && <Timing result={result} />}
@@ -78,6 +80,7 @@ export function RunOutput() {
         <Failure>
           <WithCode text={ended.reason} />
         </Failure>
+        <MistakenFields />
         <KernelOutput text={ended.output} />
       </div>
     );

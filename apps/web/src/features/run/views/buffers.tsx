@@ -55,7 +55,7 @@ function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResu
       <span className={stats.nans > 0 ? "warn" : undefined}>
         NaNs <b>{stats.nans}</b>
       </span>
-      {check && (
+      {check && !check.inconclusive && (
         <span className={check.ok ? "good" : "bad"}>
           {check.ok ? `matches ${check.against}` : `${plural(check.mismatches, "value")} unlike ${check.against}`}
         </span>
