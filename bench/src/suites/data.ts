@@ -32,7 +32,17 @@ export async function data(stage: Stage): Promise<void> {
   );
   async function copy(format: "csv" | "npy", bytes: number) {
     const path = await floatsFile(stage, format, bytes);
-    const { pid, done } = stage.start([...CLPLAY, "run", source, "-d", stage.platform, "--arg", `x=${path}`]);
+    const { pid, done } = stage.start([
+      ...CLPLAY,
+      "run",
+      source,
+      "-d",
+      stage.platform,
+      "--timeout",
+      "600",
+      "--arg",
+      `x=${path}`,
+    ]);
     const measured = { peak: await peakPss(pid, done), milliseconds: await done };
     rmSync(path);
     return measured;
