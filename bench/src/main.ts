@@ -6,6 +6,7 @@ import { POCL, Stage } from "./stage.ts";
 import { builds } from "./suites/builds.ts";
 import { commands } from "./suites/commands.ts";
 import { csharp } from "./suites/csharp.ts";
+import { darktableTrial } from "./suites/darktable.ts";
 import { data } from "./suites/data.ts";
 import { editing, typing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
@@ -13,6 +14,7 @@ import { growth } from "./suites/growth.ts";
 import { page } from "./suites/page.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
 import { tuning } from "./suites/tuning.ts";
+import { oclgrind, watching } from "./suites/watching.ts";
 
 const suites: Record<string, (stage: Stage) => Promise<void>> = {
   commands,
@@ -25,6 +27,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   memory,
   data,
   copy,
+  watching,
   tuning,
   csharp,
   growth,
@@ -34,15 +37,18 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { platform: { type: "string", default: POCL } },
 });
-const unknown = positionals.find((name) => !(name in suites));
-if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(suites).join(", ")}.`);
+/** These take many minutes, and run only when named. */
+const trials: typeof suites = { oclgrind, darktable: darktableTrial };
+const known = { ...suites, ...trials };
+const unknown = positionals.find((name) => !(name in known));
+if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(known).join(", ")}.`);
 
 const stage = new Stage(values.platform);
 console.log(
   `${values.platform}; ${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.versions.node}\n\n${HEADER}`,
 );
 for (const name of positionals.length > 0 ? positionals : Object.keys(suites)) {
-  await suites[name]?.(stage);
+  await known[name]?.(stage);
   stage.stopAll();
   await delay(500);
 }

@@ -4,6 +4,7 @@ import { clplay } from "./commands.mjs";
 import { installSystemPackages, onPath } from "./system.mjs";
 
 export const POCL = { what: "PoCL, an OpenCL driver for the CPU", packages: ["ocl-icd-libopencl1", "pocl-opencl-icd"] };
+export const CLANG = { what: "clang, to find the lines of bad accesses and data races", packages: ["clang"] };
 export const CLANGD = { what: "clangd, for instant errors and completion", packages: ["clangd"] };
 
 /** @returns {{ devices: import("@clplay/protocol").Device[], problems: import("@clplay/protocol").DriverProblem[], tools: import("@clplay/protocol").Tool[] }} */
@@ -21,7 +22,7 @@ export async function installTestNeeds() {
     existsSync("/etc/OpenCL/vendors/rusticl.icd") ? [] : { what: "rusticl", packages: ["mesa-opencl-icd"] },
     hasTool(report, "oclgrind") ? [] : { what: "Oclgrind", packages: ["oclgrind"] },
     hasTool(report, "clangd") ? [] : CLANGD,
-    hasTool(report, "clang") ? [] : { what: "clang", packages: ["clang"] },
+    hasTool(report, "clang") ? [] : CLANG,
     onPath("chromium") ? [] : { what: "Chromium", packages: ["chromium", "fonts-dejavu-core"] },
     onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
     onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },

@@ -51,5 +51,6 @@ export const jobs: Jobs = {
 
   firstConfiguration: async (job) => (await import("./space.ts")).firstConfiguration(job),
 
+  watch: async (job, context) => (await import("./watch/watch.ts")).watch(job, context),
   time: async (job, context) => (await import("./run/timing.ts")).time(job, context),
 };

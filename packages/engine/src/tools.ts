@@ -33,9 +33,9 @@ export const installAdvice = (name: string) =>
 /** Programs that clplay works without, and does more with. */
 export function optionalTools(): Tool[] {
   const tools = [
-    { name: "oclgrind", purpose: "Check, which finds bad accesses and data races", path: findOclgrind(process.env) },
+    { name: "oclgrind", purpose: "a second opinion in Check", path: findOclgrind(process.env) },
     { name: "clangd", purpose: "instant errors, completion and formatting in the editor", path: findClangd() },
-    { name: "clang", purpose: "the preprocessed source", path: findClang() },
+    { name: "clang", purpose: "watching kernels in Run and Check, and the preprocessed source", path: findClang() },
   ];
   return tools.map((tool) => (tool.path ? tool : { ...tool, fix: installAdvice(tool.name) }));
 }

@@ -4,6 +4,7 @@ import type { ExportedRun } from "@clplay/export/c";
 import type { Configuration, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 import type { Execution, PlanJob, ReferencesJob, RunEvents, RunJob, TimeJob } from "./run.ts";
+import type { Watch, WatchJob } from "./watch.ts";
 
 export type LoadedDriver = { libraryPath: string } | { failed: "loader" | "library"; reason: string };
 
@@ -33,6 +34,7 @@ interface Jobs {
   export: Job<ExportJob, string>;
   references: Job<ReferencesJob, Pick<Execution, "expectations" | "strayWrites">>;
   run: Job<RunJob, Execution, RunEvents>;
+  watch: Job<WatchJob, Watch>;
   /** A large space takes seconds to go through, in which the agent must answer and a time-out must hold. */
   configurations: Job<SpaceJob, ReturnType<typeof configurationsOf>>;
   firstConfiguration: Job<SpaceJob, Configuration | undefined>;

@@ -29,6 +29,8 @@ export const limits = {
   cachedBuilds: 200,
   workerMemoryBytes: 2 * GiB,
   runBytes: 8 * GiB,
+  shadowBytes: 1 * GiB,
+  treeBytes: 256 * MiB,
   keptResultBytes: 8 * GiB,
   previewValues: 4096,
 } as const;

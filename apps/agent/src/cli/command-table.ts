@@ -69,7 +69,8 @@ export function createCommands(exit: (status: number) => void): Command {
     .description("run, time and check a source, a document or a link")
     .argument("<input>")
     .option("--binary <path>", "run this binary, or the device's own from a folder or a prefix")
-    .option("--check", "run on Oclgrind, to find bad accesses and data races")
+    .option("--check", "also look for data races, uninitialised reads, barrier divergence and more")
+    .option("--no-watch", "do not hold the kernels' accesses against their bounds")
     .option("--repeats <count>", "how many timed repeats to make", count)
     .option("--save <name=file>", "save a whole buffer as raw bytes, .npy, .csv or .png", repeated)
     .option("--abs <tolerance>", "how far several devices' results may differ", amount)
@@ -80,6 +81,7 @@ export function createCommands(exit: (status: number) => void): Command {
   withLaunch(withProgram(program.command("tune")))
     .description("find the fastest right defines and local size")
     .argument("<input>")
+    .option("--no-watch", "do not hold the winner's accesses against their bounds")
     .option("--budget <count>", "try at most this many configurations (default: 100)", count)
     .option("-o, --output <file>", "save all trials as .csv or .json")
     .action(withDrivers(async () => (await import("./commands/tune.ts")).tune));

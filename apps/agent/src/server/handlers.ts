@@ -5,7 +5,6 @@ import type { Engine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { pack } from "@clplay/engine/project/pack";
 import { untilAborted } from "@clplay/engine/promises";
-import { simulatorOf } from "@clplay/engine/run/oclgrind";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
 import { plan } from "@clplay/engine/run/plan";
 import { run } from "@clplay/engine/run/run";
@@ -72,10 +71,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       const { exportProgram } = await import("@clplay/engine/export/export");
       return exportProgram(agent, await orderOf(params), { ...params, signal });
     },
-    async run(params, call) {
-      const device = params.check ? (await simulatorOf(agent)).device.id : params.device;
-      return run(agent, await orderOf({ ...params, device }), { ...params, ...call });
-    },
+    run: async (params, call) => run(agent, await orderOf(params), { ...params, ...call }),
     async runOnDevices(params, { signal, on }) {
       const orders = await Promise.all([...new Set(params.devices)].map((device) => orderOf({ ...params, device })));
       const listenersFor = ({ id }: Device) => ({ log: ({ text }: { text: string }) => on.log({ device: id, text }) });

@@ -86,10 +86,11 @@ export class Sandbox {
 }
 
 /** The two drivers that every test machine must have. */
-export async function testDevices(client) {
+export async function testDevices(client, needsOclgrind = true) {
   const { devices } = await client.call("devices", {});
   const pocl = devices.find(({ platform }) => platform === "Portable Computing Language");
   const oclgrind = devices.find(({ type }) => type === "simulator");
-  if (!pocl || !oclgrind) throw new Error("PoCL and Oclgrind must be installed. `npm test` installs them.");
+  if (!pocl || (needsOclgrind && !oclgrind))
+    throw new Error("PoCL and Oclgrind must be installed. `npm test` installs them.");
   return { pocl, oclgrind };
 }

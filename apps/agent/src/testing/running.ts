@@ -14,7 +14,7 @@ export const range = (length, valueAt = (at) => at) => Array.from({ length }, (_
 export const listOf = (type, values) => ({ type, init: { kind: "values", values } });
 
 /** One agent for a test file. Requests go to PoCL, untimed, unless their parameters say otherwise. */
-export function sharedAgent() {
+export function sharedAgent(env = {}) {
   const agent = {
     sandbox: new Sandbox(),
     call: (method, document, params = {}, options = {}) =>
@@ -27,8 +27,8 @@ export function sharedAgent() {
     },
   };
   beforeAll(async () => {
-    agent.client = await (await agent.sandbox.serve()).connect();
-    Object.assign(agent, await testDevices(agent.client));
+    agent.client = await (await agent.sandbox.serve([], { env })).connect();
+    Object.assign(agent, await testDevices(agent.client, env.CLPLAY_OCLGRIND !== ""));
   });
   afterAll(() => agent.sandbox.dispose());
   return agent;

@@ -9,7 +9,7 @@ export const MODIFIER = IS_MAC ? "Cmd" : "Ctrl";
 const OWN: [keys: string, title: string, action: (store: Store) => unknown][] = [
   ["Enter", "Build", ({ builds }) => builds.buildNow()],
   ["Shift+Enter", "Run", ({ runs }) => runs.run()],
-  ["Alt+Enter", "Check on Oclgrind", ({ runs }) => runs.run(true)],
+  ["Alt+Enter", "Check", ({ runs }) => runs.run(true)],
   [".", "Cancel", ({ jobs }) => jobs.cancelAll()],
   ["S", "Save", ({ saving }) => saving.save()],
   ["O", "Open files", ({ opener }) => pickToOpen().then(opener.openFiles)],

@@ -56,7 +56,7 @@ export function Toolbar() {
         <Button
           icon={ShieldCheck}
           disabled={disabled}
-          title="Find bad accesses and data races, on Oclgrind"
+          title="Find data races, uninitialised reads, barrier divergence and more, on this device"
           onClick={() => runs.run(true)}
         >
           Check

@@ -10,6 +10,7 @@ export const runTabs = ["Output", "Arguments", "History", "Tune"] as const;
 const schema = z.object({
   theme: z.enum(["light", "dark"]).optional().catch(undefined),
   buildsAsYouType: z.boolean().catch(true),
+  watchesBounds: z.boolean().catch(true),
   /** Unset, the devices show where the window is wide enough. */
   showsDevices: z.boolean().optional().catch(undefined),
   deviceId: z.string().optional().catch(undefined),

@@ -6,6 +6,7 @@ import type { DiskSync } from "./disk/sync.ts";
 import type { Drafts } from "./drafts/current.ts";
 import { isTrusted, mayBuild } from "./drafts/draft.ts";
 import type { Messages } from "./messages.ts";
+import type { Preferences } from "./preferences.ts";
 import { createSlice } from "./slice.ts";
 
 interface Needs {
@@ -14,12 +15,13 @@ interface Needs {
   drafts: Drafts;
   devices: Devices;
   disk: DiskSync;
+  preferences: Preferences;
 }
 
 export type Program = ReturnType<typeof createProgram>;
 
 /** What the compilers are given, and whether they may have it. */
-export function createProgram({ connection, messages, drafts, devices, disk }: Needs) {
+export function createProgram({ connection, messages, drafts, devices, disk, preferences }: Needs) {
   /** Counts the changes to anything that a build depends on. An answer is shown as current only for the present count. */
   const slice = createSlice({ revision: 0 });
   const revision = () => slice.get().revision;
@@ -38,15 +40,22 @@ export function createProgram({ connection, messages, drafts, devices, disk }: N
   };
   for (const source of [drafts, devices, disk]) source.subscribe(update);
 
-  function runParams(device = devices.selected()): ProgramParams & { adapt: true } {
+  function runParams(device = devices.selected()): ProgramParams & { adapt: true; watch: boolean } {
     const { document, disk } = drafts.current();
     if (!device) throw badInput("There is no device to use.");
-    return { device: device.id, document, workspace: disk?.id, trusted: isTrusted(drafts.current()), adapt: true };
+    return {
+      device: device.id,
+      document,
+      workspace: disk?.id,
+      trusted: isTrusted(drafts.current()),
+      adapt: true,
+      watch: preferences.get().watchesBounds,
+    };
   }
 
   /** Leaves out data and launches, which can be large and which no compiler reads. */
   function buildParams(device?: Device): ProgramParams {
-    const { adapt: _, document, ...params } = runParams(device);
+    const { adapt: _adapt, watch: _watch, document, ...params } = runParams(device);
     const { version, main, options, defines, platformOptions } = document;
     const files = Object.fromEntries(
       Object.entries(document.files).filter(([name, file]) => typeof file === "string" || name === main),

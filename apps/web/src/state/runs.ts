@@ -70,8 +70,8 @@ export const totalMs = (result: RunResult) => timingOf(result)?.medianMs ?? 0;
 
 /** How one run's time compares with another's. The simulator's says nothing about a device's, or about a change. */
 export function speedAgainst(run: Run, other: Run): { text: string; isWithinNoise: boolean } | undefined {
-  const [now, before] = [run, other].map(({ device, isCheck, result }) =>
-    isCheck || device?.type === "simulator" ? undefined : timingOf(result),
+  const [now, before] = [run, other].map(({ device, result }) =>
+    device?.type === "simulator" ? undefined : timingOf(result),
   );
   if (!now?.medianMs || !before?.medianMs) return undefined;
   const ratio = before.medianMs / now.medianMs;

@@ -17,7 +17,8 @@ import {
 import type { StrayWrite } from "@clplay/experiment/verdict";
 import type { Device, TimedBy } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { DeviceMemory, GUARD_BYTES } from "./memory.ts";
+import { GUARD_BYTES } from "@clplay/source/watch/record";
+import { DeviceMemory } from "./memory.ts";
 
 /** Buffers that stay on the device from one plan to the next, by what they hold. A sweep runs on the same ones. */
 export type KeptBuffers = Map<string, DeviceMemory>;
@@ -126,8 +127,14 @@ export class LoadedPlan {
     const known = this.kernels.get(launch);
     const kernel = known ?? createKernel(this.program, launch.kernel);
     this.kernels.set(launch, kernel);
+    this.setArguments(kernel, launch, step, known !== undefined);
+    return this.enqueue(kernel, launch);
+  }
+
+  /** A kernel that has had them once needs only those that change with the step. */
+  setArguments(kernel: Handle, launch: PlannedLaunch, step: number, hasHadThem = false): void {
     for (const [index, argument] of launch.args.entries()) {
-      if (known && argument.argument.expr === undefined) continue;
+      if (hasHadThem && argument.argument.expr === undefined) continue;
       const bytes = this.bytesOf(argument, step);
       about(`argument ${argument.parameter.name}`, () =>
         call(
@@ -139,6 +146,10 @@ export class LoadedPlan {
         ),
       );
     }
+  }
+
+  /** Runs a kernel with a launch's sizes, and returns its time. */
+  enqueue(kernel: Handle, launch: PlannedLaunch): number {
     const [offset = null, global = null, local = null] = [launch.offset, launch.global, launch.local].map(
       (sizes) => sizes && words(...sizes),
     );

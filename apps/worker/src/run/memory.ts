@@ -5,12 +5,11 @@ import { queueOf } from "@clplay/cl-core/native/queue";
 import { stopwatchOf } from "@clplay/cl-core/native/stopwatch";
 import { ChangeFinder, chunksOf, Elements, type Fill, randomWord } from "@clplay/experiment/data";
 import { about, bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
+import { GUARD_BYTES } from "@clplay/source/watch/record";
 
 const READ_WRITE = 1;
 const REGION = 0x1220;
 const [LATER, BLOCKING] = [0, 1];
-/** A multiple of every device's alignment for sub-buffers. */
-export const GUARD_BYTES = 16_384;
 
 const DIFFERENT_GUARDS = 1024;
 

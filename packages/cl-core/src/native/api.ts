@@ -50,6 +50,7 @@ const commands = {
   clEnqueueReadBuffer: [HANDLE, HANDLE, UINT, SIZE, SIZE, MEMORY, ...EVENTS],
   clEnqueueWriteBuffer: [HANDLE, HANDLE, UINT, SIZE, SIZE, MEMORY, ...EVENTS],
   clEnqueueCopyBuffer: [HANDLE, HANDLE, HANDLE, SIZE, SIZE, SIZE, ...EVENTS],
+  clEnqueueFillBuffer: [HANDLE, HANDLE, MEMORY, SIZE, SIZE, SIZE, ...EVENTS],
   clEnqueueReadImage: [HANDLE, HANDLE, UINT, MEMORY, MEMORY, SIZE, SIZE, MEMORY, ...EVENTS],
   clEnqueueWriteImage: [HANDLE, HANDLE, UINT, MEMORY, MEMORY, SIZE, SIZE, MEMORY, ...EVENTS],
   clGetEventProfilingInfo: [HANDLE, ...INFO],

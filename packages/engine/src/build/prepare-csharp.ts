@@ -40,7 +40,7 @@ export async function kernelFilesOf(document: ClDocument): Promise<string[]> {
   return [...new Set([...kernels.map(({ file }) => file), ...broken])].sort();
 }
 
-export async function prepareCSharp({ document }: Project, device: Device): Promise<PreparedProgram> {
+export async function prepareCSharp({ document, isTrusted }: Project, device: Device): Promise<PreparedProgram> {
   const { kernels, diagnostics, files } = await translationOf(document);
   const [kernel, second] = kernels;
   if (!kernel && hasErrors(diagnostics)) throw new SourceErrors(diagnostics);
@@ -52,7 +52,7 @@ export async function prepareCSharp({ document }: Project, device: Device): Prom
   if (kernel.code === undefined) throw new SourceErrors([...kernel.diagnostics, ...diagnostics]);
   const generated = { ...document, ...documentOf(`${kernel.name}.cl`, kernel.code) };
   return {
-    ...prepareSource({ document: generated }, device),
+    ...prepareSource({ document: generated, isTrusted }, device),
     file: document.main,
     toUserPlace: (diagnostic) => toCSharpPlace(diagnostic, kernel, files),
   };

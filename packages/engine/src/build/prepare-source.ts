@@ -38,6 +38,7 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
   return {
     file: document.main,
     device,
+    project,
     job: keyed(device, document.main, job, isComplete),
     sources: {
       main: document.main,

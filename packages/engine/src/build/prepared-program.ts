@@ -2,12 +2,15 @@ import { createHash, randomUUID } from "node:crypto";
 import type { ProgramJob } from "@clplay/jobs/program";
 import type { BinaryRecord, Device, Diagnostic } from "@clplay/protocol";
 import type { Sources } from "@clplay/source/diagnostics";
+import type { Project } from "../project/includes.ts";
 
 /** A project made ready for one device. */
 export interface PreparedProgram {
   file: string;
   device: Device;
   job: ProgramJob;
+  /** The OpenCL C that the driver gets, which for C# is the translation. A binary has none. */
+  project?: Project;
   sources: Sources;
   /** Paths on disk that the build depends on, whether or not they are there. */
   dependencies: string[];

@@ -34,6 +34,8 @@ const REPEATABLE = new Set<number | null>([
 export interface BuildOptions extends CallOptions<EventsOf<"build">> {
   timeoutSeconds?: number;
   lane?: Lane;
+  /** Learns of the program before the driver has built it. */
+  onPrepared?(program: PreparedProgram): void;
   /** With `run`, the worker that builds is the one that will run the program. */
   role?: Role;
   /** A sweep's many programs would push the editor's out of the cache, and each must be built in its own worker. */
@@ -71,6 +73,7 @@ export class BuildService {
       lane?.supersede("");
       return { project, target, result: resultOfError(project.document.main, target.device, error), error };
     }
+    options.onPrepared?.(program);
     const { key } = program.job;
     const build = (stop?: AbortSignal) => this.cachedOrBuilt(program, target, { ...options, signal: stop });
     const isCached = this.cache.has(key);

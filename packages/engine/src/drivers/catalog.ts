@@ -72,6 +72,10 @@ export class DeviceCatalog {
     };
   }
 
+  hasDriver(fits: (driver: Driver) => boolean): boolean {
+    return this.entries.some(({ driver }) => fits(driver));
+  }
+
   /** The drivers that have been asked and have not answered. */
   get silent(): Driver[] {
     return this.entries.filter(({ started, probe }) => started && !probe).map(({ driver }) => driver);

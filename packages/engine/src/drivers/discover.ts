@@ -26,8 +26,10 @@ function registered(env: NodeJS.ProcessEnv): { vendors: string; files: string[];
   return { vendors, files: [], libraries: /\.so(\.\d+)*$/.test(vendors) ? [...libraries, vendors] : libraries };
 }
 
-/** Oclgrind does not register itself, so it is looked for beside each folder of programs. */
+/** Oclgrind does not register itself, so it is looked for beside each folder of programs, unless the variable names its library. */
 export function findOclgrind(env: NodeJS.ProcessEnv): string | undefined {
+  if (env.CLPLAY_OCLGRIND !== undefined)
+    return statOf(env.CLPLAY_OCLGRIND)?.isFile() ? resolve(env.CLPLAY_OCLGRIND) : undefined;
   const prefixes = [...(env.PATH ?? "").split(delimiter).filter(Boolean).map(dirname), "/usr", "/usr/local"];
   const folders = prefixes.flatMap((prefix) =>
     ["lib/oclgrind", "lib", "lib64"].map((folder) => resolve(prefix, folder)),
@@ -48,6 +50,7 @@ export function discoverDrivers(
   const drivers: Driver[] = [];
   const add = (driver: Driver) => {
     if (drivers.some(({ library }) => library === driver.library)) return;
+    if (isOclgrind(driver) && env.CLPLAY_OCLGRIND === "") return;
     drivers.push(
       drivers.some(({ name }) => name === driver.name) ? { ...driver, name: driver.library ?? driver.name } : driver,
     );

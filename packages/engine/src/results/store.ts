@@ -30,7 +30,7 @@ const KEPT_RUNS = 100;
 const elementsOf = ({ path, layout }: StoredBuffer, first: number, count: number) =>
   new Elements(layout, readRange(path, first * layout.size, count * layout.size));
 
-async function compareBuffers(
+export async function compareBuffers(
   actual: StoredBuffer,
   expected: StoredBuffer | undefined,
   label: string,

@@ -65,7 +65,8 @@ export async function buildToLaunch(
   const build = await builds.build(project, target, options);
   if (!isBuilt(build)) return { ...build, kernels: [], fieldWarnings };
   // Some devices, such as FPGAs, have no compiler, so a binary must run even where its source does not build.
-  const source = order.source && (await builds.build(order.source, target, { ...options, on: undefined }));
+  const source =
+    order.source && (await builds.build(order.source, target, { ...options, on: undefined, onPrepared: undefined }));
   const kernels = build.result.kernels.map((kernel) => ({
     ...kernel,
     parameters: kernel.parameters ?? source?.result.kernels.find(({ name }) => name === kernel.name)?.parameters,

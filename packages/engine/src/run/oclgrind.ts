@@ -1,21 +1,12 @@
 import type { Judgement } from "@clplay/experiment/verdict";
-import { type Check, ClplayError } from "@clplay/protocol";
+import type { Check, ClplayError } from "@clplay/protocol";
 import { OCLGRIND_CHECKS } from "@clplay/source/diagnostics";
 import type { Target } from "../drivers/catalog.ts";
-import type { Engine } from "../engine.ts";
 import type { Driver } from "../pool/driver.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { isCrash } from "../pool/process.ts";
 import type { Findings } from "./findings.ts";
 import { type RunOrder, withDocument } from "./launchable.ts";
-
-export async function simulatorOf({ catalog }: Engine): Promise<Target> {
-  const target = await catalog.find(({ type }) => type === "simulator");
-  if (target) return target;
-  const message =
-    "Check needs Oclgrind, which is not installed. On Debian and Ubuntu: `sudo apt-get install oclgrind`.";
-  throw new ClplayError("notFound", message, "missingTool");
-}
 
 type Watches = NonNullable<Driver["watches"]>;
 const variants = new WeakMap<WorkerPool, Map<string, WorkerPool>>();
@@ -29,10 +20,10 @@ function watching({ device, pool }: Target, watches: Watches): Target {
 }
 
 /** An order for the simulator, as Check runs it. */
-export function forCheck(order: RunOrder): RunOrder {
+export function forCheck(order: RunOrder, watches: Watches = ["races", "uninitialised"]): RunOrder {
   // The optimiser removes some bad accesses, and moves others away from their lines.
   const options = `${order.project.document.options ?? ""} -cl-opt-disable`;
-  return { ...withDocument(order, { options }), target: watching(order.target, ["races", "uninitialised"]) };
+  return { ...withDocument(order, { options }), target: watching(order.target, watches) };
 }
 
 /**
@@ -42,7 +33,13 @@ export function forCheck(order: RunOrder): RunOrder {
 export function watchingLess(target: Target, findings: Findings, errors: (ClplayError | undefined)[]) {
   if (errors.some((error) => error?.reason === "tooLargeToWatch")) return watching(target, []);
   const gaveUp = findings.summary().gaveUp || errors.some(isCrash);
-  return gaveUp && target.pool.driver.watches?.includes("uninitialised") ? watching(target, ["races"]) : undefined;
+  const { watches = [] } = target.pool.driver;
+  return gaveUp && watches.includes("uninitialised")
+    ? watching(
+        target,
+        watches.filter((what) => what === "races"),
+      )
+    : undefined;
 }
 
 const TOO_LARGE = "The buffers are too large for Oclgrind to look for races and uninitialised reads.";

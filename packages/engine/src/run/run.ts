@@ -1,27 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { launchResultsOf, totalOf } from "@clplay/experiment/data";
-import { CHECK_HINT, type Judgement, judge, together, verdictOf, withJudgement } from "@clplay/experiment/verdict";
-import type { Execution } from "@clplay/jobs/run";
+import { together, verdictOf, withJudgement } from "@clplay/experiment/verdict";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
-import {
-  type CallOptions,
-  ClplayError,
-  type EventsOf,
-  isErrorOf,
-  limits,
-  type ParamsOf,
-  type RunResult,
-  type Setup,
-} from "@clplay/protocol";
+import type { CallOptions, EventsOf, ParamsOf, RunResult } from "@clplay/protocol";
 import { isBuilt, withBuildId } from "../build/built.ts";
 import { doubtsOfBinary } from "../build/doubts.ts";
-import { CappedText } from "../capped-text.ts";
+import type { PreparedProgram } from "../build/prepared-program.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
-import { isCrash } from "../pool/process.ts";
-import { execute } from "./execute.ts";
-import { type Expectations, expectationsOf } from "./expectations.ts";
-import { Findings } from "./findings.ts";
 import {
   buildToLaunch,
   type Launchable,
@@ -29,76 +13,47 @@ import {
   type LaunchOptions,
   type RunOrder,
 } from "./launchable.ts";
-import { forCheck, judgeFindings, watchingLess } from "./oclgrind.ts";
+import { forCheck } from "./oclgrind.ts";
+import { runProgram } from "./program.ts";
+import { inspect } from "./watch/inspection.ts";
+import { startParsing } from "./watch/parse.ts";
 
 export interface RunOptions
   extends LaunchOptions,
     CallOptions<EventsOf<"run">>,
-    Pick<ParamsOf<"run">, "check" | "repeats" | "values" | "frames"> {}
+    Pick<ParamsOf<"run">, "check" | "watch" | "repeats" | "values" | "frames"> {}
+
+/** The simulator watches by itself. */
+const isWatched = ({ device }: Target, { check, watch = true }: RunOptions) =>
+  device.type !== "simulator" && (check || watch);
+
+const NOT_RUN = {
+  severity: "note",
+  message:
+    "The program itself was not run, since these faults could bring down or hang the device. So there are no values or times.",
+} as const;
 
 /** Builds in the worker that will run the program, so that the driver builds it once. */
 export function buildToRun(engine: Engine, order: RunOrder, options: RunOptions): Promise<LaunchableBuild> {
-  return buildToLaunch(engine, options.check ? forCheck(order) : order, { ...options, role: "run" });
+  const { target } = order;
+  if (!isWatched(target, options))
+    return buildToLaunch(engine, options.check ? forCheck(order) : order, { ...options, role: "run" });
+  const onPrepared = (program: PreparedProgram) => startParsing(engine, program, target);
+  return buildToLaunch(engine, order, { ...options, role: "run", onPrepared });
 }
 
-function keep({ store }: Engine, execution: Execution, folder: string, { device }: Target): Partial<RunResult> {
-  const { buffers, setup, transfers } = execution;
-  const runId = randomUUID();
-  const stored = buffers.map(
-    ({ name, path, result: { values: _, ...result } }) => [name, { ...result, path }] as const,
-  );
-  store.add(runId, { folder, label: device.name, buffers: new Map(stored) });
-  const launches = launchResultsOf(execution.launches, execution.samples);
-  return {
-    runId,
-    setup,
-    launches,
-    total: totalOf(execution.samples),
-    timedBy: execution.timedBy,
-    transfers,
-    buffers: Object.fromEntries(buffers.map(({ name, result }) => [name, result])),
-  };
-}
-
-function kernelsNotRun({ kernels }: Launchable, { launches, buffers }: Setup): string[] {
-  const all = [...launches, ...Object.values(buffers).flatMap(({ expect }) => expect?.reference ?? [])];
-  return kernels.map(({ name }) => name).filter((name) => !all.some(({ kernel }) => kernel === name));
-}
-
-interface Attempt {
-  outcome: Partial<RunResult>;
-  judgement: Judgement;
-  /** Set where the simulator may get further if it watches for less. */
-  retryOn?: Target;
-}
-
-async function attempt(engine: Engine, build: Launchable, options: RunOptions): Promise<Attempt> {
-  const { signal, timeoutSeconds, on, repeats, frames, values = limits.previewValues } = options;
-  const output = new CappedText("The output", limits.printfBytes, on?.output);
-  const findings = build.target.device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
-  const ended = (outcome: Partial<RunResult>, error: ClplayError | undefined, ...own: Judgement[]): Attempt => {
-    const found = findings && judgeFindings(findings, build.target, options.check === true && !error);
-    const retryOn = findings && watchingLess(build.target, findings, [error, expected.error]);
-    return { outcome: { ...outcome, output: output.text }, judgement: together(found, ...own), retryOn };
-  };
-  const folder = scratchFolder("run");
-  let expected: Expectations = {};
+/** The rewritten kernels go first, since they survive what the user's own may not. */
+async function runWatched(engine: Engine, build: Launchable, options: RunOptions) {
+  const folder = scratchFolder("watch");
   try {
-    expected = await expectationsOf(engine, build, { signal, timeoutSeconds, folder, onStderr: findings?.add });
-    const { against = {}, strayWrites = [] } = expected;
-    const listening = { signal, timeoutSeconds, on, onStdout: output.add, onStderr: findings?.add ?? output.add };
-    const execution = await execute(engine, build, { folder, against, repeats, values, frames }, listening);
-    const judged = judge({ ...execution, strayWrites: [...execution.strayWrites, ...strayWrites] });
-    const outcome = { ...keep(engine, execution, folder, build.target), notRun: kernelsNotRun(build, execution.setup) };
-    return ended(outcome, undefined, { diagnostics: execution.warnings }, judged, expected);
-  } catch (error) {
+    const { judgement: found, isUnsafe, setup, conclude } = await inspect(engine, build, { ...options, folder });
+    if (isUnsafe) return { outcome: { setup }, judgement: together(found, { diagnostics: [NOT_RUN] }) };
+    const hasBadAccess = found.checks.some(({ name, outcome }) => name === "bounds" && outcome === "failed");
+    const repeats = options.repeats ?? (options.check || hasBadAccess ? 0 : undefined);
+    const { outcome, judgement, execution } = await runProgram(engine, build, { ...options, repeats, hasBadAccess });
+    return { outcome, judgement: together(execution ? await conclude(execution) : found, judgement) };
+  } finally {
     removeFolder(folder);
-    if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
-    // On a CPU, a bad access crashes the worker.
-    const hint = (isCrash(error) || error.reason === "kernelFault") && !findings ? CHECK_HINT : undefined;
-    const fault: Judgement = { diagnostics: [{ severity: "error", message: error.message, hint }] };
-    // A plan that breaks a rule has stopped the references in the same way.
-    return ended({}, error, fault, expected.error?.message === error.message ? {} : expected);
   }
 }
 
@@ -117,8 +72,7 @@ export async function runBuilt(engine: Engine, build: LaunchableBuild, options: 
   const built = withJudgement({ ...blank, build: withBuildId(build) }, build.result, "build");
   if (!isBuilt(build)) return built;
 
-  let last = await attempt(engine, build, options);
-  while (last.retryOn) last = await attempt(engine, { ...build, target: last.retryOn }, options);
+  const last = await (isWatched(build.target, options) ? runWatched : runProgram)(engine, build, options);
   const diagnostics = [...build.fieldWarnings, ...doubtsOfBinary(build.program.record, build.source?.program)];
   return withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
 }

@@ -6,7 +6,7 @@ import { withResolvers } from "../promises.ts";
 import type { Turns } from "../scheduling/turns.ts";
 import type { TrialRunner as RealRunner } from "./trial-runner.ts";
 
-type TrialRunner = Pick<RealRunner, "build" | "check" | "time">;
+type TrialRunner = Pick<RealRunner, "build" | "check" | "time" | "watch">;
 
 /** Fewer than a worker keeps, so that each program is still built when it is timed. */
 const MOST_UNTIMED_PROGRAMS = 6;
@@ -112,6 +112,17 @@ export class Sweep {
       const pair = [leader, ...others.filter(({ finalist }) => finalist).slice(0, 1)];
       for (let round = 0; round < CHALLENGE_ROUNDS; round++) await this.timeAgain(pair);
       this.makeFinalists([leader]);
+    }
+  }
+
+  /** Watches the winner, and then the next while that shows a fault. */
+  async watchWinner(): Promise<void> {
+    for (;;) {
+      const [leader] = ranked([...this.trials.values()]);
+      const failure = leader && (await this.runners.get(leader.index)?.watch(leader));
+      if (!leader || !failure) return;
+      this.record({ ...leader, ...failure, ok: false });
+      await this.settleWinner();
     }
   }
 

@@ -8,6 +8,7 @@ import {
   type Outputs,
   withConfiguration,
 } from "@clplay/experiment/tuning";
+import { judgeSighting, together } from "@clplay/experiment/verdict";
 import type { Execution, Repeats, StoredExpectation } from "@clplay/jobs/run";
 import { removeFolder, scratchRoot } from "@clplay/jobs/scratch";
 import {
@@ -17,6 +18,7 @@ import {
   firstError,
   isErrorOf,
   limits,
+  placeOf,
   type Setup,
 } from "@clplay/protocol";
 import { isBuilt } from "../build/built.ts";
@@ -25,6 +27,7 @@ import type { WorkerPool } from "../pool/pool.ts";
 import { WorkerLost } from "../pool/process.ts";
 import { dispatchRun, dispatchTiming } from "../run/dispatch.ts";
 import { buildToLaunch, type Launchable, withDocument } from "../run/launchable.ts";
+import { watch } from "../run/watch/watch.ts";
 
 /** What all runners of a sweep share. The starting configuration settles `against`, `outputs` and `runSeconds`. */
 export interface Subject {
@@ -98,6 +101,22 @@ export class TrialRunner {
     } finally {
       removeFolder(folder);
     }
+  }
+
+  /** Holds a configuration's accesses against their bounds. A fault that the outputs do not show must not win. */
+  async watch(configuration: Configuration): Promise<Failure | undefined> {
+    const { signal, buildSeconds, report } = this.subject;
+    const outcome = await watch(this.engine, this.launchableFor(configuration), {
+      signal,
+      timeoutSeconds: buildSeconds,
+    });
+    const { checks, diagnostics } = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
+    const fault = diagnostics.find(({ severity }) => severity === "error");
+    if (fault) return { outcome: "wrong", message: `${placeOf(fault)}: ${fault.message}` };
+    report(
+      checks.flatMap(({ reason }) => (reason ? { severity: "note", message: `The winner's bounds. ${reason}` } : [])),
+    );
+    return undefined;
   }
 
   /** The times of all launches together. The caller has the device's turn. */

@@ -22,7 +22,9 @@ import { START_LOOK, Sweep } from "./sweep.ts";
 import { ownPool, startHelpers } from "./sweep-workers.ts";
 import { TrialRunner } from "./trial-runner.ts";
 
-export interface TuneOptions extends LaunchOptions, CallOptions<EventsOf<"tune">> {}
+export interface TuneOptions extends LaunchOptions, CallOptions<EventsOf<"tune">> {
+  watch?: boolean;
+}
 
 /** Finds the fastest right configuration. When cancelled, it returns what it has measured. */
 export async function tune(
@@ -84,6 +86,7 @@ export async function tune(
     }
     await sweep.finals();
     await sweep.settleWinner();
+    if (options.watch !== false) await sweep.watchWinner();
   } catch (error) {
     if (!isErrorOf(error, "cancelled")) throw error;
   } finally {

@@ -60,8 +60,8 @@ function idleOutputs({ buffers, setup }: Evidence): Diagnostic[] {
   });
 }
 
-/** All that a run's own buffers say. */
-export function judge(evidence: Evidence): Required<Judgement> {
+/** All that a run's own buffers say. Where stray writes are known with their lines, they are not listed again. */
+export function judge(evidence: Evidence, areStraysKnown = false): Required<Judgement> {
   const expects = evidence.buffers.flatMap(({ name, result, result: { check } }): Check[] =>
     check
       ? [{ name: "expect", buffer: name, outcome: outcomeOf(check), reason: describeComparison(name, result, check) }]
@@ -72,6 +72,10 @@ export function judge(evidence: Evidence): Required<Judgement> {
   );
   return {
     checks: [...guardChecks(evidence), ...expects],
-    diagnostics: [...faultsOf(evidence), ...idleOutputs(evidence), ...doubts],
+    diagnostics: [
+      ...faultsOf(areStraysKnown ? { ...evidence, strayWrites: [] } : evidence),
+      ...idleOutputs(evidence),
+      ...doubts,
+    ],
   };
 }

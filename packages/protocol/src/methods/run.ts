@@ -133,6 +133,8 @@ const place = { runId: z.string(), buffer: z.string() };
 const index = z.int().nonnegative();
 
 const runParams = planParams.extend({
+  /** With `false`, the kernels' accesses are not held against their bounds. */
+  watch: z.boolean().optional(),
   /** Timed repeats; the default depends on how long one takes. */
   repeats: index.max(10_000).optional(),
   values: index.max(limits.previewValues).optional(),
@@ -144,7 +146,7 @@ export const runMethods = {
   export: method(planParams, z.object({ name: z.string(), text: z.string() })),
   run: method(
     runParams.extend({
-      /** Runs on Oclgrind, whatever `device` says. */
+      /** Also looks for races, uninitialised reads, barrier divergence and faults of alignment and arithmetic. */
       check: z.boolean().optional(),
       frames: z.boolean().optional(),
     }),
@@ -153,7 +155,7 @@ export const runMethods = {
       log: textEvent,
       output: textEvent,
       progress: progressSchema,
-      /** What Oclgrind has found so far. */
+      /** What has been found so far. */
       findings: z.object({ diagnostics: z.array(diagnosticSchema) }),
       /** The first buffer that has a `view`, between steps. */
       frame: z.object({ step: z.int(), buffer: z.string(), info: bufferInfoSchema, bytes: bytesSchema }),

@@ -41,7 +41,7 @@ const tuneResultSchema = z.object({
 export type TuneResult = z.infer<typeof tuneResultSchema>;
 
 export const tuneMethods = {
-  tune: method(planParams, tuneResultSchema, {
+  tune: method(planParams.extend({ watch: z.boolean().optional() }), tuneResultSchema, {
     /** `launch` is an index into `launches`, which are the document's as far as they fit its kernels. */
     started: z.object({ total: z.int(), launch: z.int(), launches: z.array(launchSchema), spaceSize: z.number() }),
     /** Sent again for one index each time more is known. */

@@ -2,7 +2,6 @@ import type { DeviceCatalog, Target } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { binaryFiles } from "@clplay/engine/project/load";
-import { simulatorOf } from "@clplay/engine/run/oclgrind";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
 import type { RunOptions } from "@clplay/engine/run/run";
 import { withJudgement } from "@clplay/experiment/verdict";
@@ -24,13 +23,14 @@ import { EXIT, print, printable, printJson, showProgress } from "../terminal.ts"
 interface RunFlags extends LaunchFlags, Tolerance {
   binary?: string;
   check?: boolean;
+  watch: boolean;
   repeats?: number;
   save?: string[];
 }
 
 const SOURCE_CHECKED = {
   severity: "note",
-  message: "Check ran the source, not the binary: Oclgrind needs code of its own, built without optimisation.",
+  message: "Check ran the source, not the binary, which cannot be looked into.",
 } as const;
 
 function withBinary(project: Project, argument: string, { device }: Target): Project {
@@ -71,14 +71,12 @@ function progressOnTerminal(flags: RunFlags) {
 }
 
 export async function run(catalog: DeviceCatalog, argument: string, flags: RunFlags): Promise<number> {
-  const { check, repeats, binary, abs, rel, ulp } = flags;
+  const { check, watch, repeats, binary, abs, rel, ulp } = flags;
   const engine = createEngine(catalog);
   const saves = flags.save?.map((text) => splitAssignment(text, "--save")) ?? [];
   const input = await readInput(argument, flags);
   const { project, label, userName } = input;
-  const targets = check
-    ? [await simulatorOf(engine)]
-    : await selectDevices(catalog, flags.device, project.document.device);
+  const targets = await selectDevices(catalog, flags.device, project.document.device);
   if (saves.length > 0 && targets.length > 1) throw badInput("--save needs one device.");
   const orders = targets.map((target) =>
     binary === undefined || check
@@ -90,7 +88,7 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
 
   const { listenersFor, stop } = progressOnTerminal(flags);
   const tolerance = (abs ?? rel ?? ulp) === undefined ? undefined : { abs, rel, ulp };
-  const options = { ...launchOptionsOf(flags), check, repeats, tolerance, listenersFor };
+  const options = { ...launchOptionsOf(flags), check, watch, repeats, tolerance, listenersFor };
   const results: RunResult[] = [];
   for await (const outcome of runOnDevices(engine, orders, options)) {
     const noted = withJudgement(outcome, { diagnostics: check && binary !== undefined ? [SOURCE_CHECKED] : [] });

@@ -48,7 +48,7 @@ function printTuning(result: TuneResult, label: string) {
 export async function tune(
   catalog: DeviceCatalog,
   argument: string,
-  flags: LaunchFlags & { budget?: number; output?: string },
+  flags: LaunchFlags & { budget?: number; watch: boolean; output?: string },
 ): Promise<number> {
   const engine = createEngine(catalog);
   const input = await readInput(argument, flags);
@@ -71,6 +71,7 @@ export async function tune(
       {
         signal: stop.signal,
         ...launchOptionsOf(flags),
+        watch: flags.watch,
         on: {
           started: (started) => {
             total = started.total;

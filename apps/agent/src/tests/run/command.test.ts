@@ -101,6 +101,6 @@ it("runs a binary in place of the source, but checks the source", async () => {
   const { json } = await run("pair.cl --binary bin/ --global 2 --json");
   expect(valuesOf(json.results[0]).p).toEqual([0, 3, 2, 9]);
   const checked = await run("pair.cl --binary bin/ --global 2 --check");
-  expect([checked.status, checked.stdout]).toEqual([1, expect.stringMatching(/pair\.cl:2:\d+: error: invalid read/)]);
+  expect([checked.status, checked.stdout]).toEqual([1, expect.stringMatching(/pair\.cl:2:\d+: error: p\[2\] read by/)]);
   expect(checked.stdout).toContain("Check ran the source, not the binary");
 });

@@ -3,6 +3,8 @@ import { describe, expect, it } from "vitest";
 import { documentWith, errorsOf, sharedAgent } from "../../testing/running.ts";
 
 const agent = sharedAgent();
+const UNWATCHED = { watch: false };
+const onOclgrind = () => ({ check: true, device: agent.oclgrind.id });
 
 const SOURCE = `
   kernel void put(global int *o, int shift) { o[(long)get_global_id(0) + shift] = 1; }
@@ -50,14 +52,14 @@ it.each([
 });
 
 it("fails a run that writes just outside a buffer", async () => {
-  expect(errorsOf(await agent.run(shifted(1)))).toBe(
+  expect(errorsOf(await agent.run(shifted(1), UNWATCHED))).toBe(
     "A kernel wrote past the end of o: at o[8], and it has 8 elements.",
   );
-  expect(errorsOf(await agent.run(shifted(-1)))).toContain("before the start of o: at o[-1]");
+  expect(errorsOf(await agent.run(shifted(-1), UNWATCHED))).toContain("before the start of o: at o[-1]");
 });
 
 it("reports a crash, and runs the next kernel", async () => {
-  const { diagnostics } = await agent.run(launching("wild"));
+  const { diagnostics } = await agent.run(launching("wild"), UNWATCHED);
   expect(diagnostics.at(-1)).toMatchObject({
     message: expect.stringMatching(/pocl.* crashed \(SIG\w+\) while running k\.cl/),
     hint: expect.stringContaining("--check"),
@@ -95,7 +97,7 @@ it("cuts endless printf off with a note", async () => {
   expect(output.slice(2 ** 20)).toBe("\n[The output is cut off at its limit of 1 MiB.]\n");
 });
 
-describe("Check", () => {
+describe("Check on Oclgrind", () => {
   const kernelWith = (body) =>
     documentWith(`kernel void k(global int *o) {\n  local int shared[8];\n  int i = get_global_id(0);\n  ${body}\n}`, {
       buffers: { o: { type: "int", count: 8 } },
@@ -108,14 +110,14 @@ describe("Check", () => {
     ["shared[0] = i;", /data race/],
     ["if (i < 4) barrier(CLK_LOCAL_MEM_FENCE);", /barrier/],
   ])("marks the line of %s", async (body, message) => {
-    const { ok, diagnostics } = await agent.run(kernelWith(body), { check: true });
+    const { ok, diagnostics } = await agent.run(kernelWith(body), onOclgrind());
     const errors = diagnostics.filter(({ severity }) => severity === "error");
     expect([ok, errors[0]]).toMatchObject([false, { file: "k.cl", line: 4, message: expect.stringMatching(message) }]);
     expect(errors.length).toBeLessThanOrEqual(2);
   });
 
   it("folds repeats together", async () => {
-    const { diagnostics } = await agent.run(kernelWith("o[i] = o[i + 8] + 1;"), { check: true });
+    const { diagnostics } = await agent.run(kernelWith("o[i] = o[i + 8] + 1;"), onOclgrind());
     expect(diagnostics).toMatchObject([{ line: 4, count: 8 }]);
   });
 
@@ -123,10 +125,10 @@ describe("Check", () => {
     const stop = new AbortController();
     const found = withResolvers();
     const options = { signal: stop.signal, on: { findings: found.resolve } };
-    const endless = agent.run(kernelWith("o[8] = 1; while (o[0] == 0) {}"), { check: true }, options);
+    const endless = agent.run(kernelWith("o[8] = 1; while (o[0] == 0) {}"), onOclgrind(), options);
     expect((await found.promise).diagnostics[0]).toMatchObject({ line: 4, message: expect.stringContaining("write") });
     stop.abort();
     await expect(endless).rejects.toMatchObject({ kind: "cancelled" });
-    await agent.passing(kernelWith("o[i] = i;"), { check: true });
+    await agent.passing(kernelWith("o[i] = i;"), onOclgrind());
   });
 });

@@ -95,7 +95,7 @@ it("reads, outlines and compares a large result after its worker has gone", asyn
   expect(buffers.x.values).toHaveLength(4096);
   const other = await agent.passing(twice({ ...ramp(count), init: { kind: "ramp", start: 0.5 } }));
   const crash = documentWith("kernel void k(global int *o) { o[get_global_id(0) << 38] = 1; }");
-  expect(errorsOf(await agent.run(crash))).toContain("crashed");
+  expect(errorsOf(await agent.run(crash, { watch: false }))).toContain("crashed");
 
   const ask = (method, params) => agent.client.call(method, { runId, buffer: "x", ...params });
   const read = async (params) => floats(Uint8Array.from((await ask("read", params)).bytes));

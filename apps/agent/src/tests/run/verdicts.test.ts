@@ -29,7 +29,10 @@ describe("the three outcomes", () => {
     const saying = (pattern) => expect.stringMatching(pattern);
     expect(await run("buffer-named-constructor.clplay.json")).toEqual([0, saying(/\nPASSED /)]);
     expect(await run("group-sum.cl")).toEqual([0, saying(/\nNothing checked the values\.\nRAN /)]);
-    expect(await run("reference-overruns.clplay.json")).toEqual([1, saying(/ref wrote past the end of y.*\nFAILED /s)]);
+    expect(await run("reference-overruns.clplay.json")).toEqual([
+      1,
+      saying(/:2:95: error: y\[4\] written .*\(in ref\).*\nFAILED /s),
+    ]);
     expect(await run("misspelt-expect.clplay.json")).toEqual([2, saying(/Did you mean `expect`\?/)]);
   });
 
@@ -111,7 +114,7 @@ describe("the three outcomes", () => {
 
 describe("a reference kernel's fault", () => {
   it("is not blamed on the main kernel, and hides none of its own", async () => {
-    const result = await agent.run(pair("y[i] = 1; y[-1] = 1;", "y[i] = 1; y[4] = 1;"));
+    const result = await agent.run(pair("y[i] = 1; y[-1] = 1;", "y[i] = 1; y[4] = 1;"), { watch: false });
     expect(errorsOf(result).split("\n")).toEqual([
       expect.stringContaining("A kernel wrote before the start of y"),
       expect.stringContaining("The reference kernel ref wrote past the end of y"),
@@ -119,15 +122,19 @@ describe("a reference kernel's fault", () => {
   });
 
   it("leaves the main kernel to run, also after a crash", async () => {
-    const result = await agent.run(pair("y[i + 1] = 1;", "y[i << 38] = 1;"));
+    const result = await agent.run(pair("y[i + 1] = 1;", "y[i << 38] = 1;"), { watch: false });
     expect(errorsOf(result)).toMatch(/A kernel wrote past the end of y.*\nThe reference kernel failed: .*crashed/);
     expect(outcomes(result)).toMatchObject({ guards: "failed", expect: "failed" });
   });
 
   it("is found by Check beside the main kernel's, however often it comes", async () => {
-    const { diagnostics } = await agent.run(stored("reference-hides-fault"), { check: true });
-    const lines = diagnostics.filter(({ message }) => message.startsWith("invalid read")).map(({ line }) => line);
-    expect(lines.sort()).toEqual([1, 2]);
+    for (const { id: device } of [agent.pocl, agent.oclgrind]) {
+      const { diagnostics } = await agent.run(stored("reference-hides-fault"), { check: true, device });
+      const lines = diagnostics
+        .filter(({ message }) => /^invalid read|\] read by/.test(message))
+        .map(({ line }) => line);
+      expect(lines.sort()).toEqual([1, 2]);
+    }
   });
 });
 
@@ -193,7 +200,7 @@ describe("several devices", () => {
 });
 
 describe("Check on Oclgrind", () => {
-  const check = (document) => agent.run(document, { check: true });
+  const check = (document) => agent.run(document, { check: true, device: agent.oclgrind.id });
 
   it("passes a clean kernel, and says what it looked for", async () => {
     const result = await check(pair("y[i] = 1;", "", {}));

@@ -2,7 +2,7 @@ import { standardOptions } from "@clplay/source/options";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Pairs } from "@/ui/pairs.tsx";
 import { Scroller } from "@/ui/pieces.tsx";
-import { useDocument, usePage, useSelectedDevice, useVerdict } from "../hooks.ts";
+import { useDocument, usePage, useSelectedDevice, useSlice, useVerdict } from "../hooks.ts";
 
 /** Splits at spaces only outside quotes, and keeps each word as it was typed. */
 const wordsOf = (options: string): string[] => options.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
@@ -42,6 +42,19 @@ function StandardOptions() {
   );
 }
 
+function Watching() {
+  const { preferences } = usePage();
+  const isOn = useSlice("preferences", ({ watchesBounds }) => watchesBounds);
+  return (
+    <div className="option">
+      <Checkbox checked={isOn} onChange={(watchesBounds) => preferences.set({ watchesBounds })}>
+        Watch bounds
+      </Checkbox>
+      <span className="muted">Each run first holds the kernel's accesses against their objects.</span>
+    </div>
+  );
+}
+
 export function OptionsPanel() {
   const { drafts } = usePage();
   const defines = useDocument((document) => document.defines);
@@ -68,6 +81,8 @@ export function OptionsPanel() {
         />
         <h3>What the driver got</h3>
         <code>{verdict?.options || "Shown after a build."}</code>
+        <h3>Running</h3>
+        <Watching />
       </div>
       <StandardOptions />
     </Scroller>

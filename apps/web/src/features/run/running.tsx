@@ -20,7 +20,7 @@ export function RunningNote({ running: { isCheck, startedAt, progress, output } 
     return () => clearInterval(timer);
   }, []);
   const hasSteps = progress !== undefined && progress.total > 1;
-  const phase = !progress ? "Preparing" : isCheck ? "Checking on Oclgrind" : progress.phase;
+  const phase = progress?.phase ?? "Preparing";
   return (
     <>
       <div className="row padded">
@@ -32,9 +32,7 @@ export function RunningNote({ running: { isCheck, startedAt, progress, output } 
         <progress aria-label={phase} max={progress?.total} value={hasSteps ? progress.done : undefined} />
       </div>
       {isCheck && now - startedAt > 5000 && (
-        <p className="footnote">
-          Oclgrind simulates each work-item, so smaller sizes check sooner. Cancel keeps what it has found.
-        </p>
+        <p className="footnote">Smaller sizes check sooner. Cancel keeps what has been found.</p>
       )}
       {findings && <ProblemList label="Found so far" diagnostics={findings.diagnostics} onSelect={marks.reveal} />}
       <KernelOutput text={output} />

@@ -1,0 +1,116 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { sandboxForFile } from "../../testing/builds.ts";
+import { repository } from "../../testing/harness.ts";
+import { documentWith, errorsOf } from "../../testing/running.ts";
+import { checkOf } from "../../testing/watching.ts";
+
+const sandbox = sandboxForFile();
+sandbox.write({
+  "right.cl": "kernel void k(global int *o) { o[get_global_id(0)] = 1; }",
+  "racy.cl": "kernel void k(global int *o) {\n  o[0] = get_global_id(0);\n}",
+});
+const NO_CLANG = { CLPLAY_CLANG: "" };
+const run = async (args, env = {}) => (await sandbox.clplay(["run", ...args, "--json"], { env })).json.results[0];
+const errorLines = ({ diagnostics }) =>
+  diagnostics.filter(({ severity }) => severity === "error").map(({ line }) => line);
+
+describe("what cannot be watched", () => {
+  it("runs as before with no clang, and lists the skipped check", async () => {
+    const result = await run(["right.cl"], NO_CLANG);
+    expect([result.verdict, result.buffers.o.values[9]]).toEqual(["unchecked", 1]);
+    expect(checkOf(result, "bounds")).toMatchObject({
+      outcome: "skipped",
+      reason: expect.stringContaining("clang was not found"),
+    });
+  });
+
+  it("does the same for a binary", async () => {
+    await sandbox.clplay(["build", "right.cl", "-o", "right.bin"]);
+    const result = await run(["right.cl", "--binary", "right.bin"]);
+    expect([result.buffers.o.values[9], checkOf(result, "bounds").reason]).toEqual([1, "Not watched: it is a binary."]);
+  });
+
+  it("is checked by Oclgrind alone, and fails where that is missing too", async () => {
+    const simulated = await run(["racy.cl", "--check"], NO_CLANG);
+    expect([errorLines(simulated), checkOf(simulated, "races").outcome]).toEqual([[2], "failed"]);
+    const neither = await run(["right.cl", "--check"], { ...NO_CLANG, CLPLAY_OCLGRIND: "" });
+    expect([neither.verdict, errorsOf(neither)]).toEqual([
+      "failed",
+      expect.stringMatching(/could not be made.*clang.*Oclgrind/),
+    ]);
+  });
+});
+
+describe("Oclgrind's second opinion", () => {
+  it("is merged with the device's findings, and the result says who looked", async () => {
+    const { stdout, status } = await sandbox.clplay(["run", "racy.cl", "--check"]);
+    expect([status, stdout.match(/racy\.cl:2:3: error: data race/g)?.length, /\(Oclgrind\)/.test(stdout)]).toEqual([
+      1,
+      1,
+      false,
+    ]);
+    expect(checkOf(await run(["right.cl", "--check"]), "races").reason).toMatch(
+      /^Looked for on .*\. Looked for by Oclgrind too\.$/,
+    );
+  });
+
+  it("adds what the device does not look for", async () => {
+    sandbox.write({
+      "pixel.cl":
+        "kernel void k(write_only image2d_t o) {\n  write_imagef(o, (int2)(0), (float4)(get_global_id(0)));\n}",
+    });
+    const result = await run(["pixel.cl", "--check", "--global", "4"]);
+    expect([errorLines(result), checkOf(result, "races").reason]).toEqual([[2], "Found by Oclgrind alone."]);
+  });
+
+  it("is left out where it would take long, and does not fail a kernel that it cannot run", async () => {
+    const large = await run(["right.cl", "--check", "--global", "1000000"]);
+    expect([large.verdict, checkOf(large, "races").reason]).toEqual(["passed", expect.stringContaining("too long")]);
+    sandbox.write({
+      "own.cl":
+        "#ifndef POCL_DEVICE_ADDRESS_BITS\n#error no\n#endif\nkernel void k(global int *o) { o[get_global_id(0)] = 1; }",
+    });
+    const unbuilt = await run(["own.cl", "--check"]);
+    expect([unbuilt.verdict, checkOf(unbuilt, "races").reason]).toEqual([
+      "passed",
+      expect.stringContaining("Oclgrind does not build it"),
+    ]);
+  });
+});
+
+it("names no winner of a sweep that reads outside its buffer, though its output is right", async () => {
+  const source = `kernel void k(global const float *x, global float *y) {
+  int i = get_global_id(0);
+  float s = i;
+  for (int j = 0; j < (FAST ? 1 : 3000); j++) s = sqrt(s + j);
+  y[i] = s + x[i + FAST] == -1 ? 1 : 2;
+}`;
+  sandbox.write({
+    "sweep.clplay.json": documentWith(source, {
+      defines: { FAST: 0 },
+      tune: { defines: { FAST: [0, 1] }, local: [[64]] },
+    }),
+  });
+  const { json } = await sandbox.clplay(["tune", "sweep.clplay.json", "--json"]);
+  expect(json.best.defines).toEqual({ FAST: "0" });
+  expect(json.trials.find(({ defines }) => defines.FAST === "1")).toMatchObject({
+    outcome: "wrong",
+    message: expect.stringMatching(/^k\.cl:5:14: x\[1024\] read/),
+  });
+});
+
+describe.each([
+  ["PoCL", {}],
+  ["rusticl", { OCL_ICD_VENDORS: "/etc/OpenCL/vendors/rusticl.icd", RUSTICL_ENABLE: "llvmpipe" }],
+])("with every probe on %s", (_, env) => {
+  const examples = readdirSync(join(repository, "examples")).filter((name) => name.endsWith(".json"));
+  it.each(examples)("%s gives the plain run's output", async (name) => {
+    const { checks } = await run([join(repository, "examples", name), "--check"], { ...env, CLPLAY_OCLGRIND: "" });
+    const others = checks
+      .filter((check) => check.outcome !== "passed" && check.name !== "expect")
+      .map((check) => `${check.name} ${check.outcome}`);
+    expect(others, JSON.stringify(checks)).toEqual(name.startsWith("race") ? ["races failed"] : []);
+  });
+});

@@ -1,0 +1,94 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { type PlannedLaunch, totalBytes } from "@clplay/experiment/plan";
+import type { Watch, WatchJob } from "@clplay/jobs/watch";
+import { badInput } from "@clplay/protocol/errors";
+import { FLAGS } from "@clplay/source/watch/record";
+import type { JobContext } from "../context.ts";
+import { deviceAt } from "../driver.ts";
+import { programFor } from "../programs.ts";
+import type { LoadedPlan } from "../run/loaded-plan.ts";
+import { withLoadedPlan } from "../run/timing.ts";
+import { Watcher } from "./watcher.ts";
+
+/** Watches launches from the plan's inputs, and returns how many steps it has watched whole. */
+function watchSteps(
+  watcher: Watcher,
+  loaded: LoadedPlan,
+  launches: PlannedLaunch[],
+  firstIndex: number,
+  budgetMs: number,
+): number {
+  let leftMs = budgetMs;
+  loaded.upload();
+  for (let step = 0; step < loaded.plan.steps; step++) {
+    const leftBefore = leftMs;
+    let isWhole = true;
+    for (const [at, launch] of launches.entries()) {
+      if (!isWhole) {
+        if (step > 0 || watcher.hasFlag(FLAGS.wild | FLAGS.gaveUp)) break;
+        // A sample leaves most of its output unwritten, so the user's own kernels make this launch's input.
+        loaded.upload();
+        loaded.step(launches.slice(0, at), 0);
+      }
+      const watched = watcher.watch(
+        launch,
+        firstIndex + at,
+        step,
+        Math.max(0, leftMs) / (step === 0 ? launches.length - at : 1),
+      );
+      leftMs -= watched.ms;
+      isWhole &&= watched.isWhole;
+    }
+    if (!isWhole) return step;
+    if (leftMs < leftBefore - leftMs) return step + 1;
+  }
+  return loaded.plan.steps;
+}
+
+function saveOutputs(loaded: LoadedPlan, folder: string): Watch["outputs"] {
+  return loaded.plan.buffers
+    .filter(({ writable }) => writable)
+    .map((buffer, at) => {
+      const path = join(folder, `watched-${at}`);
+      loaded.memoryOf(buffer).download(({ bytes }) => appendFileSync(path, bytes));
+      return [buffer.name, path];
+    });
+}
+
+export function watch(job: WatchJob, context: JobContext): Watch {
+  return withLoadedPlan(job, context, (loaded, setup) => {
+    const { build, program } = programFor(job.watched);
+    if (!program)
+      throw badInput(
+        `the driver does not build the rewritten kernel: ${/error:.*/.exec(build.log)?.[0] ?? build.status}`,
+      );
+    const { plan } = loaded;
+    const watcher = new Watcher(deviceAt(job.program.device), job, loaded, { program, kernels: build.kernels });
+    context.allowMemory(watcher.shadowBytes);
+    try {
+      const budgetMs = job.budgetMs / (1 + plan.references.size);
+      const steps = watchSteps(watcher, loaded, plan.launches, 0, budgetMs);
+      const outputs = job.folder && steps === plan.steps ? saveOutputs(loaded, job.folder) : undefined;
+      let index = plan.launches.length;
+      for (const launches of plan.references.values()) {
+        watchSteps(watcher, loaded, launches, index, budgetMs);
+        index += launches.length;
+      }
+      const all = [plan.launches, ...plan.references.values()].flat();
+      const launches = all.map(
+        ({ kernel }, at) => watcher.launches[at] ?? { kernel, local: [], groups: [], watchedGroups: 0 },
+      );
+      return {
+        setup,
+        record: watcher.readRecord(),
+        launches,
+        steps: { watched: steps, all: plan.steps },
+        bytes: totalBytes(plan.buffers),
+        outputs,
+      };
+    } finally {
+      watcher.release();
+    }
+  });
+}

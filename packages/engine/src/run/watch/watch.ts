@@ -1,0 +1,131 @@
+import { notWatched, type Sighting } from "@clplay/experiment/verdict";
+import type { ProgramJob } from "@clplay/jobs/program";
+import { removeFolder } from "@clplay/jobs/scratch";
+import type { Watch } from "@clplay/jobs/watch";
+import type { CallOptions, EventsOf } from "@clplay/protocol";
+import { type Check, ClplayError, isErrorOf, limits } from "@clplay/protocol";
+import { flagsForDriver, isKnownFlag, optionsOf } from "@clplay/source/options";
+import { Unsupported } from "@clplay/source/tree";
+import { boundsProbes, checkProbes, findingsOf, type Rewritten, rewrite, watchChecks } from "@clplay/source/watch";
+import { faultsIn, HEADER } from "@clplay/source/watch/record";
+import { keyed } from "../../build/prepared-program.ts";
+import type { Engine } from "../../engine.ts";
+import { unlessAborted } from "../../promises.ts";
+import { type Launchable, planJobOf } from "../launchable.ts";
+import { parsedProgram } from "./parse.ts";
+
+export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "findings" | "progress">> {
+  /** With every probe, and not for bounds alone. */
+  check?: boolean;
+  /** Where to leave the outputs, if they are wanted. */
+  folder?: string;
+  timeoutSeconds?: number;
+}
+
+/** What the rewritten kernels reported, in the user's terms. */
+export interface Watched {
+  sighting: Sighting;
+  watch: Watch;
+  /** Whether its output can depend on which work-item comes first to an atomic. */
+  dependsOnOrder: boolean;
+  /** Whether it has fences or locks. */
+  synchronises: boolean;
+}
+
+/** Where the rewritten kernels could not be made or run. */
+export interface Unwatched {
+  checks: Check[];
+  /** Whether another try would end the same way. A tool may be installed, and a time-out may not come again. */
+  isLasting: boolean;
+}
+
+/** Kernel time. A run repeats its kernels for about as long. */
+const RUN_BUDGET_MS = 250;
+const CHECK_BUDGET_MS = 10_000;
+/** A watched kernel bounds its own time, so this is for a build or a driver that hangs. */
+const RUN_PATIENCE_SECONDS = 20;
+
+function programJobOf({ project, program }: Launchable, { text }: Rewritten): ProgramJob {
+  const { device, file, job } = program;
+  const options = optionsOf(project.document, device);
+  const flags = [
+    // With no optimisation, the probes would be many times as slow.
+    ...options.flags.filter(
+      (flag) =>
+        (isKnownFlag(flag) || flag.startsWith("-cl-")) && !/^-(W|g$|O0|cl-opt-disable|cl-nv-maxrreg)/.test(flag),
+    ),
+    "-w",
+    // With more registers, a work-group that the user's kernel has room for would be refused.
+    ...(device.extensions.includes("cl_nv_compiler_options") ? ["-cl-nv-maxrregcount=64"] : []),
+  ];
+  const words = flagsForDriver({ ...options, flags }, device).join(" ");
+  return {
+    ...keyed(device, file, { code: { kind: "source", text }, options: words, files: [], links: [] }),
+    isConfined: job.isConfined,
+  };
+}
+
+function kernelNamesOf({ project: { document }, kernels }: Launchable): string[] {
+  const references = Object.values(document.buffers ?? {}).flatMap(({ expect }) => expect?.reference ?? []);
+  const launches = document.launches?.length
+    ? document.launches
+    : kernels.slice(0, 1).map(({ name }) => ({ kernel: name }));
+  return [...launches, ...references].map(({ kernel }) => kernel);
+}
+
+async function watchRewritten(engine: Engine, built: Launchable, options: WatchOptions): Promise<Watched> {
+  const { check, folder, signal, on, timeoutSeconds = limits.runSeconds } = options;
+  const { program, target } = built;
+  const { tree, map } = await unlessAborted(parsedProgram(engine, program, target), signal);
+  const rewritten = rewrite(tree, kernelNamesOf(built), check ? checkProbes : boundsProbes);
+  const { layout } = rewritten;
+  const budgetMs = Math.min(check ? CHECK_BUDGET_MS : RUN_BUDGET_MS, timeoutSeconds * 250);
+  const job = { ...planJobOf(built), watched: programJobOf(built, rewritten), layout, budgetMs, folder };
+  const jobOptions = {
+    doing: `watching ${program.file}`,
+    role: "run",
+    program: program.job.key,
+    timeoutSeconds: check ? timeoutSeconds : Math.min(timeoutSeconds, RUN_PATIENCE_SECONDS),
+    signal,
+  } as const;
+  on?.progress?.({ phase: check ? "Checking" : "Watching", done: 0, total: 1 });
+  const watch = await engine.scheduler
+    .turnsOn(target.device)
+    .timed(() => target.pool.run("watch", job, jobOptions), signal);
+
+  const findings = findingsOf(rewritten.program, faultsIn(watch.record, layout.sites), watch.launches, (node) => {
+    const place = { severity: "note" as const, message: "", ...map.placeOf(node) };
+    const { file, line, column, endColumn } = program.toUserPlace?.(place) ?? place;
+    return { file, line, column, endColumn };
+  });
+  const { launches, steps, record } = watch;
+  const lookedFor = check ? watchChecks : (["bounds"] as const);
+  const sighting = {
+    on: target.device.name,
+    lookedFor,
+    skipped: rewritten.program.skipped,
+    findings,
+    launches,
+    steps,
+    flags: record[HEADER.flags] ?? 0,
+  };
+  const { dependsOnOrder, synchronises } = rewritten.program;
+  return { sighting, watch, dependsOnOrder, synchronises };
+}
+
+/** Runs a plan with kernels that report on themselves. Whatever goes wrong with that is a reason, and no fault of the user's. */
+export async function watch(engine: Engine, built: Launchable, options: WatchOptions): Promise<Watched | Unwatched> {
+  try {
+    return await watchRewritten(engine, built, options);
+  } catch (error) {
+    if (isErrorOf(error, "cancelled")) throw error;
+    // Outputs that did not fit must not keep the program's own from fitting.
+    if (options.folder) removeFolder(options.folder);
+    const isExpected = error instanceof Unsupported || error instanceof ClplayError;
+    const cause = isExpected ? error.message : `the rewriter failed (${String(error)})`;
+    return {
+      checks: notWatched(options.check ? watchChecks : ["bounds"], cause),
+      isLasting: !isErrorOf(error, "notFound", "failed"),
+    };
+  }
+}

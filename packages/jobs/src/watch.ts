@@ -1,0 +1,32 @@
+import type { Setup } from "@clplay/protocol";
+import type { Geometry, WatchLayout } from "@clplay/source/watch/record";
+import type { ProgramJob } from "./program.ts";
+import type { PlanJob } from "./run.ts";
+
+/** A plan's run with rewritten kernels. `program` is still the user's own. */
+export interface WatchJob extends PlanJob {
+  watched: ProgramJob;
+  layout: WatchLayout;
+  /** Past this much time in kernels, the rest of the work-groups and steps are left out. */
+  budgetMs: number;
+  /** Where the outputs are left, if they are wanted. */
+  folder?: string;
+}
+
+export interface WatchedLaunch extends Geometry {
+  /** How many of its work-groups were watched, in the first step. */
+  watchedGroups: number;
+}
+
+/** What the rewritten kernels reported. */
+export interface Watch {
+  setup: Setup;
+  record: Uint32Array;
+  /** The plan's launches, and then those of its references. */
+  launches: WatchedLaunch[];
+  steps: { watched: number; all: number };
+  /** The size of all buffers. */
+  bytes: number;
+  /** The files of the writable buffers, where all of the plan was watched. */
+  outputs?: [name: string, path: string][];
+}

@@ -1,0 +1,5 @@
+export { clangInput, withoutMarkers } from "./clang-input.ts";
+export * from "./driver-macros.ts";
+export { type Place, SourceMap } from "./source-map.ts";
+export { Tree } from "./tree.ts";
+export { Unsupported } from "./types.ts";

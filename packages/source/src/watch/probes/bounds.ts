@@ -1,0 +1,58 @@
+import { childOf } from "../../tree/nodes.ts";
+import { counted, isRead, type Probe, VERBS } from "../probe.ts";
+import type { WatchedProgram } from "../program.ts";
+import { FLAGS, GUARD_BYTES } from "../record.ts";
+import { NULL_OBJECT, spaceCode } from "../runtime.ts";
+
+/** An index this far outside its array still reads the worker's own memory. */
+const NEAR_ELEMENTS = 64;
+
+const RUNTIME = `
+CLW int clw_within(CLW_STATE, CLW_OBJECT object, ulong at, ulong bytes, int is_read, uint site) {
+  ulong offset = at - object->base;
+  if ((offset <= object->size && bytes <= object->size - offset) || !bytes) return 1;
+  ulong room = object->space == ${spaceCode("global")} ? ${GUARD_BYTES} : is_read ? ${4 * NEAR_ELEMENTS} : 0;
+  int is_near = object->base && bytes <= room && offset + room <= object->size + 2 * room - bytes;
+  return clw_diverted(clw, site, is_near ? 0 : ${FLAGS.wild}, object->id, offset, object->size, object->element);
+}
+
+CLW long clw_index(CLW_STATE, long index, long length, int is_read, uint site) {
+  if ((ulong)index < (ulong)length) return index;
+  int is_near = is_read && (ulong)(index + ${NEAR_ELEMENTS}) < (ulong)(length + ${2 * NEAR_ELEMENTS});
+  return clw_diverted(clw, site, is_near ? 0 : ${FLAGS.wild}, index, 0, 0, 0);
+}`;
+
+/** Reads and writes outside the object that the pointer came from, and indices outside their array. */
+export const bounds = (program: WatchedProgram): Probe => ({
+  runtime: () => RUNTIME,
+
+  guard({ node, mode, at, bytes, object, variable }) {
+    if (variable) return undefined;
+    const site = program.site({
+      check: "bounds",
+      node,
+      explain([id, offset, size, element], { item, objectName }) {
+        if (Number(id) === NULL_OBJECT) return { message: `a null pointer is ${VERBS[mode]} by ${item()}` };
+        const name = objectName(Number(id));
+        const outside = offset >= 0n && offset < size ? size : offset;
+        const index = outside < 0n ? (outside - element + 1n) / element : outside / element;
+        return {
+          message: `${name}[${index}] ${VERBS[mode]} by ${item()}; ${name} has ${counted(size / element, "element")}`,
+        };
+      },
+    });
+    return `clw_within(clw, &${object}, (ulong)${at}, ${bytes}, ${Number(isRead(mode))}, ${site})`;
+  },
+
+  index(node, index, length, mode) {
+    const name = program.quote(node.children.find(({ type }) => type.kind === "pointer") ?? childOf(node));
+    const site = program.site({
+      check: "bounds",
+      node,
+      explain: ([value], { item }) => ({
+        message: `${name}[${value}] ${VERBS[mode]} by ${item()}; ${name} has ${counted(length, "element")}`,
+      }),
+    });
+    return `clw_index(clw, (${index}), ${length}, ${Number(isRead(mode))}, ${site})`;
+  },
+});

@@ -1,0 +1,173 @@
+import type { Space } from "../tree/types.ts";
+import * as record from "./record.ts";
+
+const { HEADER, FLAGS, LAUNCH } = record;
+
+export const SPACES: Space[] = ["private", "local", "global", "constant", "generic"];
+export const spaceCode = (space: Space) => SPACES.indexOf(space);
+/** The ids of what is no object of the user's. */
+export const [NULL_OBJECT, LOST_OBJECT] = [0, 1];
+/** Room for the widest vector, in each address space but the global one. */
+export const SMALL_SPARE_BYTES = 128;
+
+const MOST_FAULTS_OF_ITEM = 4096;
+const MOST_LAPS_OF_ITEM = 2 ** 27;
+
+const launch = (component: number) => `launch.s${component.toString(16)}`;
+
+/** What every rewritten program starts with. `fields` are the probes' own parts of a work-item's state. */
+export const runtime = (sites: number, fields: string) => `
+#if __OPENCL_C_VERSION__ >= 120
+#define CLW_STATIC static
+#else
+#define CLW_STATIC
+#endif
+#define CLW CLW_STATIC __attribute__((always_inline))
+#define CLW_COLD CLW_STATIC __attribute__((noinline))
+#define CLW_NO_SHADOW ${record.NO_SHADOW}UL
+
+typedef struct { ulong base, size, shadow; uint id, element, space; __private uchar *flags; } clw_object;
+typedef struct {
+  __global uint *record;
+  __global uchar *global_shadow, *local_shadow;
+  uint item, first_item, group_size, launch, step, fuel, laps, faults, stop, idle;
+  uint global_bytes, local_bytes, local_used, object_count;
+  __private clw_object *objects;
+  __private char *spare_private;
+  __local char *spare_local;
+  ${fields}
+} clw_state;
+#define CLW_STATE __private clw_state *clw
+#define CLW_OBJECT __private clw_object *
+
+CLW clw_object clw_describe(ulong base, ulong size, uint id, uint element, uint space, ulong shadow) {
+  clw_object object = {base, size, shadow, id, element, space, 0};
+  return object;
+}
+
+CLW void clw_flag(CLW_STATE, uint flag) {
+  if (flag & ~clw->record[${HEADER.flags}]) atomic_or(clw->record + ${HEADER.flags}, flag);
+}
+
+/* A site keeps its first fault. Any work-item before all that came so far is logged too, for the host to choose. */
+CLW_COLD void clw_log(volatile __global uint *record, uint4 who, uint flag, ulong a, ulong b, ulong c, ulong d) {
+  if (record[${HEADER.flags}] & ${FLAGS.gaveUp}) return;
+  if (flag & ~record[${HEADER.flags}]) atomic_or(record + ${HEADER.flags}, flag);
+  volatile __global uint *site = record + ${record.SITES_WORD} + 2 * who.x;
+  uint entry = who.x, is_first = atomic_inc(site) == 0, is_earliest = site[1] < ~who.y && atomic_max(site + 1, ~who.y) < ~who.y;
+  if (!is_first) {
+    if (!is_earliest) return;
+    entry = atomic_inc(record + ${HEADER.logged});
+    if (entry >= ${record.LOG_ENTRIES}) return;
+    entry += ${sites};
+  }
+  __global uint *words = (__global uint *)record + ${record.entriesWord(sites)} + entry * ${record.ENTRY_WORDS};
+  words[0] = who.x; words[1] = who.y; words[2] = who.z; words[3] = who.w;
+  __global ulong *details = (__global ulong *)(words + 4);
+  details[0] = a; details[1] = b; details[2] = c; details[3] = d;
+}
+
+CLW int clw_fault(CLW_STATE, uint site, uint flag, ulong a, ulong b, ulong c, ulong d) {
+  clw_log(clw->record, (uint4)(site, clw->item, clw->launch, clw->step), flag, a, b, c, d);
+  return 0;
+}
+
+/* For a fault that changes what the kernel computes, and so may keep a loop from ending. */
+CLW int clw_diverted(CLW_STATE, uint site, uint flag, ulong a, ulong b, ulong c, ulong d) {
+  if (++clw->faults > ${MOST_FAULTS_OF_ITEM}) { clw->stop = 1; flag |= ${FLAGS.cutShort}; }
+  return clw_fault(clw, site, flag, a, b, c, d);
+}
+
+CLW_COLD uint clw_refuel(volatile __global uint *record, uint laps, uint fuel) {
+  if (!(laps & (laps - 1)) && record[${HEADER.laps}] < laps) atomic_max(record + ${HEADER.laps}, laps);
+  if (laps % ${record.LAPS_PER_FUEL}) return record[${HEADER.flags}] & ${FLAGS.gaveUp};
+  if (laps < ${MOST_LAPS_OF_ITEM} && atomic_inc(record + ${HEADER.fuel}) < fuel) return record[${HEADER.flags}] & ${FLAGS.gaveUp};
+  atomic_or(record + ${HEADER.flags}, ${FLAGS.gaveUp});
+  return 1;
+}
+
+/* Whether a loop must end. Watching never takes much longer than it may, whatever the kernel does. */
+CLW uint clw_lap(CLW_STATE) {
+  uint laps = ++clw->laps;
+  if (!(laps % 64) && !(laps & (laps - 1) && laps % ${record.LAPS_PER_FUEL})) clw->stop |= clw_refuel(clw->record, laps, clw->fuel);
+  return clw->stop;
+}
+
+/* A place in the work-group's shadow. */
+CLW ulong clw_reserve(CLW_STATE, ulong bytes) {
+  uint at = clw->local_used;
+  clw->local_used += (bytes + 7) & ~7UL;
+  return at;
+}
+
+/* Whether this work-group is among those to watch. */
+CLW int clw_start(CLW_STATE, __global uint *record, __global uchar *global_shadow, __global uchar *local_shadow,
+                  uint16 launch, uint shadow_factor) {
+  uint4 id = (uint4)(get_group_id(0), get_group_id(1), get_group_id(2), 0);
+  uint4 count = (uint4)(get_num_groups(0), get_num_groups(1), get_num_groups(2), 0);
+  uint4 size = ${launch(LAUNCH.localSize)} ? (uint4)(${[0, 1, 2].map((at) => launch(LAUNCH.localSize + at)).join(", ")}, 0)
+    : (uint4)(get_local_size(0), get_local_size(1), get_local_size(2), 0);
+  uint group = id.x + count.x * (id.y + count.y * id.z);
+  uint in_group = get_local_id(0) + size.x * (get_local_id(1) + size.y * get_local_id(2));
+  int4 third = select(select(select((int4)(${record.EDGE_RANKS}), (int4)(1), id == count / 2), (int4)(2), id == count - 1), (int4)(0), id == 0);
+  uint rank = third.x + 3 * third.y + 9 * third.z;
+  if (rank >= ${record.EDGE_RANKS}) rank = ${record.EDGE_RANKS} + group * 2654435761UL % (count.x * count.y * count.z);
+  clw->record = record;
+  clw->global_shadow = global_shadow;
+  clw->global_bytes = ${launch(LAUNCH.globalBytes)};
+  clw->local_bytes = ${launch(LAUNCH.localBytes)};
+  clw->local_shadow = local_shadow + (ulong)(rank - ${launch(LAUNCH.firstRank)}) * clw->local_bytes * shadow_factor;
+  clw->group_size = size.x * size.y * size.z;
+  clw->first_item = group * clw->group_size;
+  clw->item = clw->first_item + in_group;
+  clw->launch = ${launch(LAUNCH.index)};
+  clw->step = ${launch(LAUNCH.step)};
+  clw->fuel = ${launch(LAUNCH.fuel)};
+  int is_watched = rank >= ${launch(LAUNCH.firstRank)} && rank < ${launch(LAUNCH.endRank)};
+  if (in_group == 0) {
+    if (group == 0) { vstore3(size.xyz, 0, record + ${HEADER.localSize}); vstore3(count.xyz, 0, record + ${HEADER.groupCounts}); }
+    /* No branch here: merged with the kernel's own, it would look to PoCL like one that work-items take apart. */
+    atomic_add(record + ${HEADER.groups}, is_watched);
+  }
+  return is_watched;
+}
+
+/* An array within a struct is an object of its own, unless the struct lies outside its object. */
+CLW clw_object clw_narrow(clw_object whole, ulong at, ulong size, uint id, uint element) {
+  ulong offset = at - whole.base;
+  if (offset > whole.size || size > whole.size - offset) return whole;
+  clw_object part = clw_describe(at, size, id, element, whole.space, whole.shadow + offset);
+  part.flags = whole.flags ? whole.flags + offset : 0;
+  return part;
+}
+
+/* A pointer that has been through memory or an integer is taken to belong to the nearest object. */
+CLW clw_object clw_find(CLW_STATE, clw_object object, ulong at, uint space) {
+  if (object.id != ${LOST_OBJECT}) return object;
+  ulong least = ~0UL;
+  for (uint index = 0; index < clw->object_count; index++) {
+    clw_object other = clw->objects[index];
+    ulong distance = at < other.base ? other.base - at : at - other.base < other.size ? 0 : at - other.base - other.size + 1;
+    if (other.space == space && distance < least) { least = distance; object = other; }
+  }
+  if (object.id == ${LOST_OBJECT}) clw_flag(clw, ${FLAGS.lostPointer});
+  return object;
+}
+`;
+
+/** Where a bad access goes. A read gets the object's first bytes, which are likelier than most to be harmless. */
+export function safePlace(space: Space): string {
+  const spare = {
+    global: `(__global char *)(clw->record + ${record.SPARE_WORD})`,
+    constant: "(__constant char *)clw_spare_constant",
+    local: "clw->spare_local",
+    private: "clw->spare_private",
+    generic: "clw->spare_private",
+  }[space];
+  const room = space === "global" ? record.SPARE_BYTES : SMALL_SPARE_BYTES;
+  return `${space === "constant" ? "__constant ulong16 clw_spare_constant[1] = {(ulong16)(0)};" : ""}
+CLW __${space} char *clw_safe_${space}(CLW_STATE, CLW_OBJECT object, __${space} char *at, ulong bytes, int is_read) {
+  int is_aligned = !(object->base & ((bytes & -bytes) - 1));
+  return bytes > ${room} || (is_read && is_aligned && bytes <= object->size) ? at - ((ulong)at - object->base) : ${spare};
+}`;
+}
