@@ -28,6 +28,9 @@ test("adds, renames and deletes files, and chooses the main one", async ({ playg
   await playground.menu("More for this file", "Delete…");
   await playground.button("Delete").click();
   await expect(status).toContainText("FAILED");
+  await playground.menu("File", "Earlier versions…");
+  await playground.button("Restore").click();
+  await expect(status).toContainText(/SUCCESS.*named/);
 });
 
 test("opens a file as Windows saved it, and saves it undamaged", async ({ playground, sandbox }) => {
@@ -54,7 +57,7 @@ test("drops a folder, and then a document, which counts as a link", async ({ pla
   });
   await playground.drop(sandbox.path("my é"));
   await expect(playground.status).toContainText(/SUCCESS.*dropped/);
-  await expect(playground.page.getByRole("tablist", { name: "Files" }).getByRole("tab")).toHaveCount(2);
+  await expect(playground.files).toHaveCount(2);
   await playground.drop(sandbox.path("sent.clplay.json"));
   await expect(playground.status).toContainText("press Build");
   const saved = await playground.download(() => playground.menu("File", "Save as document"));
@@ -75,13 +78,13 @@ test("keeps the page and the disk in step", async ({ tab, sandbox }) => {
   await expect.poll(onDisk).toBe(`${USES_HEADER.replaceAll("\n", "\r\n")}// from the page`);
   await expect(tab.page.getByText("Saved k.cl.")).toBeVisible();
   expect(Object.keys((await decodeLink(await tab.share())).files)).toEqual(["k.cl", "lib/name.h"]);
-  await expect(tab.page.getByText("The link also holds lib/name.h")).toBeVisible();
+  await expect(tab.noticeItems("It holds")).toHaveText(["k.cl", "lib/name.h", "the device's name"]);
 
   await tab.append(", unsaved");
   sandbox.write({ "k.cl": GOOD });
   await expect(tab.alert("has changed on disk")).toBeVisible();
   await tab.page.keyboard.press("ControlOrMeta+S");
-  await tab.button("Do not save").click();
+  await expect(tab.alert("Not saved")).toBeVisible();
   await tab.page.reload();
   await expect(tab.text).toContainText("unsaved");
   expect(onDisk()).toBe(GOOD);

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { decodeLink, documentOf, encodeLink } from "@clplay/protocol";
 import { expect, test } from "./support/fixtures.ts";
 import { GOOD } from "./support/kernels.ts";
@@ -141,6 +143,64 @@ test("replays a whole run from a link", async ({ playground, newTab, agent, sand
   await other.button("Run").click();
   await other.expectValues("out", [0, 5, 10, 15]);
   expect((await sandbox.clplay(["run", link, "--json"])).json.results[0].buffers.out.values[3]).toBe(15);
+});
+
+test("shares no data that the page does not show, and lists what the link holds", async ({ playground, sandbox }) => {
+  const { page } = playground;
+  const spare = { base64: btoa("left by an earlier input") };
+  sandbox.write({
+    "d.clplay.json": {
+      ...documentOf("k.cl", ""),
+      files: { "k.cl": "kernel void k(global const int *in, global int *out) {}", "spare.raw": spare },
+    },
+    "private.csv": "1\n2\n",
+  });
+  await playground.drop(sandbox.path("d.clplay.json"));
+  await expect(playground.tab("k.cl")).toBeVisible();
+  await playground.button("Build").click();
+  await playground.tab("Arguments").click();
+  await playground.upload(() => playground.select("Input of in").selectOption("file"), sandbox.path("private.csv"));
+  await expect(playground.button("private.csv")).toBeVisible();
+  expect(Object.keys((await decodeLink(await playground.share())).files)).toEqual(["k.cl", "private.csv"]);
+  await expect(playground.noticeItems("It holds")).toHaveText(["k.cl", "private.csv (data, 4 bytes)", /launches/]);
+
+  await playground.select("Input of in").selectOption("ramp");
+  await expect(page).not.toHaveURL(/#s=/);
+  expect(Object.keys((await decodeLink(await playground.share())).files)).toEqual(["k.cl"]);
+  await playground.menu("Export", "Copy as command: clplay run");
+  await expect(playground.noticeItems("Its link holds")).toHaveText(["k.cl", /launches/]);
+  const command = await page.evaluate(() => navigator.clipboard.readText());
+  expect(Object.keys((await decodeLink(command.split("'")[1])).files)).toEqual(["k.cl"]);
+  const { bytes } = await playground.download(() => playground.menu("File", "Save as document"));
+  expect(Object.keys(JSON.parse(String(bytes)).files)).toEqual(["k.cl", "spare.raw"]);
+});
+
+test("is told which headers a link lacks while the agent is down", async ({ tab, sandbox }) => {
+  sandbox.write({ "src/k.cl": `#include "near.h"\n#include <far.h>\n${GOOD}`, "src/near.h": "", "lib/far.h": "" });
+  const agent = await sandbox.serve(["src/k.cl", "-I", "lib"]);
+  await tab.open(agent.url);
+  await expect(tab.status).toContainText("SUCCESS");
+  agent.child.kill();
+  await expect(tab.alert("The agent is gone")).toBeVisible();
+  expect(Object.keys((await decodeLink(await tab.share())).files)).toEqual(["k.cl", "near.h"]);
+  await expect(tab.noticeItems("lacks these headers")).toHaveText(["far.h"]);
+});
+
+test("opens a link and a document of format 1 whole", async ({ playground }) => {
+  const fixture = (name) => fileURLToPath(new URL(`../packages/protocol/src/fixtures/${name}`, import.meta.url));
+  const link = readFileSync(fixture("format-1.link.txt"), "utf8");
+  const path = fixture("format-1.clplay.json");
+  for (const [open, document] of [
+    [() => playground.paste(link), await decodeLink(link)],
+    [() => playground.drop(path), JSON.parse(readFileSync(path, "utf8"))],
+  ]) {
+    await playground.menu("File", "New");
+    await expect(playground.status).toContainText("SUCCESS");
+    await open();
+    await expect(playground.status).toContainText("press Build");
+    const { bytes } = await playground.download(() => playground.menu("File", "Save as document"));
+    expect(JSON.parse(String(bytes))).toEqual({ ...document, device: expect.anything() });
+  }
 });
 
 test("sees a hostile document's names, log and output as text", async ({ playground, agent }) => {

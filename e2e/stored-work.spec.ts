@@ -1,7 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "./support/fixtures.ts";
 
-const AUTOSAVE_1 = JSON.parse(readFileSync(new URL("fixtures/autosave-1.json", import.meta.url), "utf8"));
+const [AUTOSAVE_1, AUTOSAVE_2] = [1, 2].map((format) =>
+  JSON.parse(readFileSync(new URL(`fixtures/autosave-${format}.json`, import.meta.url), "utf8")),
+);
+
+const rows = (tab, list = "Stored") => tab.dialog.getByRole("list", { name: list }).getByRole("listitem");
 
 /** Reads a record of the autosave or, given one, writes it and makes it this tab's. */
 const stored = (page, id, record?) =>
@@ -57,6 +61,84 @@ test("edits in two tabs, loses neither, and finds both among the recent work", a
   await expect(playground.text).toContainText("both");
 });
 
+for (const [which, change] of [
+  [
+    "the last one",
+    async (first, second) => {
+      await first.page.close();
+      await second.menu("File", "Recent work…");
+      await second.dialog.getByRole("button", { name: "Delete square.cl", disabled: false }).click();
+      await second.button("Delete for good").click();
+      await expect(second.dialog.getByRole("listitem")).toHaveCount(1);
+      await second.button("Close").click();
+    },
+  ],
+  ["the only one of an older text", (first) => first.setSource("// replaced")],
+]) {
+  test(`keeps a second tab's copy that is ${which}`, async ({ playground, newTab, agent }) => {
+    await playground.setSource("kernel void precious(global int *o) {}");
+    await expect(playground.status).toContainText("precious");
+    const second = await (await newTab(playground.page.context())).open(agent.origin);
+    await change(playground, second);
+    await second.menu("File", "New");
+    await expect(second.tab("kernel.cl")).toBeVisible();
+    await second.menu("File", "Recent work…");
+    await second.dialog.getByRole("button", { name: /precious/ }).click();
+    await expect(second.text).toContainText("precious");
+  });
+}
+
+test("starts with the edits of a folder, and not with an idle tab's copy", async ({ tab, newTab, sandbox }) => {
+  sandbox.write({ "k.cl": "// first\n", "a.h": "" });
+  const agent = await sandbox.serve(["."]);
+  const context = tab.page.context();
+  await tab.open(agent.url);
+  const idle = await (await newTab(context)).open(agent.origin);
+  await tab.append("// mine");
+  await tab.options.fill("-DMINE");
+  await expect(tab.status).toContainText("SUCCESS");
+  await tab.page.close({ runBeforeUnload: true });
+  sandbox.write({ "k.cl": "// second\n" });
+  await expect(idle.text).toContainText("second");
+  await idle.page.close();
+  await sandbox.clplay([".", "--port", String(agent.port), "--no-open"]);
+  const next = await (await newTab(context)).open(agent.url);
+  await expect(next.options).toHaveValue("-DMINE");
+  await expect(next.text).toContainText("mine");
+});
+
+test("tells rows apart by folder and last edit, and undoes a deletion", async ({ tab, sandbox }) => {
+  sandbox.write({ "one/k.cl": "// 1\n", "two/k.cl": "// 2\n" });
+  // Playwright's own clock also replaces the performance marks, which the editor needs.
+  const setDay = (day) =>
+    tab.page.evaluate((of) => {
+      Date.now = () => new Date(2030, 4, of, 10).getTime();
+    }, day);
+  await tab.open((await sandbox.serve(["one"])).url);
+  await setDay(6);
+  await tab.append("// mine");
+  await setDay(7);
+  await tab.drop(sandbox.path("two"));
+  await expect(tab.text).toContainText("2");
+  await setDay(8);
+  await tab.menu("File", "Recent work…");
+  const expected = [/two.*Not edited since May 7/, /work\/one.*Edited May 6/];
+  await expect(rows(tab)).toHaveText(expected);
+  await rows(tab)
+    .last()
+    .getByRole("button", { name: /^k\.cl/ })
+    .click();
+  await expect(tab.text).toContainText("mine");
+  await tab.menu("File", "Recent work…");
+  await expect(rows(tab)).toHaveText(expected);
+  await rows(tab).first().getByRole("button", { name: "Delete k.cl" }).click();
+  await expect(rows(tab)).toHaveCount(1);
+  await tab.page.reload();
+  await tab.menu("File", "Recent work…");
+  await rows(tab, "Deleted").getByRole("button", { name: "Restore" }).click();
+  await expect(rows(tab)).toHaveText(expected);
+});
+
 test("opens an autosave of format 1 whole", async ({ playground }) => {
   await stored(playground.page, AUTOSAVE_1.id, AUTOSAVE_1);
   await playground.page.reload();
@@ -64,11 +146,27 @@ test("opens an autosave of format 1 whole", async ({ playground }) => {
   await expect(playground.alert("started without these files")).toBeVisible();
   await playground.button("Run").click();
   await expect(playground.results).toContainText("Passed");
-  expect(await stored(playground.page, AUTOSAVE_1.id)).toEqual({ ...AUTOSAVE_1, savedAt: expect.any(Number) });
+  const { savedAt, ...rest } = AUTOSAVE_1;
+  expect(await stored(playground.page, AUTOSAVE_1.id)).toEqual({
+    ...rest,
+    format: 2,
+    createdAt: savedAt,
+    editedAt: savedAt,
+  });
+});
+
+test("opens an autosave of format 2 whole", async ({ playground }) => {
+  await stored(playground.page, AUTOSAVE_2.id, AUTOSAVE_2);
+  await playground.page.reload();
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText("Passed");
+  await playground.menu("File", "Earlier versions…");
+  await expect(playground.sides).toContainText([/SCALE\s5/, /SCALE\s3/]);
+  expect(await stored(playground.page, AUTOSAVE_2.id)).toEqual(AUTOSAVE_2);
 });
 
 for (const [kind, record, message] of [
-  ["a newer", { ...AUTOSAVE_1, format: 2 }, "newer clplay"],
+  ["a newer", { ...AUTOSAVE_1, format: 3 }, "newer clplay"],
   ["a damaged", { ...AUTOSAVE_1, document: { version: 1, files: { "a.cl": "rescue me" } } }, "is not valid"],
 ]) {
   test(`is told of ${kind} autosave, which is left untouched`, async ({ playground }) => {

@@ -29,6 +29,13 @@ export class Playground {
   get text() {
     return this.page.getByRole("region", { name: "Editor" }).locator(".view-lines").first();
   }
+  get files() {
+    return this.page.getByRole("tablist", { name: "Files" }).getByRole("tab");
+  }
+  /** The two texts that a dialog compares. */
+  get sides() {
+    return this.dialog.locator(".lines-content > .view-lines");
+  }
   get errorMarkers() {
     return this.page.locator(".squiggly-error");
   }
@@ -50,6 +57,10 @@ export class Playground {
   }
   alert(text) {
     return this.page.getByRole("alert").filter({ hasText: text });
+  }
+
+  noticeItems(text) {
+    return this.page.locator(".notice").filter({ hasText: text }).getByRole("listitem");
   }
 
   async open(url) {

@@ -14,7 +14,7 @@ import {
   type ParamsOf,
 } from "@clplay/protocol";
 import { baseName, folderOf, resolve } from "@clplay/protocol/paths";
-import { characterBeyond, encodeSource, isCSharpFile, isSkipped, isSourceFile, plainFormat } from "@clplay/source/text";
+import { encodeSource, encodingProblem, isCSharpFile, isSkipped, isSourceFile, plainFormat } from "@clplay/source/text";
 import { realTarget, replaceFile } from "./replace-file.ts";
 import { inTurn } from "./take-turns.ts";
 import { type Watched, watchFiles } from "./watch.ts";
@@ -84,9 +84,8 @@ export class Workspace {
         const { text: onDisk = null, format = plainFormat } = statOf(path) ? readSource(path) : {};
         if (onDisk === text) return;
         if (onDisk !== expected) throw changed;
-        const beyond = keepEncoding && characterBeyond(text, format);
-        if (beyond)
-          throw new ClplayError("invalidParams", `${name} is not UTF-8, and cannot hold ${beyond}.`, "encoding");
+        const problem = keepEncoding && encodingProblem(name, text, format);
+        if (problem) throw new ClplayError("invalidParams", problem, "encoding");
         replaceFile(path, encodeSource(text, format));
       });
       this.paths.set(name, path);

@@ -61,6 +61,15 @@ export const useIsConnected = () => useSlice("connection", ({ status }) => statu
 export const useSelectedDevice = () => useDerived(({ devices }) => devices.selected());
 export const useVerdict = () => useDerived(({ builds }) => builds.verdict());
 
+const NONE = new Set<string>();
+
+/** The files that the main one does not reach, as of its last build. */
+export const useUnusedFiles = () =>
+  useDerived(({ builds, drafts }) => {
+    const { unused } = builds.get();
+    return unused?.main === drafts.document().main ? unused.names : NONE;
+  });
+
 /**
  * Asks again when a dependency changes or the agent comes back. The latest answer stays while a newer one is on its way.
  */

@@ -32,7 +32,7 @@ export function Banners() {
         <Banner tone="error">
           <span>
             The browser cannot store your work, so it will not survive a reload ({problem}). Save it, or delete
-            something under File, Recent work.
+            something for good under File, Recent work.
           </span>
           <Button onClick={saving.asDocument}>Save as document</Button>
         </Banner>

@@ -2,8 +2,9 @@ import type { ClDocument } from "@clplay/protocol";
 import { Keyboard, Link, Moon, PanelLeft, Sun } from "lucide-react";
 import { pickToOpen } from "@/features/files/gather.ts";
 import { recentDialog } from "@/features/files/recent.tsx";
+import { versionsDialog } from "@/features/files/versions.tsx";
 import { usePage } from "@/features/hooks.ts";
-import { emptyDocument, newDraft } from "@/state/drafts/draft.ts";
+import { emptyDocument } from "@/state/drafts/draft.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { useUi } from "@/ui/context.ts";
 import { Menu } from "@/ui/menu.tsx";
@@ -16,14 +17,14 @@ export interface Example {
 }
 
 export function Header({ examples }: { examples: Example[] }) {
-  const { preferences, autosave, opener, saving, sharing } = usePage();
+  const { preferences, arrival, opener, saving, sharing } = usePage();
   const { showDialog } = useUi();
-  const begin = (document: ClDocument) => autosave.open(newDraft(document, { isUntouched: true }));
   const fileItems = [
-    { label: "New", run: () => begin(emptyDocument()) },
+    { label: "New", run: () => arrival.openExample(emptyDocument()) },
     { label: "Open files…", run: () => pickToOpen().then(opener.openFiles), keys: `${MODIFIER}+O` },
     { label: "Open a folder…", run: () => pickToOpen(true).then(opener.openFiles) },
     { label: "Recent work…", run: () => showDialog(recentDialog) },
+    { label: "Earlier versions…", run: () => showDialog(versionsDialog) },
     { label: "Save", run: saving.save, keys: `${MODIFIER}+S`, startsGroup: true },
     { label: "Save as document", run: saving.asDocument },
   ];
@@ -51,7 +52,7 @@ export function Header({ examples }: { examples: Example[] }) {
       <Menu label="File" items={fileItems} />
       <Menu
         label="Examples"
-        items={examples.map(({ title, document }) => ({ label: title, run: () => begin(document) }))}
+        items={examples.map(({ title, document }) => ({ label: title, run: () => arrival.openExample(document) }))}
       />
       <Menu label="Export" items={exportItems} />
       <span className="spacer" />

@@ -3,6 +3,15 @@ import { usePage, useSlice } from "@/features/hooks.ts";
 import type { Notice } from "@/state/messages.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Dialog } from "@/ui/dialog.tsx";
+import { numbered, Scroller } from "@/ui/pieces.tsx";
+
+const Items = ({ items }: { items: string[] }) => (
+  <ul className="items">
+    {numbered(items).map(([at, item]) => (
+      <li key={at}>{item}</li>
+    ))}
+  </ul>
+);
 
 export function Notices() {
   const notices = useSlice("messages", (state) => state.notices);
@@ -19,7 +28,14 @@ export function Notices() {
           className={`notice ${notice.tone ?? "info"}`}
           role={notice.tone === "error" ? "alert" : undefined}
         >
-          <span>{notice.text}</span>
+          <div>
+            {notice.text}
+            {notice.items && (
+              <Scroller label="Details">
+                <Items items={notice.items} />
+              </Scroller>
+            )}
+          </div>
           {notice.action && <Button onClick={() => act(notice)}>{notice.action.label}</Button>}
           <IconButton label="Dismiss" icon={X} onClick={() => dismiss(notice)} />
         </div>
@@ -37,13 +53,7 @@ export function QuestionDialog() {
     <>
       <div className="dialog-body">
         {items ? <p>{body}</p> : body}
-        {items && (
-          <ul className="risks">
-            {items.map((item) => (
-              <li key={item}>{item}</li>
-            ))}
-          </ul>
-        )}
+        {items && <Items items={items} />}
       </div>
       <div className="dialog-actions">
         {choices.map((choice, at) => (

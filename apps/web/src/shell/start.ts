@@ -7,7 +7,7 @@ import { download, pickFiles } from "@/ui/download.ts";
 import { readSetting, writeSetting } from "@/ui/settings.ts";
 import { setFragment } from "./browser/address.ts";
 import { connect, takeCredentials } from "./browser/agent.ts";
-import { lock, records } from "./browser/storage.ts";
+import { lock, lockedIds, records } from "./browser/storage.ts";
 import { startShortcuts } from "./shortcuts.tsx";
 
 const browser: Host = {
@@ -19,6 +19,7 @@ const browser: Host = {
   writeSetting,
   records,
   lock,
+  lockedIds,
   pickFiles,
   download,
   copy: (text) =>

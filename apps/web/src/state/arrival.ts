@@ -1,11 +1,11 @@
 import { type ClDocument, decodeLink } from "@clplay/protocol";
 import * as z from "zod";
 import type { Connection } from "./connection.ts";
-import { draftOfOpening } from "./disk/opening.ts";
+import { draftOfOpening, isWorkOn, refreshed, withOverrides } from "./disk/opening.ts";
 import type { DiskSync } from "./disk/sync.ts";
 import type { Autosave } from "./drafts/autosave.ts";
 import type { Drafts } from "./drafts/current.ts";
-import { type Draft, newDraft } from "./drafts/draft.ts";
+import { type Draft, isUntouched, newDraft } from "./drafts/draft.ts";
 import type { DraftStorage } from "./drafts/storage.ts";
 import type { Host } from "./host.ts";
 import type { Messages } from "./messages.ts";
@@ -28,21 +28,26 @@ export type Arrival = ReturnType<typeof createArrival>;
 export function createArrival({ host, connection, messages, drafts, storage, autosave, disk }: Needs) {
   /** Someone else's document opens beside the user's own work, never in place of it, and waits for their consent. */
   const openForeign = (document: ClDocument, link?: string) =>
-    autosave.open(newDraft(document, { consent: "none", isUntouched: true, link }));
+    autosave.open(newDraft(document, { consent: "none", link }));
+
+  const openExample = (document: ClDocument) => autosave.open(newDraft(document, { isExample: true }));
 
   const openLink = async (link: string) => openForeign(await decodeLink(link), link.trim().replace(/^[^#]*/, ""));
 
-  const storedDrafts = async () => (await storage.list()).flatMap(({ draft }) => draft ?? []);
+  const storedDrafts = async () =>
+    (await storage.list()).flatMap(({ draft, isDeleted }) => (draft && !isDeleted ? draft : []));
+
+  const openStored = (id: string) => autosave.resume(id, (draft) => ({ ...draft, link: undefined }));
 
   /** The newest draft that is more than a link which somebody sent. */
   async function latestOwnDraft(): Promise<Draft | undefined> {
     const all = await storedDrafts();
-    return all.find(({ isUntouched }) => !isUntouched) ?? all.find(({ consent }) => consent === undefined);
+    return all.find((draft) => !isUntouched(draft)) ?? all.find(({ consent }) => consent === undefined);
   }
 
   async function backToOwnDraft(): Promise<void> {
     const draft = await latestOwnDraft();
-    if (draft && draft.id !== drafts.current().id) await autosave.open({ ...draft, link: undefined });
+    if (draft && draft.id !== drafts.current().id) await openStored(draft.id);
     else messages.notify("Your other documents are under File, Recent work.");
   }
 
@@ -62,7 +67,15 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
     const { opening } = await connection.call("opening", { id });
     if (!opening || (!isAskedFor && opening.id === host.readSetting(SEEN_KEY, z.string()))) return;
     host.writeSetting(SEEN_KEY, opening.id);
-    await autosave.open(draftOfOpening(opening, [drafts.current(), ...(await storedDrafts().catch(() => []))]));
+    // The same thing goes on with the work that was done on it: this tab's own edits, or else the latest.
+    const earlier = (await storedDrafts().catch(() => [])).filter((draft) => isWorkOn(opening, draft));
+    const edited = earlier.filter(({ editedAt }) => editedAt !== undefined);
+    const own = edited.find((draft) => draft.id === autosave.idOfThisTab() && draft.copyOf === undefined);
+    const shown = drafts.current();
+    const isShown = isWorkOn(opening, shown) && shown.copyOf === undefined && shown.editedAt !== undefined;
+    const chosen = (isShown ? shown : own) ?? edited[0] ?? earlier[0];
+    if (chosen) await autosave.resume(chosen.id, (draft) => withOverrides(opening, refreshed(opening, draft)));
+    else await autosave.open(withOverrides(opening, draftOfOpening(opening)));
     disk.rewatch();
   }
 
@@ -92,9 +105,8 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
     });
     const own = await followAddress(connection.keepOpen);
     if (!drafts.get().isLoaded) {
-      await autosave.open(
-        own ?? (await latestOwnDraft().catch(() => undefined)) ?? newDraft(firstDocument, { isUntouched: true }),
-      );
+      const earlier = own ?? (await latestOwnDraft().catch(() => undefined));
+      if (!earlier || !(await autosave.resume(earlier.id).catch(messages.report))) await openExample(firstDocument);
     }
     // The address holds a link only while it is true of the draft, so that a reload never shows older work.
     host.setFragment(drafts.current().link);
@@ -104,5 +116,5 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
     );
   }
 
-  return { arrive, followAddress, openForeign, openLink, backToOwnDraft };
+  return { arrive, followAddress, openForeign, openExample, openLink, openStored, backToOwnDraft };
 }

@@ -23,6 +23,8 @@ interface BuildState {
   log: string;
   /** Those of the last build that succeeded. */
   kernels: Kernel[];
+  /** The files that the last build did not use, and its main file. */
+  unused?: { main: string; names: Set<string> };
   problems: Answer;
   /** Why clangd gave no answer the last time that it was asked. */
   clangdFailure?: string;
@@ -31,6 +33,7 @@ interface BuildState {
 const blank = (): BuildState => ({
   attempt: undefined,
   clangdFailure: undefined,
+  unused: undefined,
   log: "",
   kernels: [],
   problems: { revision: -1, diagnostics: [], isProvisional: false },
@@ -80,6 +83,7 @@ export function createBuilds({ connection, jobs, preferences, drafts, program }:
       show({
         attempt: { revision, state: "done", verdict },
         log: verdict.log,
+        unused: { main: verdict.file, names: new Set(verdict.unused) },
         ...(verdict.ok && { kernels: verdict.kernels }),
       });
       return verdict;

@@ -24,8 +24,10 @@ export interface Host {
     put(id: string, record: unknown): Promise<void>;
     delete(id: string): Promise<void>;
   };
-  /** Holds a draft's lock until the next call. False if another tab has it. */
-  lock(id: string): Promise<boolean>;
+  /** Takes a draft's lock, and gives the way to release it. Nothing if another tab has it. */
+  lock(id: string): Promise<(() => void) | undefined>;
+  /** The drafts that some tab has open. */
+  lockedIds(): Promise<string[]>;
   pickFiles(): Promise<File[]>;
   download(name: string, ...parts: (string | Uint8Array)[]): void;
   /** False if the clipboard is not allowed. */

@@ -4,6 +4,8 @@ import { createSlice } from "./slice.ts";
 export interface Notice {
   text: string;
   tone?: "info" | "warning" | "error";
+  /** A list below the text. */
+  items?: string[];
   action?: { label: string; run(): unknown };
 }
 

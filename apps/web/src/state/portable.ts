@@ -1,10 +1,13 @@
-import { adaptDocument } from "@clplay/experiment/plan";
-import { type ClDocument, hintFor, type ResultOf } from "@clplay/protocol";
+import { adaptDocument, withoutUnusedBuffers } from "@clplay/experiment/plan";
+import { type ClDocument, hintFor, type ResultOf, textFilesOf } from "@clplay/protocol";
+import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/source/includes";
+import { optionsOf } from "@clplay/source/options";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
 import type { DiskSync } from "./disk/sync.ts";
 import type { Drafts } from "./drafts/current.ts";
+import { hiddenFiles, withoutFiles } from "./files/data.ts";
 import type { Messages } from "./messages.ts";
 import type { Runs } from "./runs.ts";
 import { withLostLaunches } from "./setup-editor.ts";
@@ -13,6 +16,21 @@ type Holder = "document" | "link";
 
 export const describeFiles = (names: string[]) =>
   names.slice(0, 12).join(", ") + (names.length > 12 ? ` and ${names.length - 12} more` : "");
+
+export type Packed = ResultOf<"pack"> & { isWithoutAgent?: boolean };
+
+/** Without the buffers that no launch takes, and the data that no buffer reads. The page shows neither. */
+function asShown(document: ClDocument): ClDocument {
+  const { buffers, launches } = document;
+  const shown =
+    buffers && launches?.length ? { ...document, ...withoutUnusedBuffers({ buffers, launches }) } : document;
+  return { ...shown, files: withoutFiles(shown, hiddenFiles(shown, [shown])) };
+}
+
+function missingHeaders(document: ClDocument): string[] {
+  const project = { root: VIRTUAL_ROOT, main: document.main, files: textFilesOf(document) };
+  return [...resolveIncludes({ ...project, options: optionsOf(document) }).missing];
+}
 
 interface Needs {
   connection: Connection;
@@ -37,24 +55,25 @@ export function createPortable({ connection, messages, drafts, disk, devices, bu
   }
 
   /** The draft as a document that stands by itself: with its device, and with the headers that it uses from disk. */
-  async function pack(holder: Holder): Promise<ResultOf<"pack">> {
+  async function pack(holder: Holder): Promise<Packed> {
     const { document: own, disk: onDisk } = drafts.current();
     const device = devices.selected();
-    const document = { ...withSetup(own, holder), ...(device && { device: { ...own.device, ...hintFor(device) } }) };
-    if (!onDisk || !disk.isReachable()) return { document, headers: [], leftOut: [] };
+    const whole = { ...withSetup(own, holder), ...(device && { device: { ...own.device, ...hintFor(device) } }) };
+    const document = holder === "link" ? asShown(whole) : whole;
+    if (!onDisk) return { document, headers: [], leftOut: [] };
+    if (!disk.isReachable()) return { document, headers: [], leftOut: missingHeaders(document), isWithoutAgent: true };
     const packed = await connection.call("pack", { workspace: onDisk.id, document });
     const others = Object.keys(packed.document.files).filter((name) => name !== packed.document.main);
     return { ...packed, headers: others };
   }
 
-  function tellOfHeaders(holder: Holder, { headers, leftOut }: ResultOf<"pack">): void {
-    if (headers.length > 0) messages.notify(`The ${holder} also holds ${describeFiles(headers)}.`, { tone: "info" });
-    if (leftOut.length > 0)
-      messages.notify(
-        `The ${holder} lacks ${describeFiles(leftOut)}, from outside the folders that clplay was started with. Name that folder with -I.`,
-        { tone: "warning" },
-      );
+  function warnOfLack(holder: Holder, { leftOut, isWithoutAgent }: Packed): void {
+    if (leftOut.length === 0) return;
+    const text = isWithoutAgent
+      ? `The ${holder} lacks these headers, since no agent has this folder open. Start clplay on it, and try again.`
+      : `The ${holder} lacks these headers, from outside the folders that clplay was started with. Name their folder with -I.`;
+    messages.notify(text, { tone: "warning", items: leftOut });
   }
 
-  return { pack, tellOfHeaders };
+  return { pack, warnOfLack };
 }

@@ -1,4 +1,11 @@
-import { adaptDocument, adaptSetup, withLaunch, withoutUnusedBuffers, withSweptLaunch } from "@clplay/experiment/plan";
+import {
+  adaptDocument,
+  adaptSetup,
+  dataFilesOf,
+  withLaunch,
+  withoutUnusedBuffers,
+  withSweptLaunch,
+} from "@clplay/experiment/plan";
 import { sameLaunchIn } from "@clplay/experiment/tuning";
 import {
   type Argument,
@@ -12,6 +19,7 @@ import {
 } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import type { Drafts } from "./drafts/current.ts";
+import { hiddenFiles, withoutFiles } from "./files/data.ts";
 
 /** The document's own launches, as far as they still fit the kernels. */
 const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup =>
@@ -114,8 +122,15 @@ export class SetupEditor {
     const indexOf = (launch?: Launch) => merged.launches.indexOf(launch as Launch);
     const swept = document.launches?.[document.tune?.launch ?? 0];
     const isLost = !more.tune && indexOf(swept) >= 0 && !this.kernels.some(({ name }) => name === swept?.kernel);
+    // A data file goes with the last input or expectation that reads it.
+    const unread = hiddenFiles(document, [merged, ...Object.values(this.drafts.current().otherSetups ?? {})]);
+    const read = dataFilesOf(document.buffers ?? {});
     this.drafts.edit({
       ...merged,
+      files: withoutFiles(
+        document,
+        unread.filter((name) => read.includes(name)),
+      ),
       steps,
       tune: isLost
         ? withSweptLaunch(document.tune, indexOf(swept))

@@ -1,4 +1,4 @@
-import { badInput, encodeLink } from "@clplay/protocol";
+import { badInput, type ClDocument, encodeLink, formatBytes, fromBase64 } from "@clplay/protocol";
 import { commandFor } from "@clplay/source/command-line";
 import { quoteWord } from "@clplay/source/options";
 import type { Connection } from "./connection.ts";
@@ -20,28 +20,43 @@ interface Needs {
   portable: Portable;
 }
 
+function contentsOf({ files, options, defines = {}, platformOptions = {}, launches = [], tune, device }: ClDocument) {
+  const settings = [
+    (options || Object.keys({ ...defines, ...platformOptions }).length > 0) && "build options",
+    launches.length > 0 && "launches and their inputs",
+    tune && "the sweep",
+    device && "the device's name",
+  ].filter(Boolean);
+  return [
+    ...Object.entries(files).map(([name, file]) =>
+      typeof file === "string" ? name : `${name} (data, ${formatBytes(fromBase64(file.base64 ?? "").length)})`,
+    ),
+    ...(settings.length > 0 ? [settings.join(", ")] : []),
+  ];
+}
+
 export function createSharing({ host, connection, jobs, messages, drafts, program, portable }: Needs) {
-  async function makeLink(): Promise<string> {
+  async function makeLink(): Promise<{ link: string; items: string[] }> {
     const packed = await portable.pack("link");
     const link = await encodeLink(packed.document, host.address().origin);
-    portable.tellOfHeaders("link", packed);
-    return link;
+    portable.warnOfLack("link", packed);
+    return { link, items: contentsOf(packed.document) };
   }
 
-  async function copyCommand(command: string): Promise<void> {
+  async function copyCommand(command: string, items: string[]): Promise<void> {
     if (!(await host.copy(command))) throw badInput("The browser did not allow the page to use the clipboard.");
-    messages.notify("The command is on the clipboard.");
+    messages.notify("The command is on the clipboard. Its link holds:", { tone: "info", items });
   }
 
   async function share(): Promise<void> {
     const { document } = drafts.current();
-    const link = await makeLink();
+    const { link, items } = await makeLink();
     if (drafts.current().document === document) drafts.update({ link: new URL(link).hash });
     const text = (await host.copy(link))
       ? "The link is on the clipboard and in the address bar."
       : "The link is in the address bar.";
-    const action = { label: "Copy as a clplay line", run: () => copyCommand(`clplay ${quoteWord(link)}`) };
-    const dismiss = messages.notify(text, { action });
+    const action = { label: "Copy as a clplay line", run: () => copyCommand(`clplay ${quoteWord(link)}`, items) };
+    const dismiss = messages.notify(`${text} It holds:`, { action, items });
     // An edit, or another document, takes the link out of the address bar.
     const stop = drafts.subscribe(({ draft }) => {
       if (draft.document === document) return;
@@ -50,8 +65,10 @@ export function createSharing({ host, connection, jobs, messages, drafts, progra
     });
   }
 
-  const copyAsCommand = async (verb: "build" | "run" | "tune") =>
-    copyCommand(commandFor({ verb, link: await makeLink() }));
+  async function copyAsCommand(verb: "build" | "run" | "tune"): Promise<void> {
+    const { link, items } = await makeLink();
+    await copyCommand(commandFor({ verb, link }), items);
+  }
 
   async function exportAsC(): Promise<void> {
     if (!mayBuild(drafts.current()))

@@ -54,6 +54,9 @@ export const numbered = <Item,>(items: readonly Item[]) => [...items.entries()];
 
 export const plural = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+export const formatTime = (time: number) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
 /** The agent's messages mark commands with backticks. */
 export const WithCode = ({ text }: { text: string }) =>
   numbered(text.split("`")).map(([at, part]) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));

@@ -49,9 +49,14 @@ export function decodeText(bytes: Uint8Array, name: string): { text: string; for
   return { text: text.replace(/\r\n?/g, "\n"), format };
 }
 
-/** A character of the text that the file's encoding lacks. With one, the file is saved as UTF-8. */
-export const characterBeyond = (text: string, { latin1 }: TextFormat) =>
+const characterBeyond = (text: string, { latin1 }: TextFormat) =>
   latin1 ? /[\u0100-\u{10FFFF}]/u.exec(text)?.[0] : undefined;
+
+/** Says why a file cannot keep its encoding, if it cannot. `encodeSource` then gives UTF-8. */
+export function encodingProblem(name: string, text: string, format: TextFormat): string | undefined {
+  const beyond = characterBeyond(text, format);
+  return beyond && `${name} is not UTF-8, and cannot hold ${beyond} as it is.`;
+}
 
 export function encodeSource(text: string, format: TextFormat): Uint8Array<ArrayBuffer> {
   const { bom, crlf, latin1, mixed } = format;

@@ -4,7 +4,7 @@ import { describeStatus } from "@clplay/protocol/status";
 import type { Attempt, BuildVerdict } from "@/state/builds.ts";
 import { mayBuild } from "@/state/drafts/draft.ts";
 import { plural } from "@/ui/pieces.tsx";
-import { useDraft, useIsConnected, useRevision, useSlice } from "../hooks.ts";
+import { useDraft, useIsConnected, useRevision, useSlice, useUnusedFiles } from "../hooks.ts";
 
 export const describeFailure = ({ status, diagnostics }: BuildVerdict) =>
   status === null ? (firstError(diagnostics) ?? "") : describeStatus(status);
@@ -29,6 +29,8 @@ export function BuildStatus() {
   const attempt = useSlice("builds", (state) => state.attempt);
   const isAllowed = useDraft(mayBuild);
   const isConnected = useIsConnected();
+  const main = useDraft(({ document }) => document.main);
+  const isElsewhere = useUnusedFiles().has(useDraft((draft) => draft.activeFile));
   const idle = !isConnected
     ? "Waiting for the agent"
     : !isAllowed
@@ -39,7 +41,9 @@ export function BuildStatus() {
   const [tone, word, details] = attempt?.revision === revision ? describeAttempt(attempt) : ["muted", idle];
   return (
     <div className="build-status" role="status" aria-label="Build status" title={details}>
-      <strong className={tone}>{word}</strong> {details}
+      <strong className={isElsewhere && tone === "good" ? "muted" : tone}>{word}</strong>{" "}
+      {isElsewhere && details !== undefined && `for ${main} · `}
+      {details}
     </div>
   );
 }

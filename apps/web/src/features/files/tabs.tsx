@@ -1,12 +1,13 @@
-import { isCSharpFile } from "@clplay/source/text";
+import { isCSharpFile, isKernelFile } from "@clplay/source/text";
 import { Ellipsis, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { IconButton } from "@/ui/button.tsx";
+import { diskTextOf, isOnDisk } from "@/state/disk/texts.ts";
+import { Button, IconButton } from "@/ui/button.tsx";
 import { useUi } from "@/ui/context.ts";
 import { Menu } from "@/ui/menu.tsx";
 import { Tabs } from "@/ui/tabs.tsx";
-import { useDraft, usePage } from "../hooks.ts";
+import { useDraft, usePage, useUnusedFiles } from "../hooks.ts";
 import { KernelPicker } from "./kernel-picker.tsx";
 import { nameDialog } from "./name-dialog.tsx";
 
@@ -19,16 +20,9 @@ export function FileTabs() {
     ),
   );
   const unsaved = useDraft(
-    useShallow(({ disk, document }) =>
-      names.filter(
-        (name) =>
-          disk &&
-          (name in disk.known || !disk.documentFile) &&
-          typeof document.files[name] === "string" &&
-          disk.known[name] !== document.files[name],
-      ),
-    ),
+    useShallow((draft) => names.filter((name) => diskTextOf(draft, name) !== undefined && !isOnDisk(draft, name))),
   );
+  const unused = useUnusedFiles();
   const [main, active] = useDraft(useShallow((draft) => [draft.document.main, draft.activeFile] as const));
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -41,40 +35,52 @@ export function FileTabs() {
     title: name,
     content: (
       <>
-        {name}
+        <span className={unused.has(name) ? "unused" : undefined}>{name}</span>
         {name === main && names.length > 1 && <span className="tag">main</span>}
         {unsaved.includes(name) && <span className="unsaved" role="img" aria-label="not saved" />}
       </>
     ),
   }));
+  const makeMain = () => drafts.edit({ main: active });
   return (
-    <div className="bar files" ref={bar}>
-      <Tabs
-        label="Files"
-        look="files"
-        tabs={tabs}
-        selected={active}
-        onSelect={(activeFile) => drafts.update({ activeFile })}
-      />
-      <IconButton
-        label="Add a file"
-        icon={Plus}
-        onClick={() => showDialog(nameDialog("Add a file", "header.h", files.add))}
-      />
-      <span className="spacer" />
-      {isCSharpFile(main) && <KernelPicker />}
-      <Menu
-        trigger={<IconButton label="More for this file" icon={Ellipsis} />}
-        items={[
-          { label: "Make it the main file", run: () => drafts.edit({ main: active }), disabled: active === main },
-          {
-            label: "Rename…",
-            run: () => showDialog(nameDialog(`Rename ${active}`, active, (name) => files.rename(active, name))),
-          },
-          { label: "Download", run: saving.activeFile },
-          { label: "Delete…", run: () => files.remove(active), disabled: names.length === 1, startsGroup: true },
-        ]}
-      />
-    </div>
+    <>
+      {" "}
+      <div className="bar files" ref={bar}>
+        <Tabs
+          label="Files"
+          look="files"
+          tabs={tabs}
+          selected={active}
+          onSelect={(activeFile) => drafts.update({ activeFile })}
+        />
+        <IconButton
+          label="Add a file"
+          icon={Plus}
+          onClick={() => showDialog(nameDialog("Add a file", "header.h", files.add))}
+        />
+        <span className="spacer" />
+        {isCSharpFile(main) && <KernelPicker />}
+        <Menu
+          trigger={<IconButton label="More for this file" icon={Ellipsis} />}
+          items={[
+            { label: "Make it the main file", run: makeMain, disabled: active === main },
+            {
+              label: "Rename…",
+              run: () => showDialog(nameDialog(`Rename ${active}`, active, (name) => files.rename(active, name))),
+            },
+            { label: "Download", run: saving.activeFile },
+            { label: "Delete…", run: () => files.remove(active), disabled: names.length === 1, startsGroup: true },
+          ]}
+        />
+      </div>
+      {unused.has(active) && (
+        <div className="banner" role="note">
+          <span>
+            <strong>{active}</strong> is not part of the build: {main} does not include it.
+          </span>
+          {isKernelFile(active) && <Button onClick={makeMain}>Make it the main file</Button>}
+        </div>
+      )}
+    </>
   );
 }

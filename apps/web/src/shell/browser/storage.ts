@@ -2,6 +2,7 @@ import { type IDBPDatabase, openDB } from "idb";
 import type { Host } from "@/state/host.ts";
 
 const STORE = "work";
+const LOCK_PREFIX = "clplay.work.";
 /** After a reload, the old page's lock takes a moment to go. */
 const LOCK_WAIT_MS = 400;
 
@@ -29,19 +30,15 @@ export const records: Host["records"] = {
   delete: async (id) => (await database()).delete(STORE, id),
 };
 
-let unlock = () => {};
-
-export function lock(id: string): Promise<boolean> {
-  unlock();
-  return new Promise((resolve) => {
-    const hold = () =>
-      new Promise<void>((release) => {
-        unlock = release;
-        resolve(true);
-      });
+export const lock: Host["lock"] = (id) =>
+  new Promise((resolve) => {
     navigator.locks
-      .request(`clplay.work.${id}`, { signal: AbortSignal.timeout(LOCK_WAIT_MS) }, hold)
+      .request(LOCK_PREFIX + id, { signal: AbortSignal.timeout(LOCK_WAIT_MS) }, () => new Promise<void>(resolve))
       // A browser that blocks storage blocks locks too, and then no tab can overwrite anything.
-      .catch((error) => resolve(error.name !== "TimeoutError"));
+      .catch((error) => resolve(error.name === "TimeoutError" ? undefined : () => {}));
   });
+
+export async function lockedIds(): Promise<string[]> {
+  const { held = [] } = await navigator.locks.query();
+  return held.flatMap(({ name }) => (name?.startsWith(LOCK_PREFIX) ? name.slice(LOCK_PREFIX.length) : []));
 }

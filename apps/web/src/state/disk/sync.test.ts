@@ -22,30 +22,48 @@ test("a save from another editor is taken and built, as is a change to a header"
 });
 
 test("a change on both sides loses neither, and the next save expects the disk's text", async () => {
-  const { agent, disk, type, changeOnDisk, text } = await onDisk();
+  const { agent, disk, saving, type, changeOnDisk, text } = await onDisk();
   await type("mine");
   await changeOnDisk("theirs");
   expect([text(), disk.get().conflicts]).toEqual(["mine", { "k.cl": "theirs" }]);
   await disk.keepMine("k.cl", "theirs");
-  disk.save();
+  saving.save();
   expect(disk.get().conflicts).toEqual({});
-  expect(agent.last("save").params).toEqual({ workspace: "w", name: "k.cl", text: "mine", expected: "theirs" });
+  expect(agent.last("save").params).toEqual({
+    workspace: "w",
+    name: "k.cl",
+    text: "mine",
+    expected: "theirs",
+    keepEncoding: true,
+  });
 });
 
-test("a save that meets another text asks before it overwrites", async () => {
-  const { agent, disk, drafts, type, changeOnDisk, choose } = await onDisk();
+test("a save that meets another text overwrites it only once the user has kept their own", async () => {
+  const { agent, disk, saving, messages, drafts, type, changeOnDisk } = await onDisk();
   await type("mine");
-  disk.save();
-  await agent.last("save").fail(new ClplayError("conflict", "Changed."));
+  saving.save();
+  await agent.last("save").fail(new ClplayError("conflict", "k.cl has changed."));
   await changeOnDisk("theirs");
   expect(agent.all("save")).toHaveLength(1);
-  await choose("Overwrite");
+  expect(messages.get().notices).toMatchObject([{ text: "Not saved:", items: ["k.cl has changed."] }]);
+  await disk.keepMine("k.cl", disk.get().conflicts["k.cl"]);
+  saving.save();
   expect(agent.last("save").params.expected).toBe("theirs");
   await agent.last("save").answer({});
   expect(drafts.current().disk.known).toEqual({ "k.cl": "mine" });
+  expect(drafts.current().versions).toMatchObject([{ name: "k.cl", text: "theirs" }]);
 });
 
-test("a file that vanishes for a moment, or the last draft's watch, changes nothing", async () => {
+test("a main file that is renamed on disk stays the main one", async () => {
+  const { agent, drafts } = await onDisk();
+  const changes = { "main.cl": "kernel", "new.cl": "first", "k.cl": null };
+  for (const [name, text] of Object.entries(changes)) agent.last("watch").on.file({ name, text });
+  expect(drafts.document()).toEqual({ version: 1, main: "new.cl", files: { "main.cl": "kernel", "new.cl": "first" } });
+  expect([drafts.current().activeFile, drafts.current().editedAt]).toEqual(["new.cl", undefined]);
+  expect(agent.all("watch")).toHaveLength(1);
+});
+
+test("the only source vanishing, or the last draft's watch, changes nothing", async () => {
   const { agent, open, changeOnDisk, text } = await onDisk();
   const old = agent.last("watch");
   await changeOnDisk(null);

@@ -1,11 +1,13 @@
-import { isErrorOf } from "@clplay/protocol";
+import { isErrorOf, messageOf, reasonOf } from "@clplay/protocol";
 import type { Connection } from "../connection.ts";
 import type { Drafts } from "../drafts/current.ts";
+import { mayBecomeUtf8 } from "../files/encoding.ts";
 import type { Messages } from "../messages.ts";
 import { newestOnly } from "../newest.ts";
 import { createSlice } from "../slice.ts";
+import { following, withDiskText, withKnown, withoutDiskFile } from "./follow.ts";
 import { refreshed } from "./opening.ts";
-import { diskTexts, unsavedFiles } from "./texts.ts";
+import { diskTextOf, knownText } from "./texts.ts";
 
 interface DiskState {
   /** Files that have changed both here and on disk, with the disk's text. */
@@ -24,121 +26,113 @@ interface Needs {
 
 export type DiskSync = ReturnType<typeof createDiskSync>;
 
+/** Keeps the draft in step with the disk. */
 export function createDiskSync({ connection, messages, drafts }: Needs) {
   const slice = createSlice<DiskState>({ conflicts: {}, headerChanges: 0, isDetached: false });
 
   const isReachable = () => connection.isOpen() && !slice.get().isDetached;
 
-  /** Records what the disk holds, which also ends a conflict: the next save overwrites that text. */
-  function noteOnDisk(name: string, text: string | null): void {
-    const { disk } = drafts.current();
-    const { [name]: _conflict, ...conflicts } = slice.get().conflicts;
-    const { [name]: _text, ...others } = disk?.known ?? {};
-    slice.set({ conflicts });
-    if (disk) drafts.update({ disk: { ...disk, known: text === null ? others : { ...others, [name]: text } } });
+  function setConflict(name: string, text?: string): void {
+    const { conflicts } = slice.get();
+    const { [name]: _old, ...others } = conflicts;
+    if (text !== undefined) slice.set({ conflicts: { ...conflicts, [name]: text } });
+    else if (Object.hasOwn(conflicts, name)) slice.set({ conflicts: others });
   }
 
-  async function reloadDocumentFile(name: string): Promise<void> {
+  /** This also ends a conflict: the next save overwrites that text. */
+  function noteOnDisk(name: string, text: string): void {
+    setConflict(name);
+    drafts.follow(withKnown(drafts.current(), name, text));
+  }
+
+  /** Only the agent can read the files that a document names. */
+  async function reloadDocumentFile(name: string, dropsEdits: boolean): Promise<void> {
     const { id, disk } = drafts.current();
     const { opening } = await connection.call("opening", { id: disk?.id });
-    if (!opening?.workspace?.documentFile || drafts.current().id !== id) return;
+    const text = opening?.workspace?.documentFile?.text;
+    const draft = drafts.current();
+    if (!opening || text === undefined || draft.id !== id) return;
     // With the page's own version taken as saved, only the edits to the sources are carried over.
-    noteOnDisk(name, diskTexts(drafts.current()).get(name) ?? null);
-    drafts.update(refreshed(opening, drafts.current()));
+    drafts.follow(refreshed(opening, dropsEdits ? withKnown(draft, name, diskTextOf(draft, name)) : draft));
+    setConflict(name, knownText(drafts.current(), name) === text ? undefined : text);
+    // The document may name other files under the same names.
+    rewatch();
   }
 
-  /** The editor can undo this. */
-  const takeFromDisk = messages.reporting(async (name: string, text: string) => {
-    if (name === drafts.current().disk?.documentFile) return reloadDocumentFile(name);
-    drafts.setText(name, text);
-    noteOnDisk(name, text);
-  });
+  const tellOfVersion = (whose: string, name: string) =>
+    messages.notify(`${whose} version of ${name} is kept under File, Earlier versions.`);
 
-  /** A document file's text is needed for its paths, so one that is not a document cannot be taken note of. */
-  const keepMine = messages.reporting(async (name: string, diskText: string) => {
-    const { disk } = drafts.current();
-    const text = diskTexts(drafts.current()).get(name) ?? "";
-    if (name !== disk?.documentFile) return noteOnDisk(name, diskText);
-    await connection.call("save", { workspace: disk.id, name, text, expected: diskText });
-    noteOnDisk(name, text);
-  });
+  async function takeFromDisk(name: string, text: string): Promise<void> {
+    drafts.setAside(name, diskTextOf(drafts.current(), name) ?? "", "mine");
+    if (name === drafts.current().disk?.documentFile) await reloadDocumentFile(name, true);
+    else {
+      setConflict(name);
+      drafts.follow(withDiskText(drafts.current(), name, text));
+    }
+    tellOfVersion("Your", name);
+  }
+
+  async function keepMine(name: string, diskText: string): Promise<void> {
+    drafts.setAside(name, diskText, "theirs");
+    const { id, disk } = drafts.current();
+    if (name === disk?.documentFile) {
+      // A document file's text is needed for its paths, so one that is not a document cannot be taken note of.
+      const text = diskTextOf(drafts.current(), name) ?? "";
+      const request = { workspace: disk.id, name, text, expected: diskText };
+      try {
+        await connection.call("save", { ...request, keepEncoding: true });
+      } catch (error) {
+        if (reasonOf(error) !== "encoding" || !(await mayBecomeUtf8(messages, [messageOf(error)]))) throw error;
+        await connection.call("save", request);
+      }
+      if (drafts.current().id === id) noteOnDisk(name, text);
+    } else noteOnDisk(name, diskText);
+    tellOfVersion("The disk's", name);
+  }
 
   function onFile({ name, text }: { name: string; text: string | null }): void {
     const draft = drafts.current();
-    const [known = null, mine] = [draft.disk?.known[name], diskTexts(draft).get(name)];
-
-    // Some editors delete a file for a moment while they save it; `save` finds out if it stays away.
-    if (text === null || mine === undefined) return;
-    if (text === mine || text === known) {
-      if (text !== known || name in slice.get().conflicts) noteOnDisk(name, text);
-    } else if (mine === known) takeFromDisk(name, text);
-    else slice.set(({ conflicts }) => ({ conflicts: { ...conflicts, [name]: text } }));
+    watched.add(name);
+    const next = text === null ? withoutDiskFile(draft, name) : following(draft, name, text);
+    setConflict(name, next ? undefined : (text ?? undefined));
+    const isNewText = next !== undefined && next.document !== draft.document;
+    if (isNewText && name === draft.disk?.documentFile) reloadDocumentFile(name, false).catch(messages.report);
+    else if (next) drafts.follow(next);
   }
 
   const nextWatch = newestOnly();
-  let watched: string | undefined;
+  let watched = new Set<string>();
 
-  function watch(): void {
-    const { id, disk, document } = drafts.current();
-    const files = disk ? Object.keys(disk.documentFile === undefined ? document.files : disk.known) : [];
-    const key = [id, ...files.toSorted()].join("\n");
-    if (watched === key) return;
-    watched = key;
-    const { signal, ifNewest } = nextWatch();
-    slice.set({ conflicts: {}, isDetached: false });
-    if (!disk || !connection.isOpen()) return;
-    const header = () => slice.set(({ headerChanges }) => ({ headerChanges: headerChanges + 1 }));
-    connection
-      .call("watch", { workspace: disk.id, files }, { signal, on: { header, file: ifNewest(onFile) } })
-      .catch(ifNewest((error) => slice.set({ isDetached: isErrorOf(error, "notFound") })));
+  function diskNames(): string[] {
+    const { disk, document } = drafts.current();
+    const own = disk && disk.documentFile === undefined ? Object.keys(document.files) : [];
+    const sources = own.filter((name) => typeof document.files[name] === "string");
+    return [...Object.keys(disk?.known ?? {}), ...sources];
   }
 
   function rewatch(): void {
-    watched = undefined;
-    watch();
+    const { disk } = drafts.current();
+    const { signal, ifNewest } = nextWatch();
+    watched = new Set(diskNames());
+    if (!disk || !connection.isOpen()) return;
+    slice.set({ isDetached: false });
+    const header = () => slice.set(({ headerChanges }) => ({ headerChanges: headerChanges + 1 }));
+    const on = { header, file: ifNewest(onFile) };
+    connection
+      .call("watch", { workspace: disk.id, files: [...watched], others: true }, { signal, on })
+      .catch(ifNewest((error) => slice.set({ isDetached: isErrorOf(error, "notFound") })));
   }
 
-  /** Reads a file that a save has found changed; the watch may not have told of it yet. */
-  function readFromDisk(workspace: string, name: string): Promise<string | null> {
-    const stop = new AbortController();
-    return new Promise<string | null>((resolve, reject) => {
-      connection
-        .call("watch", { workspace, files: [name] }, { signal: stop.signal, on: { file: ({ text }) => resolve(text) } })
-        .catch(reject);
-    }).finally(() => stop.abort());
-  }
-
-  async function saveFile(workspace: string, name: string, text: string, expected: string | null): Promise<boolean> {
-    try {
-      await connection.call("save", { workspace, name, text, expected });
-      if (drafts.current().disk?.id === workspace) noteOnDisk(name, text);
-      return true;
-    } catch (error) {
-      if (!isErrorOf(error, "conflict")) throw error;
-    }
-    const onDisk = await readFromDisk(workspace, name);
-    const body = `Another program has ${onDisk === null ? "deleted" : "changed"} ${name} since this page read it.`;
-    const choice = await messages.ask(`${name} has changed on disk`, body, [
-      "Do not save",
-      ...(onDisk === null ? [] : ["Use the disk's version" as const]),
-      "Overwrite",
-    ]);
-    if (choice === "Use the disk's version" && onDisk !== null) await takeFromDisk(name, onDisk);
-    return choice === "Overwrite" && saveFile(workspace, name, text, onDisk);
-  }
-
-  async function save(): Promise<void> {
-    const draft = drafts.current();
-    const unsaved = unsavedFiles(draft);
-    const saved = [];
-    for (const [name, text] of unsaved)
-      if (draft.disk && (await saveFile(draft.disk.id, name, text, draft.disk.known[name] ?? null))) saved.push(name);
-    if (saved.length > 0 || unsaved.length === 0)
-      messages.notify(saved.length > 0 ? `Saved ${saved.join(", ")}.` : "There is nothing new to save.");
-  }
-
-  drafts.subscribe(watch);
+  drafts.subscribe(({ draft }, before) => {
+    const isOther = draft.id !== before.draft.id;
+    if (isOther) slice.set({ conflicts: {}, isDetached: false });
+    for (const name of Object.keys(slice.get().conflicts)) if (diskTextOf(draft, name) === undefined) setConflict(name);
+    // A file that is added in the page may be on disk already.
+    const isAdded = (name: string) =>
+      !watched.has(name) || (knownText(draft, name) === undefined && !Object.hasOwn(before.draft.document.files, name));
+    if (isOther || diskNames().some(isAdded)) rewatch();
+  });
   connection.onOpen(rewatch);
 
-  return { ...slice, isReachable, takeFromDisk, keepMine, rewatch, save };
+  return { ...slice, isReachable, noteOnDisk, takeFromDisk, keepMine, rewatch };
 }

@@ -18,16 +18,31 @@ function asDocumentFile(document: ClDocument, knownText: string): string {
     : `${JSON.stringify(updated, null, 2)}\n`;
 }
 
-/** What each file on disk would hold if the draft were saved now. */
-export function diskTexts({ document, disk }: Draft): Map<string, string> {
-  const { documentFile, known = {} } = disk ?? {};
-  const texts = new Map<string, string>();
-  for (const [name, file] of Object.entries(disk ? document.files : {})) {
-    if (typeof file === "string" && (documentFile === undefined || Object.hasOwn(known, name))) texts.set(name, file);
-  }
-  if (documentFile !== undefined) texts.set(documentFile, asDocumentFile(document, known[documentFile] ?? ""));
-  return texts;
+/** What a file held when the page last read or wrote it. */
+export const knownText = ({ disk }: Pick<Draft, "disk">, name: string) =>
+  disk && Object.hasOwn(disk.known, name) ? disk.known[name] : undefined;
+
+/** What a file on disk would hold if the draft were saved now. */
+export function diskTextOf(draft: Draft, name: string): string | undefined {
+  const { disk, document } = draft;
+  const [known, file] = [knownText(draft, name), document.files[name]];
+  if (!disk || (disk.documentFile !== undefined && known === undefined)) return undefined;
+  if (name === disk.documentFile) return asDocumentFile(document, known ?? "");
+  return typeof file === "string" ? file : undefined;
 }
 
-export const unsavedFiles = (draft: Draft) =>
-  [...diskTexts(draft)].filter(([name, text]) => text !== draft.disk?.known[name]);
+/** Whether the disk has this file as the page shows it. */
+export function isOnDisk(draft: Draft, name: string): boolean {
+  const known = knownText(draft, name);
+  return known !== undefined && known === diskTextOf(draft, name) && !draft.disk?.missing?.includes(name);
+}
+
+export function unsavedFiles(draft: Draft): [name: string, text: string][] {
+  const { documentFile } = draft.disk ?? {};
+  return [...Object.keys(draft.document.files), ...(documentFile === undefined ? [] : [documentFile])].flatMap(
+    (name) => {
+      const text = diskTextOf(draft, name);
+      return text === undefined || isOnDisk(draft, name) ? [] : [[name, text]];
+    },
+  );
+}

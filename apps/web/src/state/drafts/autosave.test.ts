@@ -3,10 +3,10 @@ import { openPage, settle } from "../testing/fake-host.ts";
 
 const textIn = (stored, id) => stored.get(id).document.files["k.cl"];
 
-test("each edit is stored at once, in format 1", async () => {
-  const { stored, type, storage } = await openPage({ id: "a", isUntouched: true });
+test("each edit is stored at once, in format 2", async () => {
+  const { stored, type, storage } = await openPage({ id: "a", isExample: true });
   await type("second");
-  expect(stored.get("a")).toMatchObject({ format: 1, id: "a", activeFile: "k.cl", isUntouched: undefined });
+  expect(stored.get("a")).toMatchObject({ format: 2, id: "a", activeFile: "k.cl", isExample: undefined });
   expect((await storage.read("a")).draft.document.files).toEqual({ "k.cl": "second" });
 });
 
@@ -23,15 +23,18 @@ test("a large document is stored within a second, or when the page is left", asy
 });
 
 test("opening another draft keeps an edited one, and drops an untouched example", async () => {
-  const { stored, type, open } = await openPage({ id: "example", isUntouched: true });
-  await open({ id: "edited", isUntouched: true });
+  const { stored, type, open } = await openPage({ id: "example", isExample: true });
+  await open({ id: "edited", isExample: true });
   await type("mine");
   await open({ id: "next" });
   expect([...stored.keys()]).toEqual(["edited", "next"]);
 });
 
 test("a draft that another tab holds opens as a copy", async () => {
-  const { stored, drafts } = await openPage({ id: "held" }, { lock: async (id) => id !== "held" });
+  const { stored, drafts } = await openPage(
+    { id: "held" },
+    { lock: async (id) => (id === "held" ? undefined : () => {}) },
+  );
   expect(stored.has("held")).toBe(false);
   expect(textIn(stored, drafts.current().id)).toBe("first");
 });
@@ -56,6 +59,7 @@ test("a newer clplay's record is listed with its problem, as it is", async () =>
   stored.set("new", { format: 99 });
   expect((await storage.list()).at(-1)).toEqual({
     id: "new",
+    isDeleted: false,
     problem: expect.stringContaining("newer clplay"),
     raw: { format: 99 },
   });

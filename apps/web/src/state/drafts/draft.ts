@@ -1,16 +1,50 @@
 import { badInput, type ClDocument, checkDocument, documentOf, setupSchema, validate } from "@clplay/protocol";
 import * as z from "zod";
 
-const AUTOSAVE_FORMAT = 1;
+const AUTOSAVE_FORMAT = 2;
+
+const versionSchema = z.object({
+  name: z.string(),
+  text: z.string(),
+  /** `mine` and `theirs` are the sides of a conflict, and a file that is `gone` went with the disk's. */
+  why: z.enum(["mine", "theirs", "deleted", "replaced", "gone"]),
+  at: z.number(),
+});
+export type Version = z.infer<typeof versionSchema>;
+
+const textFormatSchema = z.object({
+  bom: z.boolean(),
+  crlf: z.boolean(),
+  latin1: z.boolean(),
+  mixed: z.string().optional(),
+});
+
+const diskSchema = z.object({
+  /** The workspace. */
+  id: z.string(),
+  /** What each file held when it was last read or written. */
+  known: z.record(z.string(), z.string()),
+  /** Those of them that the disk no longer has, and that the page still shows. */
+  missing: z.array(z.string()).optional(),
+  documentFile: z.string().optional(),
+});
 
 const aroundDocument = z.looseObject({
   format: z.literal(AUTOSAVE_FORMAT),
   id: z.string(),
-  savedAt: z.number(),
+  createdAt: z.number(),
+  /** The user's last edit. Opening it, saving it and following the disk are none. */
+  editedAt: z.number().optional(),
+  /** The path that the command line named, or the folder that was dropped. */
+  origin: z.string().optional(),
   activeFile: z.string(),
   deviceId: z.string().optional(),
-  /** Nothing in it is the user's own yet: an example, an empty document or a link, as it was opened. */
-  isUntouched: z.boolean().optional(),
+  /** An example or an empty document, until the first edit. */
+  isExample: z.boolean().optional(),
+  /** For a second tab's draft, until the first edit: the one that it was copied from. */
+  copyOf: z.string().optional(),
+  /** Texts that something other than typing has taken out of the document. */
+  versions: z.array(versionSchema).optional(),
   /** Set for a document from someone else: the most that the user has allowed it so far. */
   consent: z.enum(["none", "build", "run"]).optional(),
   /** For the same: whether the user was told what it can do, and said that they trust it. */
@@ -20,27 +54,38 @@ const aroundDocument = z.looseObject({
   /** The command line's opening that it came from. */
   openingId: z.string().optional(),
   /** How files that were opened in the browser had been saved. */
-  textFormats: z.record(z.string(), z.object({ bom: z.boolean(), crlf: z.boolean(), latin1: z.boolean() })).optional(),
+  textFormats: z.record(z.string(), textFormatSchema).optional(),
   /** The launches of the C# kernels that are not the main one just now. */
   otherSetups: z.record(z.string(), setupSchema).optional(),
-  /** For files on disk: the workspace, and what each file held when it was last read or written. */
-  disk: z
-    .object({ id: z.string(), known: z.record(z.string(), z.string()), documentFile: z.string().optional() })
-    .optional(),
+  disk: diskSchema.optional(),
 });
 
 /** A document with what the page knows about it. This is what the autosave holds. */
 export type Draft = z.infer<typeof aroundDocument> & { document: ClDocument };
 
+/** Format 1 also called a second tab's copy untouched, so no record of it can be taken for a mere example. */
+const fromFormat1 = ({ savedAt, isUntouched, ...rest }: Record<string, unknown>) => ({
+  ...rest,
+  format: 2,
+  createdAt: savedAt,
+  ...(!isUntouched && { editedAt: savedAt }),
+});
+
 export function checkDraft(stored: unknown): Draft {
-  const { format, document } = z.looseObject({}).safeParse(stored).data ?? {};
-  if (typeof format === "number" && format > AUTOSAVE_FORMAT)
+  const fields = z.looseObject({}).safeParse(stored).data ?? {};
+  if (typeof fields.format === "number" && fields.format > AUTOSAVE_FORMAT)
     throw badInput("It was saved by a newer clplay. Update clplay to open it.");
   return {
-    ...validate(aroundDocument, stored, "The saved work"),
-    document: checkDocument(document, "The saved document"),
+    ...validate(aroundDocument, fields.format === 1 ? fromFormat1(fields) : stored, "The saved work"),
+    document: checkDocument(fields.document, "The saved document"),
   };
 }
+
+export const timeOf = ({ editedAt, createdAt }: Draft) => editedAt ?? createdAt;
+
+/** Nothing in it is the user's own yet: an example, an empty document or a link, as it was opened. */
+export const isUntouched = ({ isExample, consent, editedAt }: Draft) =>
+  isExample === true || (consent !== undefined && editedAt === undefined);
 
 export const emptyDocument = (): ClDocument => ({ ...documentOf("kernel.cl", ""), options: "-cl-mad-enable" });
 
@@ -58,7 +103,7 @@ export const isLarge = ({ files }: ClDocument) =>
 export const newDraft = (document: ClDocument, more: Partial<Draft> = {}): Draft => ({
   format: AUTOSAVE_FORMAT,
   id: crypto.randomUUID(),
-  savedAt: Date.now(),
+  createdAt: Date.now(),
   activeFile: document.main,
   document,
   ...more,

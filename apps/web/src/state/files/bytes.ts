@@ -1,4 +1,4 @@
-import { ClplayError, formatBytes, limits } from "@clplay/protocol";
+import { ClplayError, formatBytes, limits, toBase64 } from "@clplay/protocol";
 
 export async function bytesOf(file: File): Promise<Uint8Array> {
   // As base64, it takes a third more.
@@ -10,3 +10,5 @@ export async function bytesOf(file: File): Promise<Uint8Array> {
   }
   return new Uint8Array(await file.arrayBuffer());
 }
+
+export const asData = async (file: File) => ({ base64: toBase64(await bytesOf(file)) });

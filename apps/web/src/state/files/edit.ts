@@ -1,10 +1,11 @@
-import { dataFilesOf } from "@clplay/experiment/plan";
-import { badInput, fileNameProblem, textFilesOf, toBase64 } from "@clplay/protocol";
+import { badInput, documentSchema, fileNameProblem, parseDocument, textFilesOf } from "@clplay/protocol";
 import { isKernelFile } from "@clplay/source/text";
+import { diskTextOf } from "../disk/texts.ts";
 import type { Drafts } from "../drafts/current.ts";
+import type { Version } from "../drafts/draft.ts";
 import type { Host } from "../host.ts";
 import type { Messages } from "../messages.ts";
-import { bytesOf } from "./bytes.ts";
+import { asData } from "./bytes.ts";
 
 interface Needs {
   host: Host;
@@ -35,7 +36,7 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
   }
 
   async function remove(name: string) {
-    const body = "Its text is removed from this document. A file on disk is left as it is.";
+    const body = "Its text stays under File, Earlier versions. A file on disk is left as it is.";
     if (
       drafts.document().files[name] !== "" &&
       (await messages.ask(`Delete ${name}?`, body, ["Keep it", "Delete"])) !== "Delete"
@@ -45,7 +46,25 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     const names = Object.keys(textFilesOf({ files }));
     const main =
       drafts.document().main === name ? (names.find(isKernelFile) ?? names[0] ?? "") : drafts.document().main;
-    drafts.edit({ files, main }, { activeFile: main });
+    drafts.edit({ files, main }, { activeFile: main }, "deleted");
+  }
+
+  /** What it takes the place of becomes an earlier version in its turn. */
+  function restore({ name, text }: Pick<Version, "name" | "text">) {
+    const draft = drafts.current();
+    const { files } = draft.document;
+    if (name !== draft.disk?.documentFile)
+      return drafts.edit({ files: { ...files, [name]: text } }, { activeFile: name });
+    const old = parseDocument(text, name, documentSchema);
+    for (const [key, file] of Object.entries(old.files)) {
+      if (typeof file === "string" || file.path === undefined) continue;
+      const present = files[key];
+      if (present === undefined) throw badInput(`That version needs ${file.path}, which is no longer open.`);
+      old.files[key] = present;
+    }
+    const cleared = Object.fromEntries(Object.keys(draft.document).map((field) => [field, undefined]));
+    drafts.edit({ ...cleared, ...old }, { activeFile: old.main });
+    drafts.setAside(name, diskTextOf(draft, name) ?? "", "replaced");
   }
 
   /** Every C# kernel is called Run, so the launches of one would pass for another's. Each keeps its own. */
@@ -59,20 +78,17 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     );
   }
 
-  /** Adds a data file to the document, and returns its name there. Data that no buffer uses any more is dropped. */
+  /** Adds a data file to the document, and returns its name there. */
   async function pickDataFile(): Promise<string | undefined> {
     const [file] = await host.pickFiles();
     if (!file) return undefined;
-    const { files, main, buffers = {} } = drafts.document();
-    const used = new Set([main, ...dataFilesOf(buffers)]);
-    const kept = Object.fromEntries(
-      Object.entries(files).filter(([name, content]) => typeof content === "string" || used.has(name)),
-    );
+    const data = await asData(file);
+    const { files } = drafts.document();
     let name = file.name;
     for (let copy = 2; Object.hasOwn(files, name); copy++) name = `${copy}-${file.name}`;
-    drafts.edit({ files: { ...kept, [name]: { base64: toBase64(await bytesOf(file)) } } });
+    drafts.edit({ files: { ...files, [name]: data } });
     return name;
   }
 
-  return { add, rename, remove, chooseKernel, pickDataFile };
+  return { add, rename, remove, restore, chooseKernel, pickDataFile };
 }

@@ -2,41 +2,49 @@ import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binari
 import { type Look, writeDataFile } from "@clplay/experiment/data-files";
 import { type DataFormat, fromBase64 } from "@clplay/protocol";
 import { stemOf } from "@clplay/protocol/paths";
-import { encodeSource, plainFormat } from "@clplay/source/text";
+import { encodeSource, encodingProblem, plainFormat } from "@clplay/source/text";
 import type { Connection } from "../connection.ts";
+import { createDiskSave } from "../disk/save.ts";
 import type { DiskSync } from "../disk/sync.ts";
 import type { Drafts } from "../drafts/current.ts";
 import type { Host } from "../host.ts";
 import type { Jobs } from "../jobs.ts";
-import type { Portable } from "../portable.ts";
+import type { Messages } from "../messages.ts";
+import { describeFiles, type Portable } from "../portable.ts";
 import type { RunBuffer } from "../queries.ts";
+import { mayBecomeUtf8 } from "./encoding.ts";
 
 interface Needs {
   host: Host;
   connection: Connection;
   jobs: Jobs;
+  messages: Messages;
   drafts: Drafts;
   disk: DiskSync;
   portable: Portable;
 }
 
-export function createSaving({ host, connection, jobs, drafts, disk, portable }: Needs) {
-  function activeFile(): void {
+export function createSaving({ host, connection, jobs, messages, drafts, disk, portable }: Needs) {
+  const saveToDisk = createDiskSave({ connection, messages, drafts, disk });
+
+  async function activeFile(): Promise<void> {
     const { document, activeFile: name, textFormats } = drafts.current();
     const file = document.files[name] ?? "";
-    host.download(
-      name,
-      typeof file === "string" ? encodeSource(file, textFormats?.[name] ?? plainFormat) : fromBase64(file.base64 ?? ""),
-    );
+    if (typeof file !== "string") return host.download(name, fromBase64(file.base64 ?? ""));
+    const format = textFormats?.[name] ?? plainFormat;
+    const problem = encodingProblem(name, file, format);
+    if (!problem || (await mayBecomeUtf8(messages, [problem]))) host.download(name, encodeSource(file, format));
   }
 
   /** Writes back to disk what came from there, and downloads anything else. */
-  const save = () => (drafts.current().disk && disk.isReachable() ? disk.save() : activeFile());
+  const save = () => (drafts.current().disk && disk.isReachable() ? saveToDisk() : activeFile());
 
   async function asDocument(): Promise<void> {
     const packed = await portable.pack("document");
     host.download(`${stemOf(packed.document.main)}.clplay.json`, `${JSON.stringify(packed.document, null, 2)}\n`);
-    portable.tellOfHeaders("document", packed);
+    if (packed.headers.length > 0)
+      messages.notify(`The document also holds ${describeFiles(packed.headers)}.`, { tone: "info" });
+    portable.warnOfLack("document", packed);
   }
 
   async function binary(buildId: string, form: "raw" | "header" | "record"): Promise<void> {

@@ -70,7 +70,7 @@ export async function openPage(draft = {}, overrides = {}) {
       put: async (id, record) => void stored.set(id, structuredClone(record)),
       delete: async (id) => void stored.delete(id),
     },
-    lock: async () => true,
+    lock: async () => () => {},
     ...overrides,
   };
   const page = createPageStore(host);
