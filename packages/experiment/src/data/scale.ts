@@ -44,12 +44,21 @@ function scaleOf(elements: Elements, slot: number, first: number, count: number)
   return Math.min(typical, 4 * eighth(new Float64Array(common).sort(), 1));
 }
 
+function largestOf(elements: Elements): number {
+  let largest = 0;
+  for (const [first, block] of elements.blocks())
+    for (const value of elements.read(first, block))
+      if (Math.abs(value) > largest && Number.isFinite(value)) largest = Math.abs(value);
+  return largest;
+}
+
 /**
  * A sum whose terms cancel is small, but its rounding errors have the size of the terms. The other values of its field
  * tell that size: those of the whole chunk or, where sizes change along the buffer, its neighbours.
  */
 export class Scales {
   private readonly count: number;
+  private largest?: number;
   private leastKnown?: number;
   private readonly whole: number[] = [];
   private readonly near: { first: number; scale: number }[] = [];
@@ -69,7 +78,10 @@ export class Scales {
 
   /** Whether a value's scale is at least `size`. */
   reach(index: number, size: number): boolean {
-    return size <= this.ofField(index % this.elements.layout.slots.length) || size <= this.around(index);
+    if (size <= this.ofField(index % this.elements.layout.slots.length)) return true;
+    // Most wrong values are far off, and need no look at their neighbours.
+    this.largest ??= largestOf(this.elements);
+    return size <= this.largest && size <= this.around(index);
   }
 
   private ofField(slot: number): number {

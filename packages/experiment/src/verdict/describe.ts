@@ -10,7 +10,7 @@ const LOOKED_FOR: Record<string, string> = {
   arithmetic: "faulty arithmetic",
 };
 
-const list = (items: string[], word: string) => items.join(", ").replace(/, (?!.*, )/, ` ${word} `);
+const anyOf = (items: string[]) => items.join(", ").replace(/, (?!.*, )/, " or ");
 
 /** What a verdict rests on and what it leaves out, in sentences. Faults and warnings are among the diagnostics. */
 export function describeEvidence({ verdict, checks, diagnostics, launches, notRun = [] }: RunResult): string[] {
@@ -22,9 +22,9 @@ export function describeEvidence({ verdict, checks, diagnostics, launches, notRu
   );
   const ran = [...new Set(launches.map(({ kernel }) => kernel))];
   return [
-    ...(clean.length > 0 && verdict !== "failed" ? [`Found no ${list(clean, "or")}.`] : []),
+    ...(clean.length > 0 && verdict !== "failed" ? [`Found no ${anyOf(clean)}.`] : []),
     ...new Set(reasons),
     ...(verdict === "unchecked" && !checks.some(isAsked) ? ["Nothing checked the values."] : []),
-    ...(notRun.length > 0 ? [`Ran ${list(ran, "and")}, but not ${list(notRun, "or")}.`] : []),
+    ...(notRun.length > 0 ? [`Kernels run: ${ran.join(", ")}. Not run: ${notRun.join(", ")}.`] : []),
   ];
 }

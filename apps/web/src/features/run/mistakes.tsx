@@ -11,16 +11,16 @@ export function MistakenFields() {
   function mend(stray: StrayField, name?: string) {
     try {
       drafts.edit(withStrayMended(document, stray, name));
-      runs.run();
+      runs.set({ ended: undefined });
     } catch (error) {
       messages.report(error);
     }
   }
   return mistakes.map((stray) => (
     <div key={stray.path.join()} className="row padded">
-      <code>{stray.path.join(".")}</code>
-      {stray.meant && <Button onClick={() => mend(stray, stray.meant)}>{`Rename to ${stray.meant} and run`}</Button>}
-      <Button onClick={() => mend(stray)}>Remove and run</Button>
+      <code className="grow clipped">{stray.path.join(".")}</code>
+      {stray.meant && <Button onClick={() => mend(stray, stray.meant)}>{`Rename to ${stray.meant}`}</Button>}
+      <Button onClick={() => mend(stray)}>Remove</Button>
     </div>
   ));
 }
