@@ -26,6 +26,6 @@ test("info --json is one device's whole report", async () => {
 test("info keeps the properties that have all the filter's words", async () => {
   const args = ["info", "local_mem", "size", "-d", "oclgrind"];
   const [text, { json }] = await Promise.all([sandbox.clplay(args), sandbox.clplay([...args, "--json"])]);
-  expect(text.stdout.match(/CL_\w+.*/g)).toEqual([expect.stringMatching(/^CL_DEVICE_LOCAL_MEM_SIZE +32 KiB/)]);
-  expect(json.device.info).toMatchObject([{ name: "CL_DEVICE_LOCAL_MEM_SIZE", value: 32768 }]);
+  expect(text.stdout.match(/CL_\w+.*/g)).toEqual([expect.stringMatching(/^CL_DEVICE_LOCAL_MEM_SIZE +64 MiB/)]);
+  expect(json.device.info).toMatchObject([{ name: "CL_DEVICE_LOCAL_MEM_SIZE", value: 2 ** 26 }]);
 });
