@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "./support/fixtures.ts";
+import { GOOD } from "./support/kernels.ts";
+
+async function open(playground, name) {
+  await playground.drop(fileURLToPath(new URL(`../apps/agent/src/tests/run/fixtures/${name}`, import.meta.url)));
+  await expect(playground.tab(name.endsWith(".cl") ? name : "k.cl")).toBeVisible();
+}
+
+const outcome = (playground) => playground.results.locator("strong").first();
+
+for (const [name, button, label, ...texts] of [
+  ["buffer-named-constructor.clplay.json", "Run", "Passed", "constructor matches the expected values"],
+  ["nothing-written.clplay.json", "Run", "Ran", "y is unchanged", "neither side changed it"],
+  ["all-nan.clplay.json", "Run", "Ran", "only NaNs"],
+  ["own-reference.clplay.json", "Run", "Ran", "the same run"],
+  ["reference-overruns.clplay.json", "Run", "Failed", "The reference kernel ref wrote past the end of y"],
+  ["reference-hides-fault.clplay.json", "Check", "Failed", "invalid read", "k.cl:1:", "k.cl:2:"],
+  ["uninitialised-local.cl", "Check", "Failed", /uninitialised value[^:]*:[^:]*\.cl:3:/],
+]) {
+  test(`${button} gives ${label} for ${name}, and says why`, async ({ playground }) => {
+    await open(playground, name);
+    await playground.button(button).click();
+    await expect(outcome(playground)).toHaveText(label, { timeout: 60_000 });
+    for (const text of texts) await expect(playground.results).toContainText(text);
+  });
+}
+
+test("refuses a misspelt field, and mends it", async ({ playground }) => {
+  await open(playground, "misspelt-expect.clplay.json");
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText("Did you mean expect?");
+  await playground.button("Rename to expect").click();
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText(/Failed.*y differs from the expected values in 4 values/);
+});
+
+test("names the kernel that Check did not run", async ({ playground }) => {
+  await playground.setSource(`${GOOD}\nkernel void bad(global int *o) { o[-1] = 1; }`);
+  await playground.button("Check").click();
+  await expect(playground.results).toContainText(/Passed.*Found no .*data races.*Kernels run: good\. Not run: bad\./);
+});
+
+test("does not call the outputs the same where nothing was written", async ({ playground }) => {
+  await playground.setSource("kernel void idle(global int *o) {}");
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText("Nothing checked the values.");
+  await playground.button("Pin").click();
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText(/Against pinned run 1.*neither side changed it/);
+});
+
+test("the devices' table takes the simulator when asked, grows old with an edit, and goes with its work", async ({
+  playground,
+}) => {
+  const table = playground.page.getByRole("table", { name: "All devices" });
+  await open(playground, "sentinel-devices.clplay.json");
+  await playground.button("Build").click();
+  await playground.tab("All devices").click();
+  await playground.button("Run on all devices").click();
+  await expect(table).toContainText(/Ran.*the reference/);
+  await expect(table).not.toContainText("Oclgrind");
+  await playground.page.getByRole("checkbox", { name: "Run on the simulator too" }).check();
+  await playground.button("Run on all devices").click();
+  await expect(table).toContainText(/Oclgrind SimulatorFailed.*1e\+30, expected 1\./);
+
+  const old = playground.page.getByText("From before the last change.");
+  await expect(old).toBeHidden();
+  await playground.tab("Arguments").click();
+  await playground.enter("Global size", "512");
+  await expect(old).toBeVisible();
+  await playground.example("N-body simulation", "nbody.cl");
+  await expect(table).toBeHidden();
+});
+
+test("runs one plan on devices with different limits", async ({ tab, sandbox }) => {
+  const icd = (name) => readFileSync(`/etc/OpenCL/vendors/${name}.icd`);
+  sandbox.write({ "vendors/pocl.icd": icd("pocl"), "vendors/rusticl.icd": icd("rusticl") });
+  const agent = await sandbox.serve([], {
+    env: { OCL_ICD_VENDORS: sandbox.path("vendors"), RUSTICL_ENABLE: "llvmpipe" },
+  });
+  await tab.open(agent.url);
+  await expect(tab.device).toContainText("llvmpipe");
+  await tab.pick("pocl");
+  await open(tab, "group-sum.cl");
+  await tab.tab("All devices").click();
+  await tab.button("Run on all devices").click();
+  await expect(tab.page.getByRole("table", { name: "All devices" })).toContainText(
+    /the reference.*llvmpipe.*Passed.*Agrees/,
+  );
+});
