@@ -101,8 +101,12 @@ export function AllDevices() {
             Run on the simulator too
           </Checkbox>
         )}
-        {rows.length > 0 && isOld && <span className="warn">From before the last change.</span>}
       </div>
+      {rows.length > 0 && isOld && (
+        <p className="footnote">
+          <span className="warn">From before the last change.</span>
+        </p>
+      )}
       {rows.length === 0 ? (
         <Empty>See what each vendor's compiler says, or how fast each device is and whether they agree.</Empty>
       ) : (
