@@ -58,7 +58,8 @@ function Entry({ row, change }: { row: Stored & { isOpen: boolean }; change(acti
       {isDeleted ? (
         <>
           <Button onClick={() => change(() => storage.restore(id))}>Restore</Button>
-          <Button look="quiet" onClick={() => change(() => storage.removeForGood(id))}>
+          {/* The second half of a double click would hit the row that has moved up. */}
+          <Button look="quiet" onClick={({ detail }) => detail < 2 && change(() => storage.removeForGood(id))}>
             Delete for good
           </Button>
         </>

@@ -17,6 +17,11 @@ interface Needs {
 /** Saves every file that it can, and lists the rest. */
 export function createDiskSave({ connection, messages, drafts, disk }: Needs) {
   let dismissFailures = () => {};
+  let isOnlyConflicts = false;
+  drafts.onSwitch(() => dismissFailures());
+  disk.subscribe(({ conflicts }, before) => {
+    if (isOnlyConflicts && conflicts !== before.conflicts && Object.keys(conflicts).length === 0) dismissFailures();
+  });
 
   return oneAtATime(async () => {
     const draft = drafts.current();
@@ -47,8 +52,10 @@ export function createDiskSave({ connection, messages, drafts, disk }: Needs) {
 
     const done = saved.length > 0 ? `Saved ${saved.join(", ")}.` : "";
     if (failures.size === 0) return void messages.notify(done || "There is nothing new to save.");
+    const conflicts = [...failures.values()].filter((error) => isErrorOf(error, "conflict"));
+    isOnlyConflicts = conflicts.length === failures.size;
     // The watch may not have told of the other side yet.
-    if ([...failures.values()].some((error) => isErrorOf(error, "conflict"))) disk.rewatch();
+    if (conflicts.length > 0) disk.rewatch();
     const items = [...failures].map(([name, error]) =>
       messageOf(error).includes(name) ? messageOf(error) : `${name}: ${messageOf(error)}`,
     );

@@ -47,6 +47,7 @@ test("a save that meets another text overwrites it only once the user has kept t
   expect(agent.all("save")).toHaveLength(1);
   expect(messages.get().notices).toMatchObject([{ text: "Not saved:", items: ["k.cl has changed."] }]);
   await disk.keepMine("k.cl", disk.get().conflicts["k.cl"]);
+  expect(messages.get().notices).toMatchObject([{ text: expect.stringContaining("Earlier versions") }]);
   saving.save();
   expect(agent.last("save").params.expected).toBe("theirs");
   await agent.last("save").answer({});
