@@ -94,13 +94,10 @@ export const judgeSighting = (sighting: Sighting): Required<Judgement> => ({
 /** A watched run that computes something else than the user's program says nothing of that program. */
 export function disowned({ checks, diagnostics }: Required<Judgement>, difference: string): Required<Judgement> {
   const reason = "The watched run gave another output than the program itself, so it says nothing.";
-  const hint = "A data race or an uninitialised value can cause that, and Check looks for both.";
+  const hint = `A data race or an uninitialised value can cause that${checks.length > 1 ? "" : ", and Check looks for both"}.`;
   return {
     checks: checks.map(({ name }) => ({ name, outcome: "skipped", reason })),
-    diagnostics: [
-      ...diagnostics,
-      { severity: "warning", message: `${reason} ${difference}`, hint: checks.length > 1 ? undefined : hint },
-    ],
+    diagnostics: [...diagnostics, { severity: "warning", message: `${reason} ${difference}`, hint }],
   };
 }
 

@@ -100,7 +100,7 @@ export function kernelText(
     "int clw_is_watched = clw_start(clw, clw_record, clw_global_shadow, clw_local_shadow, clw_launch, CLW_LOCAL_SHADOW); CLW_PROBES_START",
     // PoCL gets a way round a kernel's barriers right only where a barrier comes just before it.
     program.isCollective(node) ? "barrier(CLK_LOCAL_MEM_FENCE);" : "",
-    "if (!clw_is_watched) return;",
+    (program.isCollective(node) && probes.find(({ leaveOut }) => leaveOut)?.leaveOut) || "if (!clw_is_watched) return;",
     ...editor.declarations,
   ];
   return `${before}${name}(${[...own, ...added].join(", ")})${program.tree.text.slice(closedAt, body.start)}${withFirstLines(text, first)}`;

@@ -102,6 +102,8 @@ export interface Probe {
   /** These are asked for last. `atStart` has statements for a kernel's first lines, which a barrier follows if the kernel has any. */
   runtime?(): string;
   fields?: string;
+  /** How a kernel with barriers passes over a work-group that is not watched, in place of returning. */
+  leaveOut?: string;
   atStart?(): string;
 }
 

@@ -29,7 +29,11 @@ function prelude(program: WatchedProgram, probes: Probe[]): string {
       "__local ulong16 clw_spare_local; clw->spare_local = (__local char *)&clw_spare_local;",
   ];
   return [
-    runtime(program.sites.length, probes.map(({ fields = "" }) => fields).join(" ")),
+    runtime(
+      program.sites.length,
+      probes.map(({ fields = "" }) => fields).join(" "),
+      probes.some(({ leaveOut }) => leaveOut),
+    ),
     OBJECT_MACROS,
     findingMacro(losesPointers),
     rememberingMacro(losesPointers),

@@ -16,7 +16,7 @@ const MOST_LAPS_OF_ITEM = 2 ** 27;
 const launch = (component: number) => `launch.s${component.toString(16)}`;
 
 /** What every rewritten program starts with. `fields` are the probes' own parts of a work-item's state. */
-export const runtime = (sites: number, fields: string) => `
+export const runtime = (sites: number, fields: string, hasIdleItems: boolean) => `
 #if __OPENCL_C_VERSION__ >= 120
 #define CLW_STATIC static
 #else
@@ -24,13 +24,20 @@ export const runtime = (sites: number, fields: string) => `
 #endif
 #define CLW CLW_STATIC __attribute__((always_inline))
 #define CLW_COLD CLW_STATIC __attribute__((noinline))
+/* PoCL keeps one copy of a variable for a whole group where it sees no way for that to differ, and overlooks idle work-items. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define CLW_OWN volatile
+#else
+#define CLW_OWN
+#endif
 #define CLW_NO_SHADOW ${record.NO_SHADOW}UL
 
 typedef struct { ulong base, size, shadow; uint id, element, space; __private uchar *flags; } clw_object;
 typedef struct {
   __global uint *record;
   __global uchar *global_shadow, *local_shadow;
-  uint item, first_item, group_size, launch, step, fuel, laps, faults, stop, idle;
+  uint item, first_item, group_size, launch, step, fuel, laps, faults, stop;
+  ${hasIdleItems ? "CLW_OWN " : ""}uint idle;
   uint global_bytes, local_bytes, local_used, object_count;
   __private clw_object *objects;
   __private char *spare_private;

@@ -43,6 +43,15 @@ kernel void atomics(global float *x, global int *counts) {
   atomic_add(counts, total);
   counts[1] = 7;
 }
+kernel void border(global float *x) {
+  local int t[16];
+  int l = get_local_id(0), total = 0;
+  t[l] = l;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (l == 0 || l == 15) return;
+  for (int k = -1; k <= 1; k++) total += t[l + k];
+  x[get_global_id(0)] = total;
+}
 kernel void bytes(global uchar *bytes, global float4 *v) {
   int i = get_global_id(0);
   bytes[i] = i;

@@ -1,17 +1,14 @@
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
-import { describeComparison, disowned, type Judgement, judgeSighting, together } from "@clplay/experiment/verdict";
+import { disowned, type Judgement, judgeSighting, together } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
-import { hasErrors, type Setup } from "@clplay/protocol";
+import { ClplayError, hasErrors, isErrorOf, type Setup } from "@clplay/protocol";
 import { FLAGS } from "@clplay/source/watch/record";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
-import { compareBuffers } from "../../results/store.ts";
-import { execute } from "../execute.ts";
 import { type Launchable, planJobOf } from "../launchable.ts";
+import { differenceOf } from "./difference.ts";
 import { withSecondOpinion } from "./second-opinion.ts";
-import { type Watched, type WatchOptions, watch } from "./watch.ts";
+import { type WatchOptions, watch } from "./watch.ts";
 
 type InspectionOptions = WatchOptions & { folder: string };
 
@@ -35,38 +32,6 @@ function keyOf(built: Launchable): string {
   return sha256(JSON.stringify([program.key, setup, steps, files]));
 }
 
-async function firstDifference({ buffers }: Execution, paths: Map<string, string>, label: string) {
-  for (const { name, path, result } of buffers) {
-    const other = paths.get(name);
-    const comparison = other && (await compareBuffers({ ...result, path }, { ...result, path: other }, label));
-    if (comparison && !comparison.ok) return describeComparison(name, result, comparison);
-  }
-  return undefined;
-}
-
-/** How the two runs differ, unless two runs of the program itself differ too. */
-async function differenceOf(
-  engine: Engine,
-  built: Launchable,
-  watched: Watched,
-  execution: Execution,
-  options: InspectionOptions,
-) {
-  const difference =
-    !watched.dependsOnOrder && (await firstDifference(execution, new Map(watched.watch.outputs), "the watched run"));
-  if (!difference) return undefined;
-  const folder = mkdtempSync(join(options.folder, "again-"));
-  const { signal, timeoutSeconds } = options;
-  const again = await execute(
-    engine,
-    built,
-    { folder, against: execution.expectations, repeats: 0, values: 0 },
-    { signal, timeoutSeconds },
-  );
-  const varies = await firstDifference(execution, new Map(again.buffers.map(({ name, path }) => [name, path])), "");
-  return varies ? undefined : difference;
-}
-
 export async function inspect(engine: Engine, built: Launchable, options: InspectionOptions): Promise<Inspection> {
   const key = options.check ? undefined : keyOf(built);
   const known = key && concluded.get(key);
@@ -88,7 +53,12 @@ export async function inspect(engine: Engine, built: Launchable, options: Inspec
 
   async function conclude(execution: Execution): Promise<Judgement> {
     if (!watched) return judgement;
-    const difference = isFaulty ? undefined : await differenceOf(engine, built, watched, execution, options);
+    const difference = isFaulty
+      ? undefined
+      : await differenceOf(engine, built, watched, execution, options).catch((error) => {
+          if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
+          return `A second run of the program failed: ${error.message}`;
+        });
     const claimed = difference ? disowned(judgement, difference) : judgement;
     if (key) concluded.set(key, { ...facts, judgement: claimed });
     return claimed;

@@ -6,7 +6,7 @@ import type { CallOptions, EventsOf } from "@clplay/protocol";
 import { type Check, ClplayError, isErrorOf, limits } from "@clplay/protocol";
 import { flagsForDriver, isKnownFlag, optionsOf } from "@clplay/source/options";
 import { Unsupported } from "@clplay/source/tree";
-import { boundsProbes, checkProbes, findingsOf, type Rewritten, rewrite, watchChecks } from "@clplay/source/watch";
+import { boundsProbes, checkProbes, findingsOf, rewrite, watchChecks } from "@clplay/source/watch";
 import { faultsIn, HEADER } from "@clplay/source/watch/record";
 import { keyed } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
@@ -20,6 +20,8 @@ export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "finding
   /** Where to leave the outputs, if they are wanted. */
   folder?: string;
   timeoutSeconds?: number;
+  /** Lines to put before the rewritten program. */
+  prelude?: string;
 }
 
 /** What the rewritten kernels reported, in the user's terms. */
@@ -45,7 +47,7 @@ const CHECK_BUDGET_MS = 10_000;
 /** A watched kernel bounds its own time, so this is for a build or a driver that hangs. */
 const RUN_PATIENCE_SECONDS = 20;
 
-function programJobOf({ project, program }: Launchable, { text }: Rewritten): ProgramJob {
+function programJobOf({ project, program }: Launchable, text: string): ProgramJob {
   const { device, file, job } = program;
   const options = optionsOf(project.document, device);
   const flags = [
@@ -80,7 +82,13 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   const rewritten = rewrite(tree, kernelNamesOf(built), check ? checkProbes : boundsProbes);
   const { layout } = rewritten;
   const budgetMs = Math.min(check ? CHECK_BUDGET_MS : RUN_BUDGET_MS, timeoutSeconds * 250);
-  const job = { ...planJobOf(built), watched: programJobOf(built, rewritten), layout, budgetMs, folder };
+  const job = {
+    ...planJobOf(built),
+    watched: programJobOf(built, (options.prelude ?? "") + rewritten.text),
+    layout,
+    budgetMs,
+    folder,
+  };
   const jobOptions = {
     doing: `watching ${program.file}`,
     role: "run",

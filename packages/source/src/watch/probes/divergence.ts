@@ -5,8 +5,10 @@ import {
   argumentsOf,
   bodyOfLoop,
   childOf,
+  isAssignment,
   isConstant,
   isLoop,
+  isUpdate,
   type Node,
   nodesIn,
 } from "../../tree/nodes.ts";
@@ -58,19 +60,20 @@ const targetOf = (jump: Node) =>
 /** The statements of one function that has barriers. `clw->idle` says which construct a work-item is waiting to leave. */
 class Lockstep {
   private result?: string;
-  /** What loops with barriers count with. Unless it is volatile, PoCL keeps one copy for a group, also for its idle items. */
-  private readonly counters: Set<Node | undefined>;
+  private readonly addressed: Set<Node>;
+  private readonly changing: Set<Node | undefined>;
 
   constructor(
     private readonly program: WatchedProgram,
     private readonly editor: Editor,
     private readonly passed: (flags: string) => string,
   ) {
-    const loops = nodesIn(editor.function).filter((node) => isLoop(node) && program.isCollective(node));
-    const heads = loops.flatMap((loop) => loop.children.filter((part) => part !== bodyOfLoop(loop)).flatMap(nodesIn));
-    this.counters = new Set(
-      heads.flatMap(({ variable }) => (variable?.type.isConst || variable?.type.space !== "private" ? [] : variable)),
-    );
+    const operandsOf = (picks: (node: Node) => boolean) =>
+      nodesIn(editor.function)
+        .filter(picks)
+        .flatMap((node) => nodesIn(childOf(node)).find(({ variable }) => variable)?.variable ?? []);
+    this.addressed = new Set(operandsOf(({ kind, opcode }) => kind === "UnaryOperator" && opcode === "&"));
+    this.changing = new Set(operandsOf((node) => isAssignment(node) || isUpdate(node)));
   }
 
   body(): string {
@@ -90,11 +93,10 @@ class Lockstep {
     if (kind === "DeclStmt") {
       const hoisted = this.hoisted(node);
       for (const variable of children) for (const initial of variable.children) this.skipWhenIdle(initial);
-      if (
-        children.some((variable) => this.counters.has(variable)) &&
-        children.every(({ type }) => type.kind === "number")
-      )
-        this.editor.qualify(node, "volatile");
+      const isPlain = (variable: Node) =>
+        variable.type.kind === "number" && variable.type.space === "private" && !this.addressed.has(variable);
+      if (children.every(isPlain) && children.some((variable) => this.changing.has(variable)))
+        this.editor.qualify(node, "CLW_OWN");
       return `${hoisted} ${this.editor.text(node)}`;
     }
     if (!this.program.isCollective(node)) return this.whenActive(node);
@@ -201,6 +203,7 @@ export function divergence(program: WatchedProgram, others: Probe[]): Probe {
     fields: "uint turn; __local uint *votes;",
     runtime: () => RUNTIME,
     atStart: () => START,
+    leaveOut: "clw->idle = !clw_is_watched;",
     rule: (node, editor) =>
       node.parent === editor.function && node.kind === "CompoundStmt" && program.isCollective(node)
         ? new Lockstep(program, editor, passed).body()
