@@ -2,6 +2,7 @@ export * from "./base64.ts";
 export * from "./device.ts";
 export * from "./diagnostic.ts";
 export * from "./document/file-name.ts";
+export * from "./document/format.ts";
 export * from "./document/schema.ts";
 export * from "./document/setup.ts";
 export * from "./document/strays.ts";

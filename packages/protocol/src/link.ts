@@ -1,4 +1,5 @@
 import { fromBase64Url, toBase64Url } from "./base64.ts";
+import { withFormat } from "./document/format.ts";
 import { type ClDocument, parseDocument } from "./document/schema.ts";
 import { badInput, ClplayError } from "./errors.ts";
 import { formatBytes, limits } from "./limits.ts";
@@ -15,7 +16,7 @@ const tooLarge = () =>
 export const isLink = (text: string) => /^https?:\/\/[^\s#]*#s=\S*$/.test(text.trim());
 
 export async function encodeLink(document: ClDocument, origin: string): Promise<string> {
-  const content = new Blob([JSON.stringify(document)]);
+  const content = new Blob([JSON.stringify(withFormat(document))]);
   if (content.size > limits.linkBytes) throw tooLarge();
   const packed = await new Response(content.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const link = `${origin}/#s=${LINK_VERSION}.${toBase64Url(new Uint8Array(packed))}`;

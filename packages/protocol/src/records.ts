@@ -1,8 +1,8 @@
 /** Users name the keys of many records, and every object seems to have a `constructor`. */
 export const entryOf = <Entry>(
   record: Record<string, Entry> | undefined,
-  key: string | undefined,
-): Entry | undefined => (record && key !== undefined && Object.hasOwn(record, key) ? record[key] : undefined);
+  key: string | null | undefined,
+): Entry | undefined => (record && typeof key === "string" && Object.hasOwn(record, key) ? record[key] : undefined);
 
 /** A copy to which any name can be assigned, `__proto__` too. */
 export const openCopyOf = <Entry>(record?: Record<string, Entry>): Record<string, Entry> =>

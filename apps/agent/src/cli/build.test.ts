@@ -93,14 +93,14 @@ test("-d takes an id, indices, a part of a name, the ICD suffix or all", async (
 describe.concurrent("wrong usage and unreadable input exit with 2", () => {
   sandbox.write({
     "wide.cl": Buffer.from("int", "utf16le"),
-    "newer.json": { version: 2 },
+    "newer.json": { version: 3 },
     "huge.cl": Buffer.alloc(2 ** 24 + 1, " "),
   });
   test.for([
     [["gone.cl"], "Cannot read gone.cl: no such file"],
     [["wide.cl"], "UTF-16"],
     [["huge.cl"], "16 MiB"],
-    [["newer.json"], "has format 2"],
+    [["newer.json"], "has format 3"],
     [["http://localhost:4680/#s=1.AAAA"], "damaged"],
     [["good.cl", "--bogus"], "unknown option '--bogus'"],
     [["good.cl", "--timeout", "0"], "Expected seconds"],

@@ -1,6 +1,6 @@
 import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { openCopyOf } from "@clplay/protocol/records";
+import { entryOf, openCopyOf } from "@clplay/protocol/records";
 import { lacksSize } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
 import { elementType, kindOf, parametersOf, suits } from "./parameters.ts";
@@ -45,7 +45,7 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
       );
       const passed = parameters.flatMap((parameter, at) => {
         const name = given[at] ? given[at].buffer : parameter.name;
-        const spec = name === undefined ? undefined : buffers[name];
+        const spec = entryOf(buffers, name);
         if (!name || !spec || kindOf(parameter) !== (spec.image ? "image" : "buffer")) return [];
         if (!given[at] && !suits(spec, parameter)) return [];
         buffers[name] = spec.image ? spec : { ...spec, type: spec.type ?? elementType(parameter) };

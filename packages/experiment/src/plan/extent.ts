@@ -130,7 +130,7 @@ export class Extent {
     if (global?.length === dimensions) return global;
     for (const [at, parameter] of parameters.entries()) {
       const name = given[at] ? given[at].buffer : parameter.name;
-      const spec = name !== undefined && Object.hasOwn(buffers, name) ? buffers[name] : undefined;
+      const spec = name && Object.hasOwn(buffers, name) ? buffers[name] : undefined;
       if (!name || !spec || lacksSize(spec)) continue;
       const { count, shape } = planBuffer(name, spec, context);
       if (shape?.length === dimensions) return shape;

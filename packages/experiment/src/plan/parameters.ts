@@ -1,4 +1,12 @@
-import type { Argument, BufferSpec, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import {
+  type Argument,
+  type BufferSpec,
+  imageKinds,
+  type Kernel,
+  type Launch,
+  type Parameter,
+  type Setup,
+} from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { entryOf } from "@clplay/protocol/records";
 import { builtinLayout, product, uniformScalar } from "../data/index.ts";
@@ -10,6 +18,15 @@ export function kindOf({ type, space }: Parameter): ParameterKind {
   if (type === "sampler_t") return "sampler";
   return space === "private" ? "value" : space === "local" ? "local" : "buffer";
 }
+
+/** What a document must say of an image for this parameter, beside its shape. */
+export const imageKindFor = ({ type }: Parameter) => imageKinds.find((kind) => type === `image${kind}_t`);
+
+/** How many sizes the shape of an image of this type has. An array's last is its number of layers. */
+export const imageDimensions = (type: string) => Number(type[5]) + Number(type.includes("_array"));
+
+export const imageTypeOf = ({ image, shape }: Pick<BufferSpec, "image" | "shape">) =>
+  `image${image?.kind ?? `${shape?.length ?? 2}d`}_t`;
 
 /** The type of a value, or of what a pointer points to. A pointer to arrays points to their items. */
 export const elementType = ({ type }: Parameter) =>
@@ -43,7 +60,7 @@ export const describeParameter = (parameter: Parameter) => {
 };
 
 export function kindOfArgument(argument: Argument, buffers: Setup["buffers"]): ParameterKind {
-  if (argument.buffer !== undefined) return buffers[argument.buffer]?.image ? "image" : "buffer";
+  if (argument.buffer !== undefined) return entryOf(buffers, argument.buffer)?.image ? "image" : "buffer";
   return argument.localBytes !== undefined ? "local" : argument.sampler ? "sampler" : "value";
 }
 
@@ -61,14 +78,14 @@ export function parametersOf(kernel: Kernel, { args = [] }: Launch, buffers: Set
     const name = argument.name ?? `arg${at}`;
     const type = {
       buffer: `${buffer?.type ?? "void"}*`,
-      image: `image${buffer?.shape?.length ?? 2}d_t`,
+      image: imageTypeOf(buffer ?? {}),
       local: "void*",
       sampler: "sampler_t",
       value: argument.type,
     }[kind];
     if (!type)
       throw badInput(`The driver does not tell the type of ${kernel.name}'s ${name}. Add "type" to that argument.`);
-    const space = kind === "local" ? "local" : buffer ? "global" : "private";
+    const space = kind === "local" ? "local" : argument.buffer !== undefined ? "global" : "private";
     return { name, type, space, access: kind === "image" ? "read_write" : "none", const: false };
   });
 }

@@ -2,6 +2,7 @@ import type { Argument, BufferSpec, Parameter } from "@clplay/protocol";
 import { isFloat, product, slotAt } from "../data/index.ts";
 import { layoutIn } from "./context.ts";
 import { Extent, type OpenLaunch } from "./extent.ts";
+import { imageOf } from "./images.ts";
 import { elementType, isWritable, itemsPerElement, kindOf, suits } from "./parameters.ts";
 
 /** Room around a work-group's tile, for a kernel that reads its neighbours. */
@@ -108,8 +109,7 @@ export class Proposal {
     const suffix = this.extent.clues.imageSuffix(parameter.name);
     const channelType = suffix === "ui" ? "UNSIGNED_INT8" : suffix === "i" ? "SIGNED_INT32" : "FLOAT";
     return {
-      image: { order: "RGBA", channelType },
-      shape: this.extent.sizes.slice(0, parameter.type === "image3d_t" ? 3 : 2),
+      ...imageOf(parameter, channelType, this.extent.sizes),
       init: { kind: parameter.access === "write_only" ? "zero" : "random" },
     };
   }

@@ -18,7 +18,7 @@ const withValues = (values) => ({ buffers: { x: { init: { kind: "values", values
 
 test("a document of format 1 that uses every field opens unchanged", () => {
   expect(parseDocument(stored, "It")).toEqual(JSON.parse(stored));
-  expect(Object.keys(JSON.parse(stored)).sort()).toEqual(Object.keys(documentSchema.shape).sort());
+  expect([...Object.keys(JSON.parse(stored)), "prelude"].sort()).toEqual(Object.keys(documentSchema.shape).sort());
 });
 
 test("unknown fields survive at every level", () => {
@@ -38,7 +38,9 @@ test("only a document on disk can name a path", () => {
 });
 
 test.each([
-  [{ version: 2 }, "has format 2, and this clplay reads format 1"],
+  [{ version: 3 }, "has format 3, and this clplay reads up to format 2"],
+  [{ prelude: ["a.cl"] }, 'prelude: "a.cl" is not among the files'],
+  [{ launches: [{ kernel: "k", args: [{ buffer: null, offset: 1 }] }] }, "an offset needs a buffer"],
   [{ version: "1" }, "version: expected the number 1"],
   [{ main: "other.cl" }, '"other.cl" is not among the files'],
   [{ main: "constructor" }, "is not among the files"],

@@ -5,7 +5,9 @@ import { validate } from "../validate.ts";
 import { fileNameProblem, nameUsedAsFolder } from "./file-name.ts";
 import { bufferSchema, deviceHintSchema, launchSchema, sizesSchema, stepsSchema } from "./setup.ts";
 
+/** The format of a document that needs no later one. */
 export const DOCUMENT_VERSION = 1;
+const NEWEST_VERSION = 2;
 
 export const fileNameSchema = z.string().check((context) => {
   const problem = fileNameProblem(context.value);
@@ -52,8 +54,10 @@ const sizeOf = (file: DocumentFile) => (typeof file === "string" ? file.length :
 
 export const documentSchema = z
   .looseObject({
-    version: z.literal(DOCUMENT_VERSION, `expected the number ${DOCUMENT_VERSION}`),
+    version: z.literal([DOCUMENT_VERSION, NEWEST_VERSION], "expected the number 1 or 2"),
     main: z.string(),
+    /** Files that go before the main one, in order. */
+    prelude: z.array(z.string()).optional(),
     files: z.record(fileNameSchema, fileSchema),
     options: z.string().optional(),
     platformOptions: z.record(z.string(), z.string()).optional(),
@@ -70,6 +74,9 @@ export const documentSchema = z
     const names = Object.keys(value.files);
     const folder = nameUsedAsFolder(names);
     if (!Object.hasOwn(value.files, value.main)) refuse("main", `"${value.main}" is not among the files`);
+    for (const name of value.prelude ?? []) {
+      if (!Object.hasOwn(value.files, name)) refuse("prelude", `"${name}" is not among the files`);
+    }
     if (folder) refuse("files", `"${folder}" is both a file and a folder`);
     if (names.length > limits.fileCount) refuse("files", `a document is limited to ${limits.fileCount} files`);
     if (Object.values(value.files).reduce((sum, file) => sum + sizeOf(file), 0) > limits.documentBytes) {
@@ -106,9 +113,9 @@ function hasTooManyFields(document: unknown): boolean {
 /** Checks a stored value, and refuses one that a later clplay wrote. */
 export function checkDocument(value: unknown, subject: string, schema = embeddedDocumentSchema): ClDocument {
   const version = typeof value === "object" && value !== null && "version" in value ? value.version : undefined;
-  if (typeof version === "number" && version > DOCUMENT_VERSION) {
+  if (typeof version === "number" && version > NEWEST_VERSION) {
     throw badInput(
-      `${subject} has format ${version}, and this clplay reads format ${DOCUMENT_VERSION}. Update clplay to open it.`,
+      `${subject} has format ${version}, and this clplay reads up to format ${NEWEST_VERSION}. Update clplay to open it.`,
     );
   }
   if (hasTooManyFields(value)) {

@@ -50,13 +50,19 @@ const samplerSchema = z.looseObject({
 });
 export type Sampler = z.infer<typeof samplerSchema>;
 
-const argumentKinds = ["buffer", "value", "expr", "localBytes", "sampler"] as const;
+const argumentKinds = ["buffer", "value", "expr", "file", "localBytes", "sampler"] as const;
 const argumentSchema = z
   .looseObject({
     name: z.string().optional(),
-    buffer: z.string().optional(),
+    /** `null` is a NULL pointer. */
+    buffer: z.string().nullable().optional(),
+    /** Where in the buffer the pointer starts, in the buffer's elements. */
+    offset: size.optional(),
     value: nestedValue.optional(),
     expr: z.string().optional(),
+    /** A data file that holds one value. */
+    file: z.string().optional(),
+    format: z.enum(dataFormats).optional(),
     localBytes: size.optional(),
     sampler: samplerSchema.optional(),
     /** A value's type, for a binary whose driver does not tell it. */
@@ -65,7 +71,8 @@ const argumentSchema = z
   .refine(
     (argument) => argumentKinds.filter((kind) => argument[kind] !== undefined).length === 1,
     `an argument has exactly one of ${argumentKinds.join(", ")}`,
-  );
+  )
+  .refine(({ buffer, offset }) => offset === undefined || typeof buffer === "string", "an offset needs a buffer");
 export type Argument = z.infer<typeof argumentSchema>;
 
 export const launchSchema = z.looseObject({
@@ -115,16 +122,26 @@ export const channelTypes = [
   "SIGNED_INT16",
   "SIGNED_INT32",
 ] as const;
-const imageFormatSchema = z.looseObject({ order: z.enum(channelOrders), channelType: z.enum(channelTypes) });
+/** Each is the middle of a type's name, as in `image1d_array_t`. A plain 2D or 3D image needs none: its shape tells. */
+export const imageKinds = ["1d", "1d_buffer", "1d_array", "2d_array"] as const;
+export type ImageKind = (typeof imageKinds)[number];
+const imageFormatSchema = z.looseObject({
+  order: z.enum(channelOrders),
+  channelType: z.enum(channelTypes),
+  kind: z.enum(imageKinds).optional(),
+});
 export type ImageFormat = z.infer<typeof imageFormatSchema>;
 
-export const views = ["table", "line", "scatter", "heatmap", "image"] as const;
+/** Pictures with one 32-bit integer for each pixel. */
+export const packedViews = ["rgba", "argb"] as const;
+export const views = ["table", "line", "scatter", "heatmap", "image", ...packedViews] as const;
+export const isPacked = (view?: string) => packedViews.some((packed) => packed === view);
 export type View = (typeof views)[number];
 
 export const bufferSchema = z.looseObject({
   type: z.string().min(1).optional(),
   count: size.optional(),
-  /** Width, height and depth: an image's size, or how a buffer is drawn. */
+  /** Width, height and depth: an image's size, with an array's layers last, or how a buffer is drawn. */
   shape: sizesSchema.optional(),
   image: imageFormatSchema.optional(),
   init: initSchema.optional(),

@@ -108,7 +108,7 @@ export function ArgumentRow({ launch, argument, parameter, setup, editor }: Argu
   const { name = parameter?.name, buffer, localBytes, sampler, expr, value } = argument;
   const set = (changed: Argument) => editor.setArgument(launch, changed);
   const spec = entryOf(setup.buffers, buffer);
-  const fields = buffer !== undefined &&
+  const fields = typeof buffer === "string" &&
     spec && {
       name: buffer,
       spec,
@@ -131,7 +131,7 @@ export function ArgumentRow({ launch, argument, parameter, setup, editor }: Argu
           <strong className="mono">{name}</strong>{" "}
           <span className="mono muted">{parameter && describeParameter(parameter)}</span>
         </span>
-        {buffer !== undefined && (
+        {typeof buffer === "string" && (
           <TextField
             label={`Buffer for ${name}`}
             title="The buffer's name. Launches share a buffer by naming the same one."

@@ -1,6 +1,6 @@
 import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
 import { type Look, writeDataFile } from "@clplay/experiment/data-files";
-import { type DataFormat, fromBase64 } from "@clplay/protocol";
+import { type DataFormat, fromBase64, withFormat } from "@clplay/protocol";
 import { stemOf } from "@clplay/protocol/paths";
 import { encodeSource, encodingProblem, plainFormat } from "@clplay/source/text";
 import type { Connection } from "../connection.ts";
@@ -41,7 +41,10 @@ export function createSaving({ host, connection, jobs, messages, drafts, disk, p
 
   async function asDocument(): Promise<void> {
     const packed = await portable.pack("document");
-    host.download(`${stemOf(packed.document.main)}.clplay.json`, `${JSON.stringify(packed.document, null, 2)}\n`);
+    host.download(
+      `${stemOf(packed.document.main)}.clplay.json`,
+      `${JSON.stringify(withFormat(packed.document), null, 2)}\n`,
+    );
     if (packed.headers.length > 0)
       messages.notify(`The document also holds ${describeFiles(packed.headers)}.`, { tone: "info" });
     portable.warnOfLack("document", packed);

@@ -15,7 +15,15 @@ import { ScatterView } from "./scatter.tsx";
 import { TableView } from "./table.tsx";
 import { useLook } from "./use-look.ts";
 
-const VIEWS = { table: TableView, line: LineView, scatter: ScatterView, heatmap: HeatMapView, image: ImageView };
+const VIEWS = {
+  table: TableView,
+  line: LineView,
+  scatter: ScatterView,
+  heatmap: HeatMapView,
+  image: ImageView,
+  rgba: ImageView,
+  argb: ImageView,
+};
 
 const FORMATS: [DataFormat, label: string][] = [
   ["raw", "Raw bytes"],

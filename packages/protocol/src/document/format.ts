@@ -1,0 +1,19 @@
+import type { ClDocument } from "./schema.ts";
+import { type Argument, type BufferSpec, isPacked, type Launch } from "./setup.ts";
+
+const isNewArgument = ({ buffer, offset, file }: Argument) => buffer === null || (offset ?? file) !== undefined;
+
+const isNewLaunch = ({ args = [] }: Launch) => args.some(isNewArgument);
+
+const isNewBuffer = ({ image, view, expect }: BufferSpec) =>
+  image?.kind !== undefined || isPacked(view) || expect?.reference?.some(isNewLaunch);
+
+/**
+ * For a document that leaves the program: with the oldest format that can say it. An older clplay then opens all that it
+ * can, and refuses what it would misread.
+ */
+export function withFormat(document: ClDocument): ClDocument {
+  const { prelude = [], buffers = {}, launches = [] } = document;
+  const isNew = prelude.length > 0 || launches.some(isNewLaunch) || Object.values(buffers).some(isNewBuffer);
+  return { ...document, version: isNew ? 2 : 1 };
+}
