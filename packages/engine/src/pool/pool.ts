@@ -101,10 +101,14 @@ export class WorkerPool {
     return this.run(name, params, options);
   }
 
+  get hasIdleBuilder(): boolean {
+    return this.idle("build").some(({ isWarm }) => isWarm);
+  }
+
   /** Resolves once a warm worker is free to build. */
   async spareIsReady(device: DeviceAddress): Promise<void> {
     await this.warming;
-    if (!this.idle("build").some(({ isWarm }) => isWarm)) await (this.warming ?? this.warmOne(device));
+    if (!this.hasIdleBuilder) await (this.warming ?? this.warmOne(device));
   }
 
   /** Sees to it that a second worker can take over when a build goes stale or crashes. */

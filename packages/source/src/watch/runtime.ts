@@ -107,35 +107,41 @@ CLW ulong clw_reserve(CLW_STATE, ulong bytes) {
   return at;
 }
 
+/* As a call with no effects, a CPU makes it once for a group and not for each work-item. */
+CLW_COLD __attribute__((const)) uint clw_rank(uint x, uint y, uint z, uint nx, uint ny, uint nz) {
+#define CLW_THIRD(at, count) (at == 0 ? 0 : at == count - 1 ? 2 : at == count / 2 ? 1 : ${record.EDGE_RANKS})
+  uint rank = CLW_THIRD(x, nx) + 3 * CLW_THIRD(y, ny) + 9 * CLW_THIRD(z, nz);
+  return rank < ${record.EDGE_RANKS} ? rank : ${record.EDGE_RANKS} + (x + nx * (y + ny * z)) * 2654435761UL % (nx * ny * nz);
+}
+
+CLW_COLD void clw_announce(__global uint *record, uint group, uint is_watched, uint x, uint y, uint z, uint nx, uint ny, uint nz) {
+  if (is_watched) atomic_inc(record + ${HEADER.groups});
+  if (group) return;
+  volatile __global uint *size = record + ${HEADER.localSize}, *count = record + ${HEADER.groupCounts};
+  size[0] = x; size[1] = y; size[2] = z; count[0] = nx; count[1] = ny; count[2] = nz;
+}
+
 /* Whether this work-group is among those to watch. */
 CLW int clw_start(CLW_STATE, __global uint *record, __global uchar *global_shadow, __global uchar *local_shadow,
                   uint16 launch, uint shadow_factor) {
-  uint4 id = (uint4)(get_group_id(0), get_group_id(1), get_group_id(2), 0);
-  uint4 count = (uint4)(get_num_groups(0), get_num_groups(1), get_num_groups(2), 0);
-  uint4 size = ${launch(LAUNCH.localSize)} ? (uint4)(${[0, 1, 2].map((at) => launch(LAUNCH.localSize + at)).join(", ")}, 0)
-    : (uint4)(get_local_size(0), get_local_size(1), get_local_size(2), 0);
-  uint group = id.x + count.x * (id.y + count.y * id.z);
-  uint in_group = get_local_id(0) + size.x * (get_local_id(1) + size.y * get_local_id(2));
-  int4 third = select(select(select((int4)(${record.EDGE_RANKS}), (int4)(1), id == count / 2), (int4)(2), id == count - 1), (int4)(0), id == 0);
-  uint rank = third.x + 3 * third.y + 9 * third.z;
-  if (rank >= ${record.EDGE_RANKS}) rank = ${record.EDGE_RANKS} + group * 2654435761UL % (count.x * count.y * count.z);
+  uint nx = get_num_groups(0), ny = get_num_groups(1), nz = get_num_groups(2);
+  uint ${["x", "y", "z"].map((name, at) => `${name} = ${launch(LAUNCH.localSize)} ? ${launch(LAUNCH.localSize + at)} : get_local_size(${at})`).join(", ")};
+  uint group = get_group_id(0) + nx * (get_group_id(1) + ny * get_group_id(2));
+  uint in_group = get_local_id(0) + x * (get_local_id(1) + y * get_local_id(2));
+  uint rank = clw_rank(get_group_id(0), get_group_id(1), get_group_id(2), nx, ny, nz);
   clw->record = record;
   clw->global_shadow = global_shadow;
   clw->global_bytes = ${launch(LAUNCH.globalBytes)};
   clw->local_bytes = ${launch(LAUNCH.localBytes)};
   clw->local_shadow = local_shadow + (ulong)(rank - ${launch(LAUNCH.firstRank)}) * clw->local_bytes * shadow_factor;
-  clw->group_size = size.x * size.y * size.z;
+  clw->group_size = x * y * z;
   clw->first_item = group * clw->group_size;
   clw->item = clw->first_item + in_group;
   clw->launch = ${launch(LAUNCH.index)};
   clw->step = ${launch(LAUNCH.step)};
   clw->fuel = ${launch(LAUNCH.fuel)};
-  int is_watched = rank >= ${launch(LAUNCH.firstRank)} && rank < ${launch(LAUNCH.endRank)};
-  if (in_group == 0) {
-    if (group == 0) { vstore3(size.xyz, 0, record + ${HEADER.localSize}); vstore3(count.xyz, 0, record + ${HEADER.groupCounts}); }
-    /* No branch here: merged with the kernel's own, it would look to PoCL like one that work-items take apart. */
-    atomic_add(record + ${HEADER.groups}, is_watched);
-  }
+  int is_watched = rank - ${launch(LAUNCH.firstRank)} < ${launch(LAUNCH.endRank)} - ${launch(LAUNCH.firstRank)};
+  if (in_group == 0) clw_announce(record, group, is_watched, x, y, z, nx, ny, nz);
   return is_watched;
 }
 

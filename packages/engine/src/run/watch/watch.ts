@@ -7,7 +7,7 @@ import { type Check, ClplayError, isErrorOf, limits } from "@clplay/protocol";
 import { flagsForDriver, isKnownFlag, optionsOf } from "@clplay/source/options";
 import { Unsupported } from "@clplay/source/tree";
 import { boundsProbes, checkProbes, findingsOf, rewrite, watchChecks } from "@clplay/source/watch";
-import { faultsIn, HEADER } from "@clplay/source/watch/record";
+import { FLAGS, faultsIn, HEADER } from "@clplay/source/watch/record";
 import { keyed } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
 import { unlessAborted } from "../../promises.ts";
@@ -75,9 +75,23 @@ function kernelNamesOf({ project: { document }, kernels }: Launchable): string[]
   return [...launches, ...references].map(({ kernel }) => kernel);
 }
 
+const hasUnguarded = ({ record }: Watch) => ((record[HEADER.flags] ?? 0) & FLAGS.lostPointer) !== 0;
+
 async function watchRewritten(engine: Engine, built: Launchable, options: WatchOptions): Promise<Watched> {
   const { check, folder, signal, on, timeoutSeconds = limits.runSeconds } = options;
   const { program, target } = built;
+  // A watched kernel does its process no harm, so one of the editor's workers can have it while the run's own builds.
+  const role = !check && built.result.cached && target.pool.hasIdleBuilder ? "build" : "run";
+  const common = { program: program.job.key, signal };
+  const building = {
+    ...common,
+    doing: `building ${program.file}`,
+    role: "run",
+    timeoutSeconds,
+    loadsCpu: true,
+  } as const;
+  // The run meets any fault again, and reports it.
+  const plainBuild = role === "build" && target.pool.run("build", program.job, building).catch(() => {});
   const { tree, map } = await unlessAborted(parsedProgram(engine, program, target), signal);
   const rewritten = rewrite(tree, kernelNamesOf(built), check ? checkProbes : boundsProbes);
   const { layout } = rewritten;
@@ -91,15 +105,17 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   };
   const jobOptions = {
     doing: `watching ${program.file}`,
-    role: "run",
-    program: program.job.key,
+    ...common,
+    role,
+    isLast: (watched?: Watch) => (watched ? hasUnguarded(watched) : role === "build"),
     timeoutSeconds: check ? timeoutSeconds : Math.min(timeoutSeconds, RUN_PATIENCE_SECONDS),
-    signal,
   } as const;
   on?.progress?.({ phase: check ? "Checking" : "Watching", done: 0, total: 1 });
   const watch = await engine.scheduler
     .turnsOn(target.device)
     .timed(() => target.pool.run("watch", job, jobOptions), signal);
+
+  await plainBuild;
 
   const findings = findingsOf(rewritten.program, faultsIn(watch.record, layout.sites), watch.launches, (node) => {
     const place = { severity: "note" as const, message: "", ...map.placeOf(node) };
