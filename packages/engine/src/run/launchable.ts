@@ -1,4 +1,11 @@
-import { adaptDocument, dataFilesOf, describeMissingFile, setupOf, withLaunch } from "@clplay/experiment/plan";
+import {
+  adaptDocument,
+  dataFilesOf,
+  describeMissingFile,
+  misfitsIn,
+  setupOf,
+  withLaunch,
+} from "@clplay/experiment/plan";
 import { statOf } from "@clplay/jobs/disk";
 import type { PlanJob } from "@clplay/jobs/run";
 import { badInput, type ClDocument, checkFields, type Diagnostic, type Kernel, type Setup } from "@clplay/protocol";
@@ -30,7 +37,7 @@ export interface LaunchOptions extends Pick<BuildOptions, "signal" | "timeoutSec
 export interface LaunchableBuild extends Build {
   kernels: Kernel[];
   source?: Build;
-  /** Of the fields that the document's format does not have. */
+  /** Of the fields that the document's format does not have, and of the arguments that are not used. */
   fieldWarnings: Diagnostic[];
 }
 export type Launchable = LaunchableBuild & BuiltProgram;
@@ -72,7 +79,11 @@ export async function buildToLaunch(
     parameters: kernel.parameters ?? source?.result.kernels.find(({ name }) => name === kernel.name)?.parameters,
   }));
   let document = overrides ? withLaunchOverrides(project.document, kernels, overrides) : project.document;
-  if (adapt) document = adaptDocument(document, kernels);
+  if (adapt) {
+    for (const { text } of misfitsIn(setupOf(document), kernels))
+      fieldWarnings.push({ severity: "warning", message: text });
+    document = adaptDocument(document, kernels);
+  }
   if (adapt && kernels.length > 0) document = { ...document, ...withLaunch(setupOf(document), kernels, true) };
   return { ...build, project: { ...project, document }, kernels, source, fieldWarnings };
 }

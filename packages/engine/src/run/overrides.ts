@@ -1,5 +1,7 @@
 import { splitArrayName } from "@clplay/experiment/data-files";
+import { scopeOf } from "@clplay/experiment/expression";
 import {
+  about,
   elementType,
   kindOf,
   matchArguments,
@@ -7,7 +9,7 @@ import {
   withLaunch,
   withoutUnusedBuffers,
 } from "@clplay/experiment/plan";
-import { isValues, oneOrMany, sizeFrom, valuesFrom } from "@clplay/experiment/typed";
+import { isValues, scalarFrom, sizeFrom, valuesFrom } from "@clplay/experiment/typed";
 import { absolutePath, statOf } from "@clplay/jobs/disk";
 import {
   type Argument,
@@ -21,6 +23,7 @@ import {
   type Size,
 } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
+import { optionsOf } from "@clplay/source/options";
 
 /** What `--kernel`, `--global`, `--local` and `--arg` ask for. An argument's text is read once its parameter is known. */
 export interface LaunchOverrides {
@@ -64,7 +67,8 @@ function argumentFrom(
   const kind = kindOf(parameter);
   if (kind === "local") return { name, localBytes: sizeFrom(text) };
   if (kind === "sampler") throw badInput(`${name} is a sampler, which only a document can set.`);
-  if (kind === "value") return isValues(text) ? { name, value: oneOrMany(text) } : { name, expr: text };
+  if (kind === "value")
+    return about(`--arg ${name}`, () => scalarFrom(text, parameter, scopeOf(optionsOf(document).defines)));
   const buffer = old?.buffer ?? name;
   const init = initFrom(text, document);
   const fresh =
@@ -81,7 +85,9 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], ove
       throw badInput(`There is no kernel "${kernel}". The kernels are: ${kernels.map(({ name }) => name).join(", ")}.`);
     const own = setup.launches.filter((launch) => launch.kernel === kernel);
     setup =
-      own.length > 0 ? withoutUnusedBuffers({ ...setup, launches: own }) : { buffers: {}, launches: [{ kernel }] };
+      own.length > 0
+        ? withoutUnusedBuffers({ ...setup, launches: own }, kernels)
+        : { buffers: {}, launches: [{ kernel }] };
   }
   if (setup.launches.length === 0 && kernels.length > 1) {
     throw badInput(

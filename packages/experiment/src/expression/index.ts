@@ -12,7 +12,8 @@ function quoting<Result>(text: string, work: () => Result): Result {
 }
 
 /** Works out an integer expression as C would. Nothing in it is ever run as code. */
-export const evaluate = (text: string, scope: Scope): bigint => quoting(text, () => parse(text, { scope })());
+export const evaluate = (text: string, scope: Scope, onCut?: () => void): bigint =>
+  quoting(text, () => parse(text, { scope, onCut })());
 
 /** Reads a sweep's constraint once, to be asked for each value of the variables whether it holds. */
 export function constraintFrom(text: string, reading: Omit<Reading, "isConstraint">): () => boolean {

@@ -11,6 +11,8 @@ export interface Reading {
   variables?: ReadonlyMap<string, Term>;
   /** As in Python, `2 <= A <= 4` is a range, and `and`, `or` and `not` are operators. Never within a name's own text. */
   isConstraint?: boolean;
+  /** Is told of each division that has a remainder. */
+  onCut?(): void;
 }
 
 const truth = (condition: boolean) => (condition ? 1n : 0n);
@@ -23,13 +25,18 @@ function divisor(value: bigint): bigint {
   return value;
 }
 
+function quotient(a: bigint, b: bigint, onCut?: () => void): bigint {
+  if (onCut && a % b !== 0n) onCut();
+  return a / b;
+}
+
 function shift(value: bigint): bigint {
   if (value < 0n || value > 63n) throw badInput(`it shifts by ${value}`);
   return value;
 }
 
 /** From the loosest binding to the tightest, as in C. Operands are lazy, so `A && B / A` is safe. */
-const LEVELS: Record<string, (a: Term, b: Term) => bigint>[] = [
+const LEVELS: Record<string, (a: Term, b: Term, onCut?: () => void) => bigint>[] = [
   { "||": (a, b) => truth(a() !== 0n || b() !== 0n) },
   { "&&": (a, b) => truth(a() !== 0n && b() !== 0n) },
   { "|": (a, b) => a() | b() },
@@ -44,7 +51,11 @@ const LEVELS: Record<string, (a: Term, b: Term) => bigint>[] = [
   },
   { "<<": (a, b) => a() << shift(b()), ">>": (a, b) => a() >> shift(b()) },
   { "+": (a, b) => a() + b(), "-": (a, b) => a() - b() },
-  { "*": (a, b) => a() * b(), "/": (a, b) => a() / divisor(b()), "%": (a, b) => a() % divisor(b()) },
+  {
+    "*": (a, b) => a() * b(),
+    "/": (a, b, onCut) => quotient(a(), divisor(b()), onCut),
+    "%": (a, b) => a() % divisor(b()),
+  },
 ];
 
 const levelOf = (operator: string) => LEVELS.findIndex((operators) => Object.hasOwn(operators, operator));
@@ -67,7 +78,7 @@ export const tokensOf = (text: string): string[] => text.match(/\w+(\.\w*)?|<<|>
 
 /** `budget` is shared with the names' own expressions: defines can refer to each other without end. */
 export function parse(text: string, reading: Reading, budget = { tokens: MOST_TOKENS }, outerDepth = 0): Term {
-  const { scope, variables, isConstraint } = reading;
+  const { scope, variables, isConstraint, onCut } = reading;
   const tokens = tokensOf(text).map((token) => (isConstraint && WORDS.get(token)) || token);
   /** Comparisons of order that stand in no brackets. */
   const bare = new Set<Term>();
@@ -92,7 +103,9 @@ export function parse(text: string, reading: Reading, budget = { tokens: MOST_TO
       const [left, middle, apply, right] = [term, last, operators[tokens[at++] ?? ""], operand()];
       if (level === EQUALITY && (bare.has(left) || bare.has(right)))
         throw badInput("C and Python read a chain of both < and == differently, so it needs brackets");
-      term = middle ? () => (left() === 0n ? 0n : (apply?.(middle, right) ?? 0n)) : () => apply?.(left, right) ?? 0n;
+      term = middle
+        ? () => (left() === 0n ? 0n : (apply?.(middle, right) ?? 0n))
+        : () => apply?.(left, right, onCut) ?? 0n;
       if (isChain) last = right;
       if (isChain && level === ORDER) bare.add(term);
     }
@@ -148,7 +161,7 @@ export function parse(text: string, reading: Reading, budget = { tokens: MOST_TO
     if (variable) return variable;
     const definition = scope(token);
     if (definition === undefined) throw badInput(`${token} is not among the defines`);
-    return parse(definition, { scope, variables }, budget, depth + 1);
+    return parse(definition, { scope, variables, onCut }, budget, depth + 1);
   }
 
   const term = conditional(outerDepth);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { adaptDocument, adaptSetup } from "./index.ts";
+import { adaptDocument, adaptSetup, followingRenames, misfitsIn } from "./index.ts";
 import { kernelOf } from "./testing/context.ts";
 
 const X = { type: "float", count: 64 };
@@ -20,23 +20,55 @@ test.each([
   ["a parameter is renamed", "global float* y, float a", ["a"]],
   ["a value no longer fits", "global float* x, int a", ["x"]],
   ["a value becomes a pointer", "global float* x, global float* a", ["x"]],
-  ["the scalar type changes", "global int* x, float a", ["a"]],
-  ["vectors would overrun the buffer", "global float4* x, float a", ["a"]],
 ])("what still has a meaning stays when %s", (_, signature, kept) => {
   const { launches, buffers } = adaptSetup(setup, [kernelOf("k", signature)]);
   expect(launches).toEqual([{ ...launch, args: launch.args.filter(({ name }) => kept.includes(name)) }]);
   expect(buffers).toEqual(kept.includes("x") ? setup.buffers : {});
 });
 
-test("arguments by position get their names, and a spare buffer stays while nothing is dropped", () => {
-  const unnamed = { buffers: { x: X, spare: X }, launches: [{ ...launch, args: [{ buffer: "x" }, { value: 0.5 }] }] };
-  expect(adaptSetup(unnamed, [K])).toEqual({ buffers: unnamed.buffers, launches: [launch] });
+test.each(["int", "float4"])("a buffer keeps its input and its check when it is passed to %s*", (type) => {
+  const own = { count: 64, init: { kind: "constant", value: 3 }, expect: { file: "x.csv" } };
+  const kernels = [kernelOf("k", `global ${type}* x, float a`)];
+  expect(adaptSetup({ ...setup, buffers: { x: { ...X, ...own } } }, kernels)).toEqual({
+    ...setup,
+    buffers: { x: own },
+  });
 });
 
-test("an expectation goes with its reference kernel", () => {
+test("each argument that is not used is told of", () => {
+  expect(misfitsIn(setup, [kernelOf("k", "uint a")]).map(({ text }) => text)).toEqual([
+    "What was set for x of k is not used: the kernel has no such parameter.",
+    "What was set for a of k is not used: 0.5 is not a whole number, as uint needs.",
+  ]);
+});
+
+test("arguments by position get their names, and a buffer that no launch takes is left out", () => {
+  const unnamed = { buffers: { x: X, spare: X }, launches: [{ ...launch, args: [{ buffer: "x" }, { value: 0.5 }] }] };
+  expect(adaptSetup(unnamed, [K])).toEqual(setup);
+  for (const launches of [[], [{ kernel: "k" }]])
+    expect(adaptSetup({ ...unnamed, launches }, [K])).toEqual({ buffers: { x: X }, launches });
+});
+
+test("a check stays when its reference kernel is gone, so that the run cannot pass without it", () => {
   const checked = { ...setup, buffers: { x: { ...X, expect: { reference: [{ kernel: "slow" }] } } } };
   expect(adaptSetup(checked, [K, { ...K, name: "slow" }])).toEqual(checked);
-  expect(adaptSetup(checked, [K])).toEqual(setup);
+  expect(adaptSetup(checked, [K])).toEqual(checked);
+});
+
+test("a launch follows a renamed kernel or parameter, and no other change", () => {
+  const named = (...names) => names.map((name) => ({ ...K, name }));
+  const after = (kernels, before = [K]) => followingRenames(before, kernels)(launch);
+  expect(after(named("other", "j"), named("k", "other")).kernel).toBe("j");
+  expect(after(named("ref2", "k2"), named("ref", "k")).kernel).toBe("k2");
+  expect(after([kernelOf("k", "global float* y, float a")]).args).toEqual([{ name: "y", buffer: "x" }, launch.args[1]]);
+  expect(after(named("other"), named("k", "other"))).toBe(launch);
+  for (const kernels of [
+    named("one", "two"),
+    [kernelOf("j", "global float* y, float a")],
+    [kernelOf("k", "global float* y, float b")],
+    [kernelOf("k", "global int* y, float a")],
+  ])
+    expect(after(kernels)).toBe(launch);
 });
 
 test("steps go with the last launched kernel", () => {

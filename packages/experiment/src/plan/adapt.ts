@@ -4,6 +4,7 @@ import {
   type ClDocument,
   type Kernel,
   type Launch,
+  messageOf,
   type Parameter,
   type Setup,
   type TuneSpec,
@@ -12,30 +13,40 @@ import {
 import { entryOf } from "@clplay/protocol/records";
 import { macroUseIn } from "@clplay/source/macros";
 import { builtinLayout, encodeElement, product } from "../data/index.ts";
-import { allLaunches, elementType, kindOf, kindOfArgument, suits } from "./parameters.ts";
+import { withLaunch } from "./complete.ts";
+import { describeParameter, elementType, isMemoryFor, kindOf, kindOfArgument, suits } from "./parameters.ts";
+import { kernelNamed, passesOf, withoutUnusedBuffers } from "./usage.ts";
 
 export const setupOf = ({ buffers = {}, launches = [] }: ClDocument): Setup => ({ buffers, launches });
 
-export function withoutUnusedBuffers(setup: Setup): Setup {
-  const namesIn = (launches: Launch[]) =>
-    new Set(launches.flatMap(({ args = [] }) => args.map(({ buffer }) => buffer)));
-  const only = (names: Set<unknown>) =>
-    Object.fromEntries(Object.entries(setup.buffers).filter(([name]) => names.has(name)));
-  return { ...setup, buffers: only(namesIn(allLaunches({ ...setup, buffers: only(namesIn(setup.launches)) }))) };
+/** Gives arguments by position the names of their parameters. Those left over could never get one. */
+export function withNamedArguments(launch: Launch, kernels: Kernel[]): Launch {
+  const { parameters } = kernelNamed(kernels, launch.kernel) ?? {};
+  if (!parameters || !launch.args) return launch;
+  const unclaimed = parameters.filter((parameter) => !launch.args?.some(({ name }) => name === parameter.name));
+  const args = launch.args.map((argument) => ({ ...argument, name: argument.name ?? unclaimed.shift()?.name }));
+  return { ...launch, args: args.filter(({ name }) => name !== undefined) };
 }
 
-function takesValue(parameter: Parameter, { value }: Argument): boolean {
+/** Why the kernel, as it is now, cannot take a named argument. */
+export function misfitOf(argument: Argument, kernel: Kernel | undefined, buffers: Setup["buffers"]) {
+  if (!kernel?.parameters) return undefined;
+  const parameter = kernel.parameters.find(({ name }) => name === argument.name);
+  if (!parameter) return "the kernel has no such parameter";
+  const spec = entryOf(buffers, argument.buffer);
+  if (spec ? !isMemoryFor(spec, parameter) : kindOf(parameter) !== kindOfArgument(argument, buffers))
+    return `the parameter is now ${describeParameter(parameter)}`;
   const layout = builtinLayout(elementType(parameter));
   try {
-    if (layout && value !== undefined) encodeElement(value, layout);
-    return true;
-  } catch {
-    return false;
+    if (layout && argument.value !== undefined) encodeElement(argument.value, layout);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
   }
 }
 
 /** Floats may be passed on purpose to a pointer to `float4`, but then there are enough of them for the launch. */
-function takesBuffer(parameter: Parameter, spec: BufferSpec, { global = [] }: Launch): boolean {
+function takesType(parameter: Parameter, spec: BufferSpec, { global = [] }: Launch): boolean {
   const { type = elementType(parameter), count } = spec;
   if (spec.image || type === elementType(parameter) || elementType(parameter) === "void") return true;
   const [held, wanted] = [type, elementType(parameter)].map(builtinLayout);
@@ -45,37 +56,45 @@ function takesBuffer(parameter: Parameter, spec: BufferSpec, { global = [] }: La
   return !isShort;
 }
 
-function adaptLaunch(launch: Launch, buffers: Setup["buffers"], kernels: Kernel[]): Launch[] {
-  const kernel = kernels.find(({ name }) => name === launch.kernel);
-  const { parameters } = kernel ?? {};
-  if (!parameters || !launch.args) return kernel ? [launch] : [];
-  const unclaimed = parameters.filter((parameter) => !launch.args?.some(({ name }) => name === parameter.name));
-  const args = launch.args.flatMap((argument) => {
-    const parameter =
-      argument.name === undefined ? unclaimed.shift() : parameters.find(({ name }) => name === argument.name);
-    if (!parameter || kindOf(parameter) !== kindOfArgument(argument, buffers)) return [];
-    const spec = entryOf(buffers, argument.buffer);
-    const fits = spec ? takesBuffer(parameter, spec, launch) : takesValue(parameter, argument);
-    return fits ? [{ ...argument, name: parameter.name }] : [];
-  });
-  return [{ ...launch, args }];
-}
-
-/** Leaves out what an edit of the source has made meaningless, so that it is proposed anew. The rest stays. */
+/**
+ * The setup as the kernels can run it now: what an edit of the source has made meaningless is left open, and what no
+ * launch takes is left out. A check stays even if its reference kernel is gone, since the run must not pass without it.
+ */
 export function adaptSetup(setup: Setup, kernels: Kernel[]): Setup {
-  const adapt = (launches: Launch[]) => launches.flatMap((launch) => adaptLaunch(launch, setup.buffers, kernels));
-  const withoutLostReference = ({ expect, ...spec }: BufferSpec): BufferSpec => {
-    if (!expect?.reference) return expect ? { ...spec, expect } : spec;
-    const reference = adapt(expect.reference);
-    return reference.length === expect.reference.length ? { ...spec, expect: { ...expect, reference } } : spec;
+  function adapt(launch: Launch): Launch {
+    const kernel = kernelNamed(kernels, launch.kernel);
+    const { args } = withNamedArguments(launch, kernels);
+    return args ? { ...launch, args: args.filter((argument) => !misfitOf(argument, kernel, setup.buffers)) } : launch;
+  }
+  const launches = setup.launches.filter(({ kernel }) => kernelNamed(kernels, kernel)).map(adapt);
+  const isOpen = setup.launches.length === 0 && kernels.length > 0;
+  const launched = isOpen ? withLaunch(setup, kernels, true).launches : launches;
+  const passes = launched.flatMap((launch) => passesOf(launch, setup.buffers, kernels));
+  const adaptBuffer = (name: string, spec: BufferSpec): BufferSpec => {
+    const own = passes.filter(({ buffer }) => buffer === name);
+    const { type: _type, ...untyped } = spec;
+    const keepsType = own.some(({ parameter, launch }) => !parameter || takesType(parameter, spec, launch));
+    const { expect } = spec;
+    return {
+      ...(keepsType || own.length === 0 ? spec : untyped),
+      ...(expect?.reference && { expect: { ...expect, reference: expect.reference.map(adapt) } }),
+    };
   };
   const buffers = Object.fromEntries(
-    Object.entries(setup.buffers).map(([name, spec]) => [name, withoutLostReference(spec)]),
+    Object.entries(setup.buffers).map(([name, spec]) => [name, adaptBuffer(name, spec)]),
   );
-  const adapted = { buffers, launches: adapt(setup.launches) };
-  const sizeOf = (of: Setup) => allLaunches(of).reduce((sum, { args = [] }) => sum + 1 + args.length, 0);
-  return sizeOf(adapted) === sizeOf(setup) ? adapted : withoutUnusedBuffers(adapted);
+  return { buffers: withoutUnusedBuffers({ buffers, launches: launched }, kernels).buffers, launches };
 }
+
+/** The arguments of launched kernels that `adaptSetup` leaves open. `at` counts all of the setup's launches. */
+export const misfitsIn = ({ launches, buffers }: Setup, kernels: Kernel[]) =>
+  launches.flatMap((launch, at) =>
+    (withNamedArguments(launch, kernels).args ?? []).flatMap((argument) => {
+      const why = misfitOf(argument, kernelNamed(kernels, launch.kernel), buffers);
+      const text = `What was set for ${argument.name} of ${launch.kernel} is not used: ${why}.`;
+      return why ? [{ at, name: argument.name, text }] : [];
+    }),
+  );
 
 /** A sweep whose launch has moved to the index `at`. At -1 it is gone, and its local sizes go with it. */
 export function withSweptLaunch(tune: TuneSpec | undefined, at: number): TuneSpec | undefined {

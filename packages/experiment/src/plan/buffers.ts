@@ -62,8 +62,8 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
     const expected = expect?.values
       ? valuesContent(expect.values, layout)
       : wanted && fromFile(wanted, ownCount ?? content.count);
-    const shape = ownShape ?? content.shape;
     const count = ownCount ?? content.count ?? expected?.count;
+    const shape = ownShape ?? content.shape ?? (expected?.count === count ? expected?.shape : undefined);
     if (!count) throw badInput("it needs a count above 0");
     if (image && (shape?.length ?? 0) < 2)
       throw badInput("an image needs a shape: its width, height and, in 3D, depth");

@@ -1,9 +1,11 @@
-import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import type { Argument, BufferSpec, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { entryOf, openCopyOf } from "@clplay/protocol/records";
 import { lacksSize } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
-import { elementType, kindOf, parametersOf, suits } from "./parameters.ts";
+import { imageOf } from "./images.ts";
+import { type Inheritance, inheritanceFrom } from "./inherit.ts";
+import { elementType, isMemoryFor, kindOf, parametersOf, suits } from "./parameters.ts";
 import { Proposal } from "./propose.ts";
 
 /** Each parameter's argument. A name wins over a position. */
@@ -31,36 +33,45 @@ export function withLaunch(setup: Setup, kernels: Kernel[], anyKernel = false): 
   return { ...setup, launches: [{ kernel: first.name }] };
 }
 
+/** A size where its content brings none and, if it asks for them, an input and an image's format. */
+function filledIn({ propose, ...spec }: BufferSpec, { count, shape, image, init }: BufferSpec = {}): BufferSpec {
+  return {
+    ...spec,
+    ...(lacksSize(spec) && { ...(count && { count }), ...(shape && { shape }) }),
+    ...(propose && { init: spec.init ?? init, ...(image && { image: spec.image ?? image }) }),
+  };
+}
+
 /** Gives every launch its sizes and all its arguments, by name and in the kernel's order. */
 export function completeSetup(setup: Setup, context: PlanContext): Setup {
   const buffers = openCopyOf(setup.buffers);
 
-  function complete(launch: Launch, like?: Launch): Launch {
+  function complete(launch: Launch, like?: Launch, inherited?: Inheritance): Launch {
     const kernel = kernelIn(context, launch.kernel);
     return about(`Kernel ${kernel.name}`, () => {
       const parameters = parametersOf(kernel, launch, buffers);
-      const inherited = (name: string) => like?.args?.find((argument) => argument.name === name);
-      const given = matchArguments(parameters, launch.args).map(
-        (argument, at) => argument ?? inherited(parameters[at]?.name ?? ""),
-      );
+      const own = matchArguments(parameters, launch.args);
+      const given = parameters.map((parameter, at) => own[at] ?? inherited?.(parameter));
       const passed = parameters.flatMap((parameter, at) => {
         const name = given[at] ? given[at].buffer : parameter.name;
         const spec = entryOf(buffers, name);
-        if (!name || !spec || kindOf(parameter) !== (spec.image ? "image" : "buffer")) return [];
+        if (!name || !spec || !isMemoryFor(spec, parameter)) return [];
         if (!given[at] && !suits(spec, parameter)) return [];
-        buffers[name] = spec.image ? spec : { ...spec, type: spec.type ?? elementType(parameter) };
-        return [{ name, parameter, spec: buffers[name] }];
+        const typed = kindOf(parameter) === "image" ? spec : { ...spec, type: spec.type ?? elementType(parameter) };
+        // Its files are read for their sizes before its format has been proposed.
+        buffers[name] = typed.type || typed.image ? typed : { ...typed, image: imageOf(parameter, "FLOAT", []).image };
+        return [{ name, parameter, spec: typed }];
       });
-      const unsized = passed.filter(({ spec }) => lacksSize(spec));
+      const open = passed.filter(({ spec }) => spec.propose || lacksSize(spec));
       const sized =
         launch.global || !like
           ? launch
           : { ...(like.offset && { offset: like.offset }), ...launch, global: like.global };
-      const isWhole = sized.global && !given.includes(undefined) && unsized.length === 0;
+      const isWhole = sized.global && !given.includes(undefined) && open.length === 0;
       const proposal = isWhole
         ? undefined
         : new Proposal({ kernel, parameters, given, launch: sized, buffers, context });
-      for (const { name, spec, parameter } of unsized) buffers[name] = proposal?.sized(spec, parameter) ?? spec;
+      for (const { name, spec, parameter } of open) buffers[name] = filledIn(spec, proposal?.memoryFor(parameter));
       const args = parameters.map((parameter, at) => ({
         name: parameter.name,
         ...(given[at] ?? proposal?.argumentFor(parameter)),
@@ -73,13 +84,13 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
 
   const launches = setup.launches.map((launch) => complete(launch));
   for (const [name, spec] of Object.entries(buffers)) {
-    // A reference launch takes what it leaves open from the last launch that uses the buffer.
-    const like = launches.findLast(({ args }) => args?.some(({ buffer }) => buffer === name));
-    if (spec.expect?.reference)
-      buffers[name] = {
-        ...spec,
-        expect: { ...spec.expect, reference: spec.expect.reference.map((launch) => complete(launch, like)) },
-      };
+    if (!spec.expect?.reference) continue;
+    const last = launches.findLastIndex(({ args }) => args?.some(({ buffer }) => buffer === name));
+    const pipeline = { buffers, launches: launches.slice(0, last + 1) };
+    const reference: Launch[] = [];
+    for (const launch of spec.expect.reference)
+      reference.push(complete(launch, launches[last], inheritanceFrom(pipeline, name, reference, context.kernels)));
+    buffers[name] = { ...buffers[name], expect: { ...spec.expect, reference } };
   }
   return { buffers: { ...buffers }, launches };
 }

@@ -6,3 +6,5 @@ export { explainRefusal } from "./launch-rules.ts";
 export * from "./launches.ts";
 export * from "./parameters.ts";
 export * from "./plan.ts";
+export * from "./renames.ts";
+export * from "./usage.ts";

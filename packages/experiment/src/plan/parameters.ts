@@ -42,8 +42,12 @@ export function holdsSameScalars(type: string | undefined, parameter: Parameter)
   return held && wanted ? uniformScalar(held) === uniformScalar(wanted) : true;
 }
 
-export const suits = ({ image, type }: BufferSpec, parameter: Parameter) =>
-  kindOf(parameter) === (image ? "image" : "buffer") && holdsSameScalars(type, parameter);
+/** One that leaves both its type and its format to be proposed can be a buffer or an image. */
+export const isMemoryFor = ({ image, type, propose }: BufferSpec, parameter: Parameter) =>
+  kindOf(parameter) === "image" ? Boolean(image ?? (propose && !type)) : kindOf(parameter) === "buffer" && !image;
+
+export const suits = (spec: BufferSpec, parameter: Parameter) =>
+  isMemoryFor(spec, parameter) && holdsSameScalars(spec.type, parameter);
 
 export const isWritable = (parameter: Parameter) =>
   kindOf(parameter) === "image" ? parameter.access !== "read_only" : parameter.space === "global" && !parameter.const;

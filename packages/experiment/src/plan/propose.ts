@@ -31,15 +31,13 @@ export class Proposal {
     let buffer = name;
     for (let count = 2; Object.hasOwn(buffers, buffer) && !suits(buffers[buffer] ?? {}, parameter); count++)
       buffer = `${name}${count}`;
-    if (!Object.hasOwn(buffers, buffer))
-      buffers[buffer] = kind === "image" ? this.imageFor(parameter) : this.bufferFor(parameter);
+    if (!Object.hasOwn(buffers, buffer)) buffers[buffer] = this.memoryFor(parameter);
     return { name, buffer };
   }
 
-  /** Gives a size to a buffer whose content brings none. */
-  sized(spec: BufferSpec, parameter: Parameter): BufferSpec {
-    const { count, shape } = spec.image ? this.imageFor(parameter) : this.bufferFor(parameter);
-    return { ...spec, ...(count && { count }), ...(shape && { shape }) };
+  /** What a parameter would get if the document had no buffer for it. */
+  memoryFor(parameter: Parameter): BufferSpec {
+    return kindOf(parameter) === "image" ? this.imageFor(parameter) : this.bufferFor(parameter);
   }
 
   private layoutOf(parameter: Parameter) {

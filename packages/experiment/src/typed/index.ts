@@ -1,7 +1,9 @@
 // Sizes and values as people type them, in a field of the page or after a flag.
-import type { NestedValue, Size, Value } from "@clplay/protocol";
+import type { Argument, NestedValue, Parameter, Size, Value } from "@clplay/protocol";
 import { badInput, messageOf } from "@clplay/protocol/errors";
-import { parseValue } from "../data/index.ts";
+import { builtinLayout, isFloat, parseValue } from "../data/index.ts";
+import { evaluate, type Scope } from "../expression/index.ts";
+import { elementType } from "../plan/parameters.ts";
 
 export const sizeFrom = (text: string): Size => (/^\d+$/.test(text.trim()) ? Number(text) : text.trim());
 
@@ -47,4 +49,40 @@ export function valuesFrom(text: string): NestedValue[] {
 export function oneOrMany(text: string): NestedValue {
   const values = valuesFrom(text);
   return values.length === 1 && values[0] !== undefined ? values[0] : values;
+}
+
+/** `1/3`, or `1.0f / 3`. */
+function fractionFrom(text: string): number | undefined {
+  const [above, below, ...more] = text.split("/").map((part) => parseValue(part.trim()));
+  return typeof above === "number" && typeof below === "number" && below !== 0 && more.length === 0
+    ? above / below
+    : undefined;
+}
+
+/**
+ * A scalar, vector or struct for this parameter, or an expression of the defines and `step`. Refuses what would
+ * be misread. Whether the type can hold the value is for the plan to say.
+ */
+export function scalarFrom(text: string, parameter: Parameter, defines: Scope): Argument {
+  const { name } = parameter;
+  const layout = builtinLayout(elementType(parameter));
+  const takesFractions = layout?.slots.every(({ scalar }) => isFloat(scalar));
+  if (takesFractions && layout?.slots.length === 1 && /^-?\d+,\d+$/.test(text))
+    throw badInput(`${layout.type} takes one number, with a point: ${text.replace(",", ".")}`);
+  const value = isValues(text) ? oneOrMany(text) : takesFractions === false ? undefined : fractionFrom(text);
+  if (value !== undefined) return { name, value };
+  if (takesFractions && text.includes("/")) {
+    let isCut = false;
+    // Among the names that the defines lack are `step` and the local size.
+    evaluate(
+      text,
+      (other) => defines(other) ?? "1",
+      () => {
+        isCut = true;
+      },
+    );
+    if (isCut)
+      throw badInput(`An expression counts in whole numbers, so ${text} would lose its fraction. Give the number.`);
+  }
+  return { name, expr: text };
 }

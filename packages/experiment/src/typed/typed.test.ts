@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { isValues, oneOrMany, sizesFrom, valuesFrom } from "./index.ts";
+import { scopeOf } from "../expression/index.ts";
+import { isValues, oneOrMany, scalarFrom, sizesFrom, valuesFrom } from "./index.ts";
 
 it.each([
   ["1024", [1024]],
@@ -34,3 +35,20 @@ it("tells values from expressions and names, and says what is wrong with them", 
   expect(() => valuesFrom("1 two")).toThrow('"two" is not a number');
   expect(() => valuesFrom("{x: 1}")).toThrow("is not JSON");
 });
+
+const scalar = (type, text) => scalarFrom(text, { name: "a", type }, scopeOf({ N: 100 }));
+
+it.each([
+  ["float", "1/2", { value: 0.5 }],
+  ["real", "-1.0f / 4", { value: -0.25 }],
+  ["float2", "0,75", { value: [0, 75] }],
+  ["float", "N / 4", { expr: "N / 4" }],
+  ["int", "7/2", { expr: "7/2" }],
+])("gives a %s the text %j", (type, text, argument) => expect(scalar(type, text)).toEqual({ name: "a", ...argument }));
+
+it.each([
+  ["float", "0,75", "with a point: 0.75"],
+  ["float", "1/N", "would lose its fraction"],
+  ["float", "step / 10", "would lose its fraction"],
+  ["float", "1/0", "divides by zero"],
+])("refuses a %s the text %j", (type, text, why) => expect(() => scalar(type, text)).toThrow(why));

@@ -5,8 +5,8 @@ const isNewArgument = ({ buffer, offset, file }: Argument) => buffer === null ||
 
 const isNewLaunch = ({ args = [] }: Launch) => args.some(isNewArgument);
 
-const isNewBuffer = ({ image, view, expect }: BufferSpec) =>
-  image?.kind !== undefined || isPacked(view) || expect?.reference?.some(isNewLaunch);
+const isNewBuffer = ({ image, view, expect, propose }: BufferSpec) =>
+  propose || image?.kind !== undefined || isPacked(view) || expect?.reference?.some(isNewLaunch);
 
 /**
  * For a document that leaves the program: with the oldest format that can say it. An older clplay then opens all that it

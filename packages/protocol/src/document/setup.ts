@@ -147,6 +147,8 @@ export const bufferSchema = z.looseObject({
   init: initSchema.optional(),
   expect: expectSchema.optional(),
   view: z.enum(views).optional(),
+  /** Without `init` or `image`, these are proposed too, as for a buffer that the document does not have. */
+  propose: z.boolean().optional(),
 });
 export type BufferSpec = z.infer<typeof bufferSchema>;
 

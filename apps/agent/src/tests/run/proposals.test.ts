@@ -147,14 +147,16 @@ describe("adapt", () => {
   const edited = {
     buffers: {
       a: { type: "float", count: 4, init: { kind: "constant", value: 7 } },
-      b: { type: "float", count: 4 },
-      c: { type: "float", count: 4, expect: { reference: [{ kernel: "gone" }] } },
+      b: { type: "float", count: 4, init: { kind: "ramp" } },
+      c: { type: "float", count: 4 },
     },
     launches: [
       {
         kernel: "k",
         global: [4],
-        args: [..."abc"].map((name) => ({ name, buffer: name })).concat({ name: "n", value: 4 }),
+        args: [..."abc"]
+          .map((name) => ({ name, buffer: name }))
+          .concat({ name: "n", value: 4 }, { name: "gone", value: 1 }),
       },
     ],
   };
@@ -175,7 +177,18 @@ describe("adapt", () => {
       { name: "n", value: 0.5 },
     ];
     const document = documentWith(source, { ...edited, launches: [{ kernel: "k", global: [4], args }] });
-    expect(valuesOf(await run(document, { adapt: true }))).toEqual({ a: range(16, () => 4) });
+    const result = await run(document, { adapt: true });
+    expect(valuesOf(result)).toEqual({ a: range(16, () => 4) });
+    expect(result.diagnostics[0].message).toContain("n of k is not used: 0.5 is not a whole number");
+  });
+
+  it("fails a check whose reference kernel is gone", async () => {
+    const buffers = { a: { expect: { reference: [{ kernel: "gone" }] } } };
+    const document = documentWith("kernel void k(global int *a) {}", { buffers, launches: [{ kernel: "k" }] });
+    expect(await agent.run(document, { adapt: true })).toMatchObject({
+      verdict: "failed",
+      diagnostics: [{ message: expect.stringContaining('no kernel "gone"') }],
+    });
   });
 
   it("drops the buffers, checks and steps of a replaced kernel", async () => {
