@@ -11,6 +11,7 @@ import type {
   Size,
   TimedBy,
 } from "@clplay/protocol";
+import type { Usage } from "@clplay/source/usage";
 import type { ProgramJob } from "./program.ts";
 
 export interface PlanJob {
@@ -20,6 +21,7 @@ export interface PlanJob {
   device: Device;
   kernels: Kernel[];
   source: string;
+  usages?: Record<string, Usage>;
   defines: Map<string, string>;
   setup: Setup;
   steps: Size;

@@ -42,6 +42,7 @@ export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
     device,
     kernels,
     source,
+    usages: job.usages,
     options: program.options,
     isCompiled: program.code.kind !== "source",
     scope: scopeOf(job.defines),

@@ -2,6 +2,7 @@ import {
   adaptDocument,
   dataFilesOf,
   describeMissingFile,
+  leavesOpen,
   misfitsIn,
   setupOf,
   withLaunch,
@@ -10,14 +11,18 @@ import { statOf } from "@clplay/jobs/disk";
 import type { PlanJob } from "@clplay/jobs/run";
 import { badInput, type ClDocument, checkFields, type Diagnostic, type Kernel, type Setup } from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
+import type { Usage } from "@clplay/source/usage";
 import type { Build } from "../build/built.ts";
 import { type BuiltProgram, isBuilt } from "../build/built.ts";
+import type { PreparedProgram } from "../build/prepared-program.ts";
 import type { BuildOptions } from "../build/service.ts";
 import { withinReach } from "../confinement/data-files.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
 import { type LaunchOverrides, withLaunchOverrides } from "./overrides.ts";
+import { usagesFor } from "./usages.ts";
+import { startParsing } from "./watch/parse.ts";
 
 /** What to run, and where. */
 export interface RunOrder {
@@ -37,6 +42,7 @@ export interface LaunchOptions extends Pick<BuildOptions, "signal" | "timeoutSec
 export interface LaunchableBuild extends Build {
   kernels: Kernel[];
   source?: Build;
+  usages?: Record<string, Usage>;
   /** Of the fields that the document's format does not have, and of the arguments that are not used. */
   fieldWarnings: Diagnostic[];
 }
@@ -62,14 +68,17 @@ export const withDocument = <Given extends Pick<Build, "project">>(
 
 /** The one build of a run, a sweep or an export. A faulty override throws; a failed build is left for the caller. */
 export async function buildToLaunch(
-  { builds }: Engine,
+  engine: Engine,
   order: RunOrder,
   { adapt, overrides, onlyPlans, ...options }: LaunchOptions & BuildOptions & { onlyPlans?: boolean },
 ): Promise<LaunchableBuild> {
+  const { builds } = engine;
   const { project, target } = order;
   const fieldWarnings = onlyPlans ? [] : checkFields(project.document);
   if (overrides) checkDataFiles(project.document);
-  const build = await builds.build(project, target, options);
+  const parse = (program: PreparedProgram) => startParsing(engine, program, target);
+  const onPrepared = leavesOpen(setupOf(project.document)) ? parse : undefined;
+  const build = await builds.build(project, target, { onPrepared, ...options });
   if (!isBuilt(build)) return { ...build, kernels: [], fieldWarnings };
   // Some devices, such as FPGAs, have no compiler, so a binary must run even where its source does not build.
   const source =
@@ -85,11 +94,12 @@ export async function buildToLaunch(
     document = adaptDocument(document, kernels);
   }
   if (adapt && kernels.length > 0) document = { ...document, ...withLaunch(setupOf(document), kernels, true) };
-  return { ...build, project: { ...project, document }, kernels, source, fieldWarnings };
+  const usages = await usagesFor(engine, source ?? build, setupOf(document), kernels, options.signal);
+  return { ...build, project: { ...project, document }, kernels, source, usages, fieldWarnings };
 }
 
 /** Gathers what a worker needs to plan a run. */
-export function planJobOf({ project: { document }, program, kernels, source }: Launchable): PlanJob {
+export function planJobOf({ project: { document }, program, kernels, source, usages }: Launchable): PlanJob {
   const setup: Setup = setupOf(document);
   const named = new Set(dataFilesOf(setup.buffers));
   const files = Object.entries(document.files).filter(([name]) => named.has(name));
@@ -99,6 +109,7 @@ export function planJobOf({ project: { document }, program, kernels, source }: L
     device: program.device,
     kernels,
     source: Object.values((source?.program ?? program).sources.files).join("\n"),
+    usages,
     defines: optionsOf(document, program.device).defines,
     setup,
     steps: document.steps ?? 1,

@@ -1,11 +1,23 @@
+import { execFileSync } from "node:child_process";
+import { Tree } from "@clplay/source/tree";
+import { usageInTree } from "@clplay/source/usage";
 import { describe, expect, test } from "vitest";
 import { completeSetup, planRun, withLaunch } from "./index.ts";
 import { contextOf, kernelOf } from "./testing/context.ts";
 
+function usagesIn(source) {
+  const flags = ["-x", "cl", "-cl-std=CL1.2", "-w", "-fsyntax-only", "-Xclang", "-ast-dump=json", "-"];
+  const printed = execFileSync("clang", flags, { input: source, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return { k: usageInTree("k", new Tree(source, JSON.parse(printed))) };
+}
+
 /** Completes the kernel `k`, and makes sure that the outcome breaks no rule. */
-function complete(signature, body, { buffers = {}, kernel, before = "", ...launch } = {}) {
+function complete(signature, body, { buffers = {}, kernel, before = "", hasClang = true, ...launch } = {}) {
   const source = `${before}\nkernel void k(${signature}) { ${body} }`;
-  const context = contextOf([kernelOf("k", signature, kernel)], { source });
+  const context = contextOf([kernelOf("k", signature, kernel)], {
+    source,
+    usages: hasClang ? usagesIn(source) : undefined,
+  });
   const setup = completeSetup({ buffers, launches: [{ kernel: "k", ...launch }] }, context);
   planRun(setup, 1, context);
   expect(completeSetup(setup, context)).toEqual(setup);
@@ -88,7 +100,10 @@ describe("proposals", () => {
 
   test("an image's channels suit the function that uses it", () => {
     const signature = "read_only image2d_t src, write_only image2d_t dst, sampler_t s";
-    const { buffers, args } = complete(signature, "write_imagef(dst, p, convert_float4(read_imageui(src, s, p)));");
+    const { buffers, args } = complete(
+      signature,
+      "int2 p = 0; write_imagef(dst, p, convert_float4(read_imageui(src, s, p)));",
+    );
     expect([buffers.src.image.channelType, buffers.dst.image.channelType]).toEqual(["UNSIGNED_INT8", "FLOAT"]);
     expect([buffers.src.shape, args.s.sampler.filter]).toEqual([[64, 64], "nearest"]);
   });
@@ -96,7 +111,42 @@ describe("proposals", () => {
   test("clues come from the kernel's own body, whatever comments and literals hold", () => {
     const before = 'void other(void) { get_global_id(2); }\nconstant char s[] = "void k() {";\nvoid k(global int* o);';
     const body = `/* get_global_id(2) } */ char c = '}'; o[get_global_id(1)] = c;`;
-    expect(complete("global int* o", body, { before }).global).toEqual([64, 64]);
+    expect(complete("global int* o", body, { before, hasClang: false }).global).toEqual([64, 64]);
+  });
+
+  test("ids, limits and pitches are followed through macros and helpers", () => {
+    const before = `#define ROW get_global_id(1)
+      int column(void) { return get_group_id(0) * get_local_size(0) + get_local_id(0); }
+      void put(global float *to, int x, int y, int step) { vstore4(1, mad24(y, step, x), to); }`;
+    const body = "int x = column(); if (x >= across || down <= ROW) return; put(o, x, ROW, across);";
+    const args = Object.entries({ across: 24, down: 16 }).map(([name, value]) => ({ name, value }));
+    const { global, buffers } = complete("global float* o, int down, int across", body, { before, args });
+    expect([global, buffers.o]).toEqual([[24, 16], { type: "float", count: 4 * 24 * 16, init: { kind: "zero" } }]);
+  });
+
+  test("a tile's indices give the local size, and one side gives square matrices", () => {
+    const body = `local float t[12][13]; int x = get_global_id(0), y = get_global_id(1);
+      t[get_local_id(1)][get_local_id(0)] = 0; for (int i = 0; i < n; i += 12) c[y * n + x] += a[(i + get_local_id(1)) * n + x];`;
+    const { global, local, buffers } = complete("int n, global float* a, global float* c", body, {
+      args: [{ name: "n", value: 120 }],
+    });
+    expect([global, local, buffers.a.shape].map(String)).toEqual(["120,120", "12,12", "120,120"]);
+  });
+
+  test("a launch's offset leaves the data whole", () => {
+    expect(complete(...SAXPY, { offset: [24], global: [8] })).toMatchObject({ args: { n: { value: 32 } } });
+    expect(complete(...SAXPY, { offset: [24], args: [{ name: "n", value: 32 }] }).global).toEqual([8]);
+    expect(complete(...SAXPY, { offset: [24] })).toMatchObject({ global: [1024], buffers: { y: { count: 1048 } } });
+  });
+
+  test("indices stay within what they index, and ranges and counts are not degenerate", () => {
+    const { buffers, args } = complete(
+      "global const int* label, global float* o, int groups, float min, float max",
+      `float w[3] = {1, 2, 3}; int i = get_global_id(0);
+       for (int g = 0; g < groups; g++) o[i] += w[label[i]] / (max - min);`,
+    );
+    expect(buffers.label.init).toEqual({ kind: "random", min: 0, max: 2 });
+    expect([args.groups.value, args.min.value, args.max.value]).toEqual([8, 0, 1]);
   });
 });
 

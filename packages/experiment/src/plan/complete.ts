@@ -42,6 +42,15 @@ function filledIn({ propose, ...spec }: BufferSpec, { count, shape, image, init 
   };
 }
 
+/** Whether anything is left to propose. Before a build, the launches are taken to have all their arguments. */
+export const leavesOpen = ({ launches, buffers }: Setup, kernels: Kernel[] = []) =>
+  launches.length === 0 ||
+  Object.values(buffers).some((spec) => spec.propose || lacksSize(spec)) ||
+  launches.some(
+    ({ kernel, global, args = [] }) =>
+      !global || args.length < (kernels.find(({ name }) => name === kernel)?.parameterCount ?? 1),
+  );
+
 /** Gives every launch its sizes and all its arguments, by name and in the kernel's order. */
 export function completeSetup(setup: Setup, context: PlanContext): Setup {
   const buffers = openCopyOf(setup.buffers);

@@ -1,5 +1,6 @@
 import type { Device, Kernel, Layout } from "@clplay/protocol";
 import { badInput, ClplayError } from "@clplay/protocol/errors";
+import type { Usage } from "@clplay/source/usage";
 import { builtinLayout } from "../data/index.ts";
 import type { DataFile } from "../data-files/index.ts";
 import type { Scope } from "../expression/index.ts";
@@ -10,6 +11,8 @@ export interface PlanContext {
   kernels: Kernel[];
   /** The program's text with its headers; empty for a binary. */
   source: string;
+  /** By kernel, where clang has read the program. */
+  usages?: Record<string, Usage>;
   /** The option string that the driver got. */
   options: string;
   /** Whether the driver got a binary or SPIR-V, whose language version the options do not tell. */

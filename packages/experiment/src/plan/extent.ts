@@ -1,18 +1,18 @@
-import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
-import { isFloat, product, slotAt } from "../data/index.ts";
+import type { Argument, Kernel, Launch, Layout, Parameter, Setup } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
+import { isParameter, type Sum, type Usage, usageInText, valueOfSum } from "@clplay/source/usage";
+import { isFloat, product } from "../data/index.ts";
 import { evaluate } from "../expression/index.ts";
 import { lacksSize, planBuffer, sizeOf } from "./buffers.ts";
 import { layoutIn, type PlanContext } from "./context.ts";
-import { LaunchClues } from "./launch-clues.ts";
+import { dividing, wantedGroup } from "./group.ts";
 import { withLocalSize } from "./launches.ts";
-import { elementType, kindOf } from "./parameters.ts";
-import { AXES, type Role, roleByName } from "./roles.ts";
+import { elementType, isWritable, kindOf } from "./parameters.ts";
+import { AXES, isSize, type Role, rolesOf } from "./roles.ts";
 
 const DEFAULT_EXTENTS = [[1024], [64, 64], [16, 16, 16]];
-const DEFAULT_GROUPS = [[64], [8, 8], [4, 4, 4]];
 
 const roundUp = (value: number, step: number) => Math.ceil(value / step) * step;
-const powerOfTwoBelow = (value: number) => 2 ** Math.floor(Math.log2(Math.max(1, value)));
 
 /** One launch, as far as the user has settled it. */
 export interface OpenLaunch {
@@ -24,43 +24,61 @@ export interface OpenLaunch {
   context: PlanContext;
 }
 
+/** Each scalar of a parameter, by the name that it has in a `Usage`. */
+export const scalarsOf = ({ name }: Parameter, { slots }: Layout) =>
+  slots.map(({ path, scalar }) => ({ name: path && slots.length > 1 ? `${name}.${path}` : name, scalar }));
+
 /** The size of a launch's data, and the launch sizes and integer parameters that agree with it. */
 export class Extent {
-  readonly clues: LaunchClues;
+  readonly usage: Usage;
   /** A line, a grid or a volume. */
   readonly sizes: number[];
   readonly global: number[];
+  readonly offset: number[];
   /** The local size, where the launch has or needs one. */
   readonly group?: number[];
-  private readonly roles = new Map<string, Role | undefined>();
+  private readonly roles: Map<string, Role | undefined>;
 
   constructor(private readonly open: OpenLaunch) {
     const { kernel, parameters, launch, context } = open;
-    const clues = new LaunchClues(kernel.name, context);
-    this.clues = clues;
+    const usage = entryOf(context.usages, kernel.name) ?? usageInText(kernel.name, context.source);
+    this.usage = usage;
     const required = kernel.requiredWorkGroupSize;
     const imageDimensions = Math.max(0, ...parameters.map(({ type }) => Number(/^image(\d)d/.exec(type)?.[1] ?? 0)));
     const dimensions =
-      (launch.global ?? launch.local)?.length ??
-      Math.max(clues.dimensions || imageDimensions || 1, (required?.findLastIndex((size) => size > 1) ?? 0) + 1);
+      (launch.global ?? launch.local ?? launch.offset)?.length ??
+      Math.max(usage.dimensions || imageDimensions || 1, (required?.findLastIndex((size) => size > 1) ?? 0) + 1);
     const local = launch.local?.map((size) => sizeOf(size, context.scope)) ?? required?.slice(0, dimensions);
-    const global = launch.global?.map((size) => sizeOf(size, withLocalSize(context.scope, local)));
-    const limits = this.findRoles(dimensions);
+    const scope = withLocalSize(context.scope, local);
+    const global = launch.global?.map((size) => sizeOf(size, scope));
+    this.offset = launch.offset?.map((size) => sizeOf(size, scope, 0)) ?? [];
+    const withOffset = (size: number, at: number) => size + (this.offset[at] ?? 0);
+
+    const needsGroup = usage.usesGroups || parameters.some((parameter) => kindOf(parameter) === "local");
+    const wanted =
+      !local && needsGroup && (!global || open.given.includes(undefined))
+        ? wantedGroup(usage, dimensions, kernel.workGroupSize, context.device.maxWorkItemSizes)
+        : undefined;
+    const stepOf = (at: number) => local?.[at] ?? (wanted?.[at]?.isImplied ? wanted[at].length : 1);
+
+    const { roles, limits } = rolesOf(this.integers(), dimensions, usage);
+    this.roles = roles;
     const [width, height, depth] = AXES.map((axis) => this.namesOf(axis)[0]);
     const dataDimensions = Math.max(dimensions, imageDimensions, width && height ? (depth ? 3 : 2) : 1);
+    const usual = DEFAULT_EXTENTS[dataDimensions - 1] ?? [];
     this.sizes =
-      this.settled(dataDimensions, global) ??
-      (DEFAULT_EXTENTS[dataDimensions - 1] ?? []).map((size, at) => roundUp(size, local?.[at] ?? 1));
-    const isFlat = dimensions === 1 && width && height && clues.walksGrid(width, height);
-    const covered = (at: number) => (isFlat ? product(this.sizes) : (this.valueOf(limits[at]) ?? this.sizes[at] ?? 1));
-    this.global = global ?? limits.map((_, at) => roundUp(covered(at), local?.[at] ?? 1));
-    const needsGroup = clues.usesGroups || parameters.some((parameter) => kindOf(parameter) === "local");
-    const isOpen = !global || open.given.includes(undefined);
-    this.group = local ?? (needsGroup && isOpen ? this.proposeGroup() : undefined);
+      this.settled(dataDimensions, global?.map(withOffset)) ??
+      usual.map((size, at) => withOffset(roundUp(size, stepOf(at)), at));
+    const isFlat = dimensions === 1 && width && height && usage.divisors.includes(width);
+    const covered = (at: number) =>
+      this.valueOfSum(limits[at]) ?? (isFlat ? product(this.sizes) : (this.sizes[at] ?? 1));
+    this.global =
+      global ?? limits.map((_, at) => roundUp(Math.max(1, covered(at) - (this.offset[at] ?? 0)), stepOf(at)));
+    this.group = local ?? wanted?.map(({ length }, at) => dividing(this.global[at] ?? 1, length));
   }
 
-  /** An integer parameter's value, given or proposed. */
-  valueOf(name = ""): number | undefined {
+  /** An integer's value, given or proposed. */
+  valueOf(name: string): number | undefined {
     if (!this.roles.has(name)) return undefined;
     const [width = 1, height = width, depth = 1] = this.sizes;
     const values: Record<Role, number> = {
@@ -70,6 +88,8 @@ export class Extent {
       depth,
       pitch: this.sizes.length > 1 ? width : 1,
       repeats: 16,
+      few: 8,
+      most: 255,
       group: this.group?.[0] ?? 1,
       side: width,
       total: product(this.sizes),
@@ -78,41 +98,67 @@ export class Extent {
     return this.givenValue(name) ?? (role ? values[role] : 1);
   }
 
-  /** How far a variable of the kernel counts. */
-  reachOf(variable: string): number | undefined {
-    const axis = [0, 1, 2].find((at) => this.clues.idOf(at) === variable);
-    return this.valueOf(this.clues.limitOf(variable)) ?? (axis === undefined ? undefined : this.global[axis]);
+  /** Nothing, unless all its unknowns are integer parameters or sizes of the launch. */
+  valueOfSum(sum?: Sum): number | undefined {
+    const value = sum && valueOfSum(sum, (name) => (isParameter(name) ? this.valueOf(name) : this.query(name)) ?? NaN);
+    return value === undefined || Number.isNaN(value) ? undefined : Math.ceil(value);
   }
 
-  /** A parameter that a work-item's id is held against is that dimension's size. Returns those of the dimensions. */
-  private findRoles(dimensions: number): (string | undefined)[] {
-    const { parameters, context } = this.open;
-    for (const parameter of parameters.filter((other) => kindOf(other) === "value")) {
-      const layout = layoutIn(context, elementType(parameter));
-      if (layout.slots.length === 1 && !isFloat(slotAt(layout, 0).scalar))
-        this.roles.set(parameter.name, roleByName(parameter));
-    }
-    return AXES.slice(0, dimensions).map((axis, at) => {
-      const name = this.clues.limitOf(this.clues.idOf(at)) ?? "";
-      if (!this.roles.has(name)) return undefined;
-      const role = this.roles.get(name);
-      if (AXES.some((other) => other === role)) return name;
-      const isSize = role === "side" || role === "total" || (role === undefined && this.namesOf(axis).length === 0);
-      if (!isSize) return undefined;
-      if (dimensions > 1 || !role) this.roles.set(name, dimensions > 1 ? axis : "total");
-      return name;
+  /** How many values an id or a counter takes, from 0. */
+  reachOf(counter: string): number | undefined {
+    const [, kind, axis] = /^@(\w+)_id(\d)$/.exec(counter) ?? [];
+    const limits = (this.usage.limits[counter] ?? []).filter((sum) => {
+      const names = sum.flatMap((term) => term.names);
+      return !kind || (kind === "global" && names.length > 0 && names.every((name) => isSize(this.roles.get(name))));
+    });
+    const limit = limits.map((sum) => this.valueOfSum(sum)).find((value) => value !== undefined);
+    if (limit !== undefined || !kind) return limit;
+    const size = this.query(kind === "group" ? `@num_groups${axis}` : `@${kind}_size${axis}`) ?? 1;
+    return size + (kind === "global" ? (this.offset[Number(axis)] ?? 0) : 0);
+  }
+
+  private query(name: string): number | undefined {
+    const axis = Number(name.at(-1));
+    const [global, local] = [this.global?.[axis] ?? 1, this.group?.[axis] ?? 1];
+    const answers = { "@global_size": global, "@local_size": local, "@num_groups": Math.ceil(global / local) };
+    return entryOf(answers, name.slice(0, -1));
+  }
+
+  /** Those passed by value, and the fields of structs that hold settings. */
+  private integers(): string[] {
+    return this.open.parameters.flatMap((parameter) => {
+      const isValue = kindOf(parameter) === "value";
+      if (!isValue && !this.holdsSettings(parameter)) return [];
+      const scalars = scalarsOf(parameter, layoutIn(this.open.context, elementType(parameter)));
+      return scalars.filter(({ scalar }) => !isFloat(scalar)).map(({ name }) => name);
     });
   }
+
+  /** Whether it points to one struct that is only read. */
+  holdsSettings(parameter: Parameter): boolean {
+    const isStruct = this.open.context.probed.some(
+      ({ type, slots }) => type === elementType(parameter) && slots.length > 1,
+    );
+    const uses = this.usage.uses.filter(({ object, array }) => object === parameter.name && !array);
+    const isOnlyFirst = uses.every(({ index, mode }) => index.length === 0 && mode === "read");
+    return kindOf(parameter) === "buffer" && isStruct && isOnlyFirst && (uses.length > 0 || this.isUnused(parameter));
+  }
+
+  private isUnused = (parameter: Parameter) => this.usage.uses.length > 0 && !isWritable(parameter);
 
   private namesOf(...roles: Role[]): string[] {
     return [...this.roles].flatMap(([name, role]) => (role && roles.includes(role) ? [name] : []));
   }
 
-  private givenValue(name: string): number | undefined {
+  private givenValue(path: string): number | undefined {
     const { parameters, given, context } = this.open;
+    const [name, part] = path.split(".");
     const { value, expr } = given[parameters.findIndex((parameter) => parameter.name === name)] ?? {};
-    if (expr === undefined) return typeof value === "number" ? value : undefined;
-    return /\b(step|local[012])\b/.test(expr) ? undefined : Number(evaluate(expr, context.scope));
+    if (expr !== undefined)
+      return /\b(step|local[012])\b/.test(expr) ? undefined : Number(evaluate(expr, context.scope));
+    const own =
+      !part || typeof value !== "object" ? value : Array.isArray(value) ? value["xyzw".indexOf(part)] : value[part];
+    return typeof own === "number" ? own : undefined;
   }
 
   /** The size that the user has settled already: by a parameter, by the launch or by a buffer. */
@@ -124,31 +170,21 @@ export class Extent {
         .find((value) => value > 0);
     const axes = AXES.slice(0, dimensions);
     const named = axes.map((axis) => (dimensions === 1 ? byRole("side", "total", axis) : byRole(axis)));
-    const side = byRole("side");
+    // Where no parameter tells the other sides, the data is square.
+    const isSquare = axes.filter((axis) => this.namesOf(axis).length > 0).length === 1;
+    const side = byRole("side") ?? (isSquare ? named.find(Boolean) : undefined);
     if (side || named.some(Boolean))
       return named.map((size, at) => size ?? global?.[at] ?? side ?? DEFAULT_EXTENTS[dimensions - 1]?.[at] ?? 1);
     if (global?.length === dimensions) return global;
     for (const [at, parameter] of parameters.entries()) {
       const name = given[at] ? given[at].buffer : parameter.name;
-      const spec = name && Object.hasOwn(buffers, name) ? buffers[name] : undefined;
-      if (!name || !spec || lacksSize(spec)) continue;
+      const spec = entryOf(buffers, name);
+      if (!name || !spec || lacksSize(spec) || this.holdsSettings(parameter)) continue;
       const { count, shape } = planBuffer(name, spec, context);
       if (shape?.length === dimensions) return shape;
       const root = Math.round(count ** (1 / dimensions));
       if (root ** dimensions === count) return axes.map(() => root);
     }
     return global && axes.map((_, at) => global[at] ?? DEFAULT_EXTENTS[dimensions - 1]?.[at] ?? 1);
-  }
-
-  private proposeGroup(): number[] {
-    const { global, clues, open } = this;
-    const wanted = clues.tile?.length === global.length ? clues.tile : (DEFAULT_GROUPS[global.length - 1] ?? []);
-    let room = open.kernel.workGroupSize;
-    return global.map((size, at) => {
-      let length = powerOfTwoBelow(Math.min(wanted[at] ?? 1, room, open.context.device.maxWorkItemSizes[at] ?? 1));
-      while (size % length !== 0) length /= 2;
-      room = Math.floor(room / length);
-      return length;
-    });
   }
 }

@@ -1,14 +1,17 @@
-import type { Argument, BufferSpec, Parameter } from "@clplay/protocol";
-import { isFloat, product, slotAt } from "../data/index.ts";
+import type { Argument, BufferSpec, Init, Parameter } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
+import { SCALAR_BYTES } from "@clplay/source/tree";
+import { isCounter } from "@clplay/source/usage";
+import { isFloat, product } from "../data/index.ts";
 import { layoutIn } from "./context.ts";
-import { Extent, type OpenLaunch } from "./extent.ts";
+import { Extent, type OpenLaunch, scalarsOf } from "./extent.ts";
+import { endsLoops, footprintOf, indexedLength, usesOf } from "./footprint.ts";
 import { imageOf } from "./images.ts";
 import { elementType, isWritable, itemsPerElement, kindOf, suits } from "./parameters.ts";
+import { floatByName } from "./roles.ts";
 
 /** Room around a work-group's tile, for a kernel that reads its neighbours. */
 const HALO = 16;
-/** A histogram's size does not follow the launch, so it has at least one bin for each value of a byte. */
-const BINS = 256;
 
 /** Fills in the arguments that one launch leaves open, so that buffers and parameters such as `n` agree. */
 export class Proposal {
@@ -46,65 +49,58 @@ export class Proposal {
 
   /** An expression, so that it follows the local size when that is edited or swept. */
   private localBytesFor(parameter: Parameter): string {
-    const { group = [1], clues } = this.extent;
+    const { group = [1] } = this.extent;
+    // As in `tile[(y + 1) * pitch + x]`: the group's own elements are moved aside.
+    const widensGroup = usesOf(this.extent, parameter.name).some(({ index }) =>
+      index.some(({ factor, names }) => factor > 0 && !names.some((name) => isCounter(name) || name === "?")),
+    );
     const size = this.layoutOf(parameter).size * itemsPerElement(parameter);
     const share =
       this.open.context.device.localMemoryBytes /
       this.open.parameters.filter((other) => kindOf(other) === "local").length;
-    const hasHalo = clues.widensGroup && product(group.map((length) => length + HALO)) * size <= share;
+    const hasHalo = widensGroup && product(group.map((length) => length + HALO)) * size <= share;
     return [...group.map((_, at) => (hasHalo ? `(local${at} + ${HALO})` : `local${at}`)), size].join(" * ");
   }
 
-  private valueFor(parameter: Parameter): number {
-    const layout = this.layoutOf(parameter);
-    const value = this.extent.valueOf(parameter.name);
-    if (value !== undefined) return Math.min(value, 2 ** (layout.size * 8 - 1) - 1);
-    if (!layout.slots.every(({ scalar }) => isFloat(scalar))) return 1;
-    return /^(dt|delta|eps)/i.test(parameter.name) ? 0.01 : /^(a|alpha|scale|factor)$/i.test(parameter.name) ? 2 : 1;
+  /** One number where that will do for all of a vector or a struct. */
+  private valueFor(parameter: Parameter): number | number[] {
+    const values = scalarsOf(parameter, this.layoutOf(parameter)).map(({ name, scalar }) =>
+      isFloat(scalar)
+        ? floatByName(name)
+        : Math.min(this.extent.valueOf(name) ?? 1, 2 ** (SCALAR_BYTES[scalar] * 8 - 1) - 1),
+    );
+    return new Set(values).size > 1 ? values : (values[0] ?? 1);
   }
 
-  /** A matrix that is indexed as `a[row * k + i]` has a shape of its own. */
-  private shapeFor({ name }: Parameter): number[] {
-    const { extent } = this;
-    const shapes = extent.clues.indexProducts(name).flatMap(([variable, pitch]) => {
-      const [width, height] = [extent.valueOf(pitch), extent.reachOf(variable)];
-      return width && height && width > 1 ? [[width, height]] : [];
-    });
-    return (extent.sizes.length === 2 && shapes.sort((a, b) => product(b) - product(a))[0]) || extent.sizes;
+  /** A ramp is also a valid list of indices, and one that makes no two work-items meet. */
+  private initFor(parameter: Parameter, count: number): Init {
+    const { name } = parameter;
+    const uses = usesOf(this.extent, name);
+    const isOnlyWritten = uses.length > 0 && uses.every(({ mode }) => mode !== "read");
+    if (isWritable(parameter) && (isOnlyWritten || /^(out|dst|dest|result)/i.test(name))) return { kind: "zero" };
+    const { slots } = this.layoutOf(parameter);
+    const values = Math.min(count * slots.length, ...slots.map(({ scalar }) => 256 ** SCALAR_BYTES[scalar]));
+    const length = indexedLength(name, this.extent);
+    return length < values && !endsLoops(this.extent, name)
+      ? { kind: "random", min: 0, max: Math.min(length, Math.ceil(values / 2)) - 1 }
+      : { kind: "ramp" };
   }
 
   private bufferFor(parameter: Parameter): BufferSpec {
-    const { extent } = this;
-    const layout = this.layoutOf(parameter);
-    const shape = this.shapeFor(parameter);
-    const factors = extent.clues.indexFactors(parameter.name).map((word) => {
-      // In a grid, multiplying by the width is how a row is found, and the shape has room for that.
-      if (extent.valueOf(word) !== undefined) return shape.length === 1 ? (extent.valueOf(word) ?? 1) : 1;
-      return Number(word) <= 16 ? Number(word) : 1;
-    });
-    const wanted =
-      product(shape) * factors.reduce((most, factor) => Math.max(most, factor), itemsPerElement(parameter));
-    const least = extent.clues.countsInto(parameter.name) ? BINS : 1;
+    const { type, size } = this.layoutOf(parameter);
+    if (this.extent.holdsSettings(parameter))
+      return { type, count: 1, init: { kind: "constant", value: this.valueFor(parameter) } };
+    const { shape, count: indexed } = footprintOf(parameter.name, this.extent);
+    const wanted = Math.max(indexed, product(shape) * itemsPerElement(parameter));
     const { maxConstantBytes, maxAllocationBytes } = this.open.context.device;
     const room = parameter.space === "constant" ? maxConstantBytes / 4 : maxAllocationBytes;
-    const count = Math.min(Math.max(wanted, least), Math.floor(room / layout.size) || 1);
-    const isOutput =
-      isWritable(parameter) &&
-      (extent.clues.onlyWrites(parameter.name) || /^(out|dst|dest|result)/i.test(parameter.name));
-    // A struct's integers are sizes, flags and indices more often than data, and 1 is safe as any of them.
-    const isRecord = layout.slots.some(({ scalar }) => scalar !== slotAt(layout, 0).scalar) && !isWritable(parameter);
-    if (isRecord && extent.clues.readsOnlyFirst(parameter.name))
-      return { type: layout.type, count: 1, init: { kind: "constant", value: 1 } };
-    return {
-      type: layout.type,
-      count,
-      ...(shape.length > 1 && count === product(shape) && { shape }),
-      init: { kind: isOutput ? "zero" : "ramp" },
-    };
+    const count = Math.min(wanted, Math.floor(room / size) || 1);
+    const hasShape = shape.length > 1 && count === product(shape);
+    return { type, count, ...(hasShape && { shape }), init: this.initFor(parameter, count) };
   }
 
   private imageFor(parameter: Parameter): BufferSpec {
-    const suffix = this.extent.clues.imageSuffix(parameter.name);
+    const suffix = entryOf(this.extent.usage.pixels, parameter.name);
     const channelType = suffix === "ui" ? "UNSIGNED_INT8" : suffix === "i" ? "SIGNED_INT32" : "FLOAT";
     return {
       ...imageOf(parameter, channelType, this.extent.sizes),

@@ -2,4 +2,4 @@ export { clangInput, withoutMarkers } from "./clang-input.ts";
 export * from "./driver-macros.ts";
 export { type Place, SourceMap } from "./source-map.ts";
 export { Tree } from "./tree.ts";
-export { Unsupported } from "./types.ts";
+export { SCALAR_BYTES, Unsupported } from "./types.ts";

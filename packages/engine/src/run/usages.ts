@@ -1,0 +1,32 @@
+import { allLaunches, leavesOpen } from "@clplay/experiment/plan";
+import { isErrorOf, type Kernel, type Setup } from "@clplay/protocol";
+import { type Usage, usageInTree } from "@clplay/source/usage";
+import { type Build, isBuilt } from "../build/built.ts";
+import type { Engine } from "../engine.ts";
+import { unlessAborted } from "../promises.ts";
+import { parsedProgram } from "./watch/parse.ts";
+
+/** What the launched kernels do with their parameters, if anything is left to propose and clang can read them. */
+export async function usagesFor(
+  engine: Engine,
+  build: Build,
+  setup: Setup,
+  kernels: Kernel[],
+  signal?: AbortSignal,
+): Promise<Record<string, Usage> | undefined> {
+  if (!isBuilt(build) || !leavesOpen(setup, kernels)) return undefined;
+  const launched =
+    setup.launches.length > 0 ? allLaunches(setup).map(({ kernel }) => kernel) : [kernels[0]?.name ?? ""];
+  try {
+    const { tree } = await unlessAborted(parsedProgram(engine, build.program, build.target), signal);
+    return Object.fromEntries(
+      [...new Set(launched)].flatMap((name) => {
+        const usage = usageInTree(name, tree);
+        return usage ? [[name, usage]] : [];
+      }),
+    );
+  } catch (error) {
+    if (isErrorOf(error, "cancelled")) throw error;
+    return undefined;
+  }
+}
