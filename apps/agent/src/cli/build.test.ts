@@ -155,6 +155,16 @@ describe("links", () => {
     expect(kernelNames((await build(stdout.trim())).json.results[0])).toEqual(["linked"]);
   });
 
+  test("share lists the data that a buffer reads, and leaves out the rest", async () => {
+    const files = { "k.cl": kernel(), "used.csv": { path: "used.csv" }, "old.csv": { path: "old.csv" } };
+    const buffers = { x: { init: { kind: "file", file: "used.csv" } } };
+    const document = { ...documentOf("k.cl", ""), files, buffers };
+    sandbox.write({ "data/d.clplay.json": JSON.stringify(document), "data/used.csv": "1\n", "data/old.csv": "2\n" });
+    const { stdout, stderr } = await clplay(["share", "data/d.clplay.json"]);
+    expect(stderr).toContain("also holds used.csv.");
+    expect(Object.keys((await decodeLink(stdout)).files)).toEqual(["k.cl", "used.csv"]);
+  });
+
   test("a link that reads from the disk needs --trust", async () => {
     const link = await encodeLink(documentOf("k.cl", `#include "${sandbox.path("good.cl")}"`), "http://localhost:4680");
     const [refused, trusted] = await Promise.all([build(link), build(link, "--trust")]);

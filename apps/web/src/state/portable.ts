@@ -1,4 +1,4 @@
-import { adaptDocument, withoutUnusedBuffers } from "@clplay/experiment/plan";
+import { adaptDocument, hiddenFiles, withoutFiles, withoutUnusedBuffers } from "@clplay/experiment/plan";
 import { type ClDocument, hintFor, type ResultOf, textFilesOf } from "@clplay/protocol";
 import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { optionsOf } from "@clplay/source/options";
@@ -7,7 +7,6 @@ import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
 import type { DiskSync } from "./disk/sync.ts";
 import type { Drafts } from "./drafts/current.ts";
-import { hiddenFiles, withoutFiles } from "./files/data.ts";
 import type { Messages } from "./messages.ts";
 import type { Runs } from "./runs.ts";
 import { withLostLaunches } from "./setup-editor.ts";

@@ -2,7 +2,9 @@ import {
   adaptDocument,
   adaptSetup,
   dataFilesOf,
+  hiddenFiles,
   withLaunch,
+  withoutFiles,
   withoutUnusedBuffers,
   withSweptLaunch,
 } from "@clplay/experiment/plan";
@@ -19,7 +21,6 @@ import {
 } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import type { Drafts } from "./drafts/current.ts";
-import { hiddenFiles, withoutFiles } from "./files/data.ts";
 
 /** The document's own launches, as far as they still fit the kernels. */
 const ownSetup = ({ buffers = {}, launches = [] }: ClDocument, kernels: Kernel[]): Setup =>

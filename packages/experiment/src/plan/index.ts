@@ -7,4 +7,5 @@ export * from "./launches.ts";
 export * from "./parameters.ts";
 export * from "./plan.ts";
 export * from "./renames.ts";
+export * from "./unread-files.ts";
 export * from "./usage.ts";

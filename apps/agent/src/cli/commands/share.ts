@@ -1,18 +1,28 @@
 import { embedded, pack } from "@clplay/engine/project/pack";
-import { checkDocument, DEFAULT_PORT, encodeLink } from "@clplay/protocol";
+import { hiddenFiles, withoutFiles } from "@clplay/experiment/plan";
+import { type ClDocument, checkDocument, DEFAULT_PORT, encodeLink } from "@clplay/protocol";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
 
+const withoutUnreadData = (document: ClDocument) => ({
+  ...document,
+  files: withoutFiles(document, hiddenFiles(document, [document])),
+});
+
 export async function share(argument: string, flags: JsonFlags & SourceFlags & { port?: number }): Promise<number> {
   // Passing a link on compiles nothing, so it needs no trust.
   const { project, label } = await readInput(argument, { ...flags, trust: true });
+  const read = withoutUnreadData(project.document);
   const { document, headers, leftOut } =
-    "named" in project ? pack({ ...project, document: embedded(project) }) : { ...project, headers: [], leftOut: [] };
+    "named" in project
+      ? pack({ ...project, document: embedded({ ...project, document: read }) })
+      : { document: read, headers: [], leftOut: [] };
+  const others = Object.keys(document.files).filter((name) => name !== document.main);
   const link = await encodeLink(checkDocument(document, label), `http://localhost:${flags.port ?? DEFAULT_PORT}`);
-  if (flags.json) printJson({ link, headers, leftOut });
+  if (flags.json) printJson({ link, files: Object.keys(document.files), headers, leftOut });
   else print(link);
-  if (!flags.json && headers.length > 0) complain(`the link also holds ${headers.join(", ")}.`);
+  if (!flags.json && others.length > 0) complain(`the link also holds ${others.join(", ")}.`);
   if (leftOut.length > 0)
     complain(
       `the link lacks ${leftOut.join(", ")}, from outside the source's folder. Name that folder with -I to share it.`,

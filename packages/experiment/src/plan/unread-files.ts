@@ -1,7 +1,7 @@
-import { dataFilesOf } from "@clplay/experiment/plan";
 import type { ClDocument, Setup } from "@clplay/protocol";
+import { dataFilesOf } from "./buffers.ts";
 
-/** The files that no tab shows and that none of these setups' buffers reads. */
+/** The data files, which no tab shows, that none of these setups' buffers reads. */
 export function hiddenFiles({ files, main }: ClDocument, setups: Partial<Setup>[]): string[] {
   const used = new Set([main, ...setups.flatMap(({ buffers = {} }) => dataFilesOf(buffers))]);
   return Object.keys(files).filter((name) => typeof files[name] !== "string" && !used.has(name));
