@@ -1,16 +1,5 @@
-import axe from "axe-core";
+import { expectNothingSerious } from "./support/axe.ts";
 import { expect, test } from "./support/fixtures.ts";
-
-async function expectNothingSerious(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run());
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(
-    serious.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`),
-    ),
-  ).toEqual([]);
-}
 
 for (const [colorScheme, width] of [
   ["light", 1280],

@@ -1,5 +1,5 @@
 import { adaptDocument, hiddenFiles, withoutFiles, withoutUnusedBuffers } from "@clplay/experiment/plan";
-import { type ClDocument, hintFor, type ResultOf, textFilesOf } from "@clplay/protocol";
+import { type ClDocument, hintFor, type Kernel, type ResultOf, textFilesOf } from "@clplay/protocol";
 import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { optionsOf } from "@clplay/source/options";
 import type { Builds } from "./builds.ts";
@@ -9,7 +9,7 @@ import type { DiskSync } from "./disk/sync.ts";
 import type { Drafts } from "./drafts/current.ts";
 import type { Messages } from "./messages.ts";
 import type { Runs } from "./runs.ts";
-import { withLostLaunches } from "./setup-editor.ts";
+import { asLaunched, withLostLaunches } from "./setup/own.ts";
 
 type Holder = "document" | "link";
 
@@ -19,10 +19,10 @@ export const describeFiles = (names: string[]) =>
 export type Packed = ResultOf<"pack"> & { isWithoutAgent?: boolean };
 
 /** Without the buffers that no launch takes, and the data that no buffer reads. The page shows neither. */
-function asShown(document: ClDocument): ClDocument {
+function asShown(document: ClDocument, kernels: Kernel[]): ClDocument {
   const { buffers, launches } = document;
   const shown =
-    buffers && launches?.length ? { ...document, ...withoutUnusedBuffers({ buffers, launches }) } : document;
+    buffers && launches?.length ? { ...document, ...withoutUnusedBuffers({ buffers, launches }, kernels) } : document;
   return { ...shown, files: withoutFiles(shown, hiddenFiles(shown, [shown])) };
 }
 
@@ -48,7 +48,10 @@ export function createPortable({ connection, messages, drafts, disk, devices, bu
   function withSetup(document: ClDocument, holder: Holder): ClDocument {
     const ran = runs.get().history.find((run) => run.document === document)?.result;
     const build = ran?.setup ? ran.build : builds.verdict();
-    if (!build?.ok || !(document.launches ?? ran?.setup)) return document;
+    // While the source does not build, the page shows the launches of the last kernels that did.
+    if (!build?.ok)
+      return holder === "link" && document.launches ? asLaunched(document, builds.get().kernels) : document;
+    if (!(document.launches ?? ran?.setup)) return document;
     const runnable = { ...adaptDocument(document, build.kernels), ...ran?.setup };
     return holder === "link" ? runnable : { ...runnable, ...withLostLaunches(runnable, document, build.kernels) };
   }
@@ -58,7 +61,7 @@ export function createPortable({ connection, messages, drafts, disk, devices, bu
     const { document: own, disk: onDisk } = drafts.current();
     const device = devices.selected();
     const whole = { ...withSetup(own, holder), ...(device && { device: { ...own.device, ...hintFor(device) } }) };
-    const document = holder === "link" ? asShown(whole) : whole;
+    const document = holder === "link" ? asShown(whole, builds.get().kernels) : whole;
     if (!onDisk) return { document, headers: [], leftOut: [] };
     if (!disk.isReachable()) return { document, headers: [], leftOut: missingHeaders(document), isWithoutAgent: true };
     const packed = await connection.call("pack", { workspace: onDisk.id, document });

@@ -122,6 +122,8 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
       try {
         // The agent then has the program for the run, and the build's own panel tells of the same text.
         if (!builds.verdict()) await builds.build();
+        // That build may have shown a kernel to be renamed, and its launch has then followed.
+        if (program.revision() === revision) params.document = drafts.document();
         const result = await connection.call("run", params, {
           signal,
           on: {

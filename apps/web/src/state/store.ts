@@ -20,6 +20,7 @@ import { createPreferences } from "./preferences.ts";
 import { createProgram } from "./program.ts";
 import { createQueries } from "./queries.ts";
 import { createRuns } from "./runs.ts";
+import { createSettings } from "./setup/settings.ts";
 import { createSharing } from "./sharing.ts";
 import { createTuning } from "./tuning.ts";
 
@@ -54,6 +55,7 @@ export function createPageStore(host: Host) {
     // Views get no way to the socket but through the parts below.
     connection: status,
     arrival,
+    settings: createSettings(core),
     marks: createMarks(core),
     allDevices: createAllDevices(core),
     tuning: createTuning(core),

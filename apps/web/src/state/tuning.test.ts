@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SetupEditor } from "./setup-editor.ts";
+import { SetupEditor } from "./setup/editor.ts";
 import { built, openPage, settle } from "./testing/fake-host.ts";
 
 const kernelsOf = (...names) => names.map((name) => ({ name, parameters: [] }));

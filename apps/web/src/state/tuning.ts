@@ -14,7 +14,7 @@ import type { Jobs } from "./jobs.ts";
 import type { Messages } from "./messages.ts";
 import { newestOnly } from "./newest.ts";
 import type { Program } from "./program.ts";
-import { SetupEditor } from "./setup-editor.ts";
+import { SetupEditor } from "./setup/editor.ts";
 import { createSlice } from "./slice.ts";
 
 interface TuneState {

@@ -1,24 +1,32 @@
 import { messageOf } from "@clplay/protocol";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from "react";
 import { useUi } from "./context.ts";
 
 type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
   label: string;
   value: string;
+  /** Typing the very text that is shown then counts as a change. */
+  isProposed?: boolean;
   /** May throw, to refuse the text. */
   onCommit(text: string): void;
 };
 
 /** Takes effect on Enter or on leaving it, since half-typed text is seldom valid. A refused text stays, with the reason. */
-export function TextField({ label, value, onCommit, className = "", ...rest }: TextFieldProps) {
+export function TextField({ label, value, isProposed, onCommit, className = "", ...rest }: TextFieldProps) {
   const [draft, setDraft] = useState<{ text: string; error?: string }>();
   function commit() {
     try {
-      if (draft && draft.text !== value) onCommit(draft.text.trim());
+      if (draft && (isProposed || draft.text !== value)) onCommit(draft.text.trim());
       setDraft(undefined);
     } catch (error) {
       setDraft({ text: draft?.text ?? "", error: messageOf(error) });
     }
+  }
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "Enter") commit();
+    else if (event.key === "Escape") setDraft(undefined);
+    // While there is typing to undo, Ctrl+Z is the field's own.
+    else if (draft && draft.text !== value) event.stopPropagation();
   }
   return (
     <span className={`text-field ${className}`}>
@@ -31,7 +39,7 @@ export function TextField({ label, value, onCommit, className = "", ...rest }: T
         value={draft?.text ?? value}
         onChange={(event) => setDraft({ text: event.target.value })}
         onBlur={commit}
-        onKeyDown={({ key }) => (key === "Enter" ? commit() : key === "Escape" && setDraft(undefined))}
+        onKeyDown={onKeyDown}
         {...rest}
       />
       {draft?.error && <span role="alert">{draft.error}</span>}
@@ -41,18 +49,20 @@ export function TextField({ label, value, onCommit, className = "", ...rest }: T
 
 interface SelectProps<Value extends string> {
   label: string;
+  description?: string;
   value: Value;
   options: readonly (Value | readonly [value: Value, text: string])[];
   onChange(value: Value): void;
 }
 
-export function Select<Value extends string>({ label, value, options, onChange }: SelectProps<Value>) {
+export function Select<Value extends string>({ label, description, value, options, onChange }: SelectProps<Value>) {
   const { reporting } = useUi();
   const pairs = options.map((option) => (typeof option === "string" ? ([option, option] as const) : option));
   return (
     <select
       className="input"
       aria-label={label}
+      aria-description={description}
       value={value}
       onChange={(event) => reporting(onChange)(event.target.value as Value)}
     >

@@ -29,7 +29,7 @@ export const imageTypeOf = ({ image, shape }: Pick<BufferSpec, "image" | "shape"
   `image${image?.kind ?? `${shape?.length ?? 2}d`}_t`;
 
 /** The type of a value, or of what a pointer points to. A pointer to arrays points to their items. */
-export const elementType = ({ type }: Parameter) =>
+export const elementType = ({ type }: Pick<Parameter, "type">) =>
   type.replace(/\*$|\[\d+\]|\b(const|volatile|__global|__constant|__local)\b/g, "").trim();
 
 /** For a pointer to arrays, the items of one. */

@@ -63,7 +63,7 @@ function fractionFrom(text: string): number | undefined {
  * A scalar, vector or struct for this parameter, or an expression of the defines and `step`. Refuses what would
  * be misread. Whether the type can hold the value is for the plan to say.
  */
-export function scalarFrom(text: string, parameter: Parameter, defines: Scope): Argument {
+export function scalarFrom(text: string, parameter: Pick<Parameter, "name" | "type">, defines: Scope): Argument {
   const { name } = parameter;
   const layout = builtinLayout(elementType(parameter));
   const takesFractions = layout?.slots.every(({ scalar }) => isFloat(scalar));

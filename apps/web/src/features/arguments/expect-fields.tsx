@@ -3,8 +3,9 @@ import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint }
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { usePage, useSelectedDevice, useSlice } from "../hooks.ts";
 import { DataFileFields } from "./data-file-fields.tsx";
-import type { BufferFieldsProps } from "./input-fields.tsx";
-import { valuesText } from "./text.ts";
+import { ChoiceSetting, TextSetting } from "./setting.tsx";
+import { ifGiven, valuesText } from "./text.ts";
+import type { BufferFieldsProps } from "./view.ts";
 
 const KINDS = [
   ["", "nothing"],
@@ -16,19 +17,19 @@ const KINDS = [
 
 export function ExpectFields({
   name,
-  spec: { expect },
+  own: { expect },
   set,
   kernels,
-  own,
-}: BufferFieldsProps & { kernels: Kernel[]; own: string }) {
+  launched,
+}: BufferFieldsProps & { kernels: Kernel[]; launched: string[] }) {
   const { pickDataFile } = usePage().files;
   const devices = useSlice("devices", (list) => list.devices);
   const selected = useSelectedDevice();
   const against = (source: Expect) =>
     set({ expect: { abs: expect?.abs, rel: expect?.rel, ulp: expect?.ulp, ...source } });
-  async function choose(kind: (typeof KINDS)[number][0]) {
+  async function choose(kind: (typeof KINDS)[number][0] = "") {
     const file = kind === "file" ? await pickDataFile() : undefined;
-    const kernel = kernels.find((other) => other.name !== own)?.name;
+    const kernel = (kernels.find((other) => !launched.includes(other.name)) ?? kernels[1])?.name;
     const device = devices.find((other) => other !== selected);
     if (kind === "reference" && !kernel)
       throw badInput("Write a second kernel to check against, with the same parameter names.");
@@ -42,14 +43,14 @@ export function ExpectFields({
   const { device: hint, reference, values, file } = expect ?? {};
   return (
     <>
-      <Captioned caption="Expect">
-        <Select
-          label={`Expectation for ${name}`}
-          value={expectKinds.find((kind) => expect?.[kind] !== undefined) ?? ""}
-          options={KINDS}
-          onChange={choose}
-        />
-      </Captioned>
+      <ChoiceSetting<(typeof KINDS)[number][0]>
+        caption="Expect"
+        label={`Expectation for ${name}`}
+        own={expectKinds.find((kind) => expect?.[kind] !== undefined)}
+        proposed=""
+        options={KINDS}
+        onChange={choose}
+      />
       {values && (
         <Captioned caption="values" wide>
           <TextField
@@ -73,7 +74,7 @@ export function ExpectFields({
             label={`Reference for ${name}`}
             value={reference.at(-1)?.kernel ?? ""}
             options={kernels.map((kernel) => kernel.name)}
-            onChange={(kernel) => against({ reference: [...reference.slice(0, -1), { kernel }] })}
+            onChange={(kernel) => against({ reference: [...reference.slice(0, -1), { ...reference.at(-1), kernel }] })}
           />
         </Captioned>
       )}
@@ -89,14 +90,14 @@ export function ExpectFields({
       )}
       {expect &&
         (["abs", "rel", "ulp"] as const).map((kind) => (
-          <Captioned key={kind} caption={kind}>
-            <TextField
-              label={`${kind} tolerance of ${name}`}
-              placeholder="0"
-              value={String(expect[kind] ?? "")}
-              onCommit={(text) => set({ expect: { ...expect, [kind]: text === "" ? undefined : valueFrom(text) } })}
-            />
-          </Captioned>
+          <TextSetting
+            key={kind}
+            caption={kind}
+            label={`${kind} tolerance of ${name}`}
+            placeholder="0"
+            own={ifGiven(expect[kind], String)}
+            onChange={(text) => set({ expect: { ...expect, [kind]: ifGiven(text, valueFrom) } })}
+          />
         ))}
     </>
   );

@@ -1,18 +1,12 @@
 import { formatOf } from "@clplay/experiment/data-files";
 import { oneOrMany, valueFrom, valuesFrom } from "@clplay/experiment/typed";
-import type { BufferSpec, Init } from "@clplay/protocol";
-import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import type { Init } from "@clplay/protocol";
+import { Captioned, TextField } from "@/ui/fields.tsx";
 import { usePage } from "../hooks.ts";
 import { DataFileFields } from "./data-file-fields.tsx";
-import { valuesText } from "./text.ts";
-
-export interface BufferFieldsProps {
-  name: string;
-  spec: BufferSpec;
-  /** Whether it is passed to a `void *`, for which `uchar` is only a proposal. */
-  isUntyped?: boolean;
-  set(changes: Partial<BufferSpec>): void;
-}
+import { ChoiceSetting, TextSetting } from "./setting.tsx";
+import { ifGiven, valuesText } from "./text.ts";
+import type { BufferFieldsProps } from "./view.ts";
 
 const STARTS: Record<Exclude<Init["kind"], "file" | "values">, Init> = {
   zero: { kind: "zero" },
@@ -22,53 +16,49 @@ const STARTS: Record<Exclude<Init["kind"], "file" | "values">, Init> = {
 };
 const NUMBERS = { ramp: { start: "0", step: "1" }, random: { min: "0", max: "auto", seed: "0" } };
 
-export function InputFields({ name, spec, isUntyped, set }: BufferFieldsProps) {
+export function InputFields({ name, own, planned, isImage, set }: BufferFieldsProps) {
   const { pickDataFile } = usePage().files;
-  const { init = { kind: "zero" } } = spec;
-  // Values and files bring their own size.
-  const setSized = (sized: Init) =>
-    set({
-      init: sized,
-      count: undefined,
-      ...(!spec.image && { shape: undefined }),
-      ...(sized.kind === "file" && formatOf(sized) === "png" && { shape: undefined }),
-      ...(sized.kind === "file" && isUntyped && spec.type === "uchar" && { type: "void" }),
-    });
-  async function choose(kind: Init["kind"]) {
+  const ownInit = own.init ?? (own.propose ? undefined : STARTS.zero);
+  const init = ownInit ?? planned.init ?? STARTS.zero;
+  // Values and files bring their own count, and a picture its own shape.
+  const setSized = (sized: Init, dropsShape = sized.kind === "file" && formatOf(sized) === "png") =>
+    set({ init: sized, count: undefined, ...(dropsShape && { shape: undefined }) });
+  async function choose(kind?: Init["kind"]) {
     const file = kind === "file" ? await pickDataFile() : undefined;
     if (file) setSized({ kind: "file", file });
-    else if (kind === "values") setSized({ kind, values: Array.from({ length: 12 }, (_, at) => at + 1) });
-    else if (kind !== "file") set({ init: STARTS[kind] });
+    else if (kind === "values") setSized({ kind, values: Array.from({ length: 12 }, (_, at) => at + 1) }, !isImage);
+    else if (kind !== "file") set({ init: kind && STARTS[kind] });
   }
   const numbers = init.kind === "ramp" || init.kind === "random" ? Object.entries(NUMBERS[init.kind]) : [];
   return (
     <>
-      <Captioned caption="Input">
-        <Select
-          label={`Input of ${name}`}
-          value={init.kind}
-          options={["zero", "constant", "ramp", "random", "values", "file"]}
-          onChange={choose}
-        />
-      </Captioned>
+      <ChoiceSetting
+        caption="Input"
+        label={`Input of ${name}`}
+        own={ownInit?.kind}
+        proposed={init.kind}
+        options={["zero", "constant", "ramp", "random", "values", "file"]}
+        onChange={choose}
+      />
       {numbers.map(([field, placeholder]) => (
-        <Captioned key={field} caption={field}>
-          <TextField
-            label={`${field} of ${name}`}
-            placeholder={placeholder}
-            value={String(init[field] ?? "")}
-            onCommit={(text) => set({ init: { ...init, [field]: text === "" ? undefined : valueFrom(text) } })}
-          />
-        </Captioned>
+        <TextSetting
+          key={field}
+          caption={field}
+          label={`${field} of ${name}`}
+          placeholder={placeholder}
+          own={ifGiven(ownInit?.[field], String)}
+          proposed={ifGiven(init[field], String)}
+          onChange={(text) => set({ init: { ...init, [field]: ifGiven(text, valueFrom) } })}
+        />
       ))}
       {init.kind === "constant" && (
-        <Captioned caption="value">
-          <TextField
-            label={`Constant of ${name}`}
-            value={valuesText(init.value)}
-            onCommit={(text) => set({ init: { ...init, value: oneOrMany(text) } })}
-          />
-        </Captioned>
+        <TextSetting
+          caption="value"
+          label={`Constant of ${name}`}
+          own={ownInit && valuesText(init.value)}
+          proposed={valuesText(init.value)}
+          onChange={(text) => set({ init: ifGiven(text, (given) => ({ ...init, value: oneOrMany(given) })) })}
+        />
       )}
       {init.kind === "values" && (
         <Captioned caption="values" wide>

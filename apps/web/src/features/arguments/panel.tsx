@@ -1,34 +1,32 @@
+import { setupOf, withLaunch } from "@clplay/experiment/plan";
 import { sizeFrom } from "@clplay/experiment/typed";
-import type { Launch, Setup } from "@clplay/protocol";
-import { ArrowUp, Plus, RotateCcw, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { ArrowUp, Plus, Redo2, RotateCcw, Trash2, Undo2 } from "lucide-react";
+import type { KeyboardEvent } from "react";
 import { mayBuild } from "@/state/drafts/draft.ts";
-import { asLaunched, SetupEditor } from "@/state/setup-editor.ts";
-import type { Store } from "@/state/store.ts";
+import { SetupEditor } from "@/state/setup/editor.ts";
+import { asLaunched } from "@/state/setup/own.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
-import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { Select } from "@/ui/fields.tsx";
 import { Empty, Failure, numbered, Scroller } from "@/ui/pieces.tsx";
-import { useDocument, useDraft, usePage, useQuery, useRevision, useSlice, useVerdict } from "../hooks.ts";
-import { ArgumentRow } from "./argument.tsx";
-import { sizesOrOpen, sizesText } from "./text.ts";
+import { useDocument, useDraft, usePage, useRevision, useSlice } from "../hooks.ts";
+import { KeptSettings } from "./kept.tsx";
+import { LaunchFields } from "./launch-fields.tsx";
+import { TextSetting } from "./setting.tsx";
+import { ifGiven } from "./text.ts";
+import { usePlan } from "./use-plan.ts";
+import type { SetupView } from "./view.ts";
 
-const SIZES = [
-  ["global", "Global size", "auto"],
-  ["local", "Local size", "driver's"],
-  ["offset", "Offset", "0"],
-] as const;
-
-function LaunchCard({ at, launch, setup, editor }: { at: number; launch: Launch; setup: Setup; editor: SetupEditor }) {
-  const parameters = editor.kernels.find(({ name }) => name === launch.kernel)?.parameters;
-  const suffix = setup.launches.length > 1 ? ` of launch ${at + 1}` : "";
+function LaunchCard({ at, kernel, view }: { at: number; kernel: string; view: SetupView }) {
+  const { editor } = view;
+  const isOneOfMany = view.own.launches.length > 1;
   return (
     <li className="launch">
       <div className="row">
         <Select
-          label={`Kernel to launch${suffix && ` ${at + 1}`}`}
-          value={launch.kernel}
+          label={`Kernel to launch${isOneOfMany ? ` ${at + 1}` : ""}`}
+          value={kernel}
           options={editor.kernels.map(({ name }) => name)}
-          onChange={(kernel) => editor.setLaunches((launches) => launches.with(at, { kernel }))}
+          onChange={(other) => editor.launchKernel(at, other)}
         />
         <span className="spacer" />
         {at > 0 && (
@@ -42,7 +40,7 @@ function LaunchCard({ at, launch, setup, editor }: { at: number; launch: Launch;
             }
           />
         )}
-        {suffix && (
+        {isOneOfMany && (
           <IconButton
             label={`Remove launch ${at + 1}`}
             icon={Trash2}
@@ -50,70 +48,34 @@ function LaunchCard({ at, launch, setup, editor }: { at: number; launch: Launch;
           />
         )}
       </div>
-      <div className="fields">
-        {SIZES.map(([field, caption, placeholder]) => (
-          <Captioned key={field} caption={caption}>
-            <TextField
-              label={caption + suffix}
-              placeholder={placeholder}
-              value={sizesText(launch[field])}
-              onCommit={(text) => editor.setLaunch(at, { [field]: sizesOrOpen(text) })}
-            />
-          </Captioned>
-        ))}
-      </div>
-      <ul>
-        {numbered(launch.args ?? []).map(([index, argument]) => (
-          <ArgumentRow
-            key={argument.name ?? index}
-            launch={at}
-            argument={argument}
-            parameter={argument.name ? parameters?.find(({ name }) => name === argument.name) : parameters?.[index]}
-            setup={setup}
-            editor={editor}
-          />
-        ))}
-      </ul>
+      <LaunchFields view={view} place={at} />
     </li>
   );
 }
 
-async function proposeAgain({ messages, drafts }: Store) {
-  const choice = await messages.ask(
-    "Propose everything again?",
-    "The document's launches, buffers and expectations are replaced.",
-    ["Keep them", "Replace them"],
+function UndoBar() {
+  const { undo, redo } = usePage().settings;
+  const { past, future } = useSlice("settings");
+  // A button that is disabled would drop the keyboard's focus at the last step.
+  return (
+    <div className="row undo-bar">
+      <span className="grow muted">
+        <i>Slanted</i> values are proposed.
+      </span>
+      <IconButton label="Undo" icon={Undo2} aria-disabled={past.length === 0} onClick={undo} />
+      <IconButton label="Redo" icon={Redo2} aria-disabled={future.length === 0} onClick={redo} />
+    </div>
   );
-  if (choice === "Replace them") drafts.edit({ launches: undefined, buffers: undefined, steps: undefined });
-}
-
-/** While an edit cannot be planned, it is shown over the last plan, so that the user can mend it in place. */
-function overlaid(planned: Setup | undefined, own: Setup): Setup {
-  const launches = own.launches.map((launch, at) => {
-    const old = planned?.launches[at]?.kernel === launch.kernel ? planned.launches[at] : undefined;
-    return {
-      ...old,
-      ...launch,
-      args:
-        old?.args?.map((argument) => launch.args?.find(({ name }) => name === argument.name) ?? argument) ??
-        launch.args,
-    };
-  });
-  return {
-    launches: launches.length > 0 ? launches : (planned?.launches ?? []),
-    buffers: { ...planned?.buffers, ...own.buffers },
-  };
 }
 
 export function ArgumentsPanel() {
-  const page = usePage();
-  const verdict = useVerdict();
-  const buffers = useDocument((document) => document.buffers);
-  const launches = useDocument((document) => document.launches);
-
+  const { drafts, settings, messages } = usePage();
   const isAllowed = useDraft(mayBuild);
   const kernels = useSlice("builds", (state) => state.kernels);
-  const steps = useDocument((document) => asLaunched(document, kernels).steps);
+  const document = asLaunched(
+    useDocument((whole) => whole),
+    kernels,
+  );
   // The kernels may be about to change, and an edit would then go to a launch that is dropped.
   const revision = useRevision();
   const isLive = useSlice("preferences", ({ buildsAsYouType }) => buildsAsYouType);
@@ -121,19 +83,9 @@ export function ArgumentsPanel() {
     "builds",
     ({ attempt }) => attempt?.state === "building" || (isLive && attempt?.revision !== revision),
   );
-  const [last, setLast] = useState<Setup>();
-  const mayPlan = verdict?.ok === true && isAllowed;
-  const { value: planned, error } = useQuery(
-    (queries) => (mayPlan ? queries.plan().then((setup) => ({ setup, verdict })) : undefined),
-    [verdict, buffers, launches, isAllowed],
-  );
-  // The fields still show the last build's plan, and would change under the user's keys.
-  const isPlanning = mayPlan && !error && planned?.verdict !== verdict;
-  const value = planned?.setup;
-  if (value && value !== last) setLast(value);
-  const setup = (verdict?.ok && value) || overlaid(last, { buffers: buffers ?? {}, launches: launches ?? [] });
-  const editor = new SetupEditor(page.drafts, kernels);
-  if (setup.launches.length === 0 && !error) {
+  const { planned = { buffers: {}, launches: [] }, error, isPlanning } = usePlan();
+  const own = kernels.length > 0 ? withLaunch(setupOf(document), kernels, true) : setupOf(document);
+  if (own.launches.length === 0 && !error) {
     return (
       <Empty>
         {isAllowed
@@ -142,43 +94,49 @@ export function ArgumentsPanel() {
       </Empty>
     );
   }
+  const editor = new SetupEditor(drafts, kernels);
+  // An earlier plan may be that of other kernels.
+  const launches = own.launches.map(({ kernel }, at) =>
+    planned.launches[at]?.kernel === kernel ? planned.launches[at] : { kernel },
+  );
+  const view = { own, planned: { ...planned, launches }, editor };
+  const next = kernels.find(({ name }) => own.launches.every(({ kernel }) => kernel !== name)) ?? kernels[0];
+
+  function onKeyDown(event: KeyboardEvent) {
+    const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    messages.reporting(key === "y" || event.shiftKey ? settings.redo : settings.undo)();
+  }
   return (
     <Scroller label="Launches">
-      <fieldset className="setup" disabled={kernels.length === 0 || isChanging || isPlanning}>
-        {error && <Failure>{error}</Failure>}
+      <fieldset className="setup" disabled={kernels.length === 0 || isChanging || isPlanning} onKeyDown={onKeyDown}>
+        <div className="setup-head">
+          <UndoBar />
+          {error && <Failure>{error}</Failure>}
+        </div>
         <ol>
-          {numbered(setup.launches).map(([at, launch]) => (
-            <LaunchCard key={at} at={at} launch={launch} setup={setup} editor={editor} />
+          {numbered(own.launches).map(([at, { kernel }]) => (
+            <LaunchCard key={at} at={at} kernel={kernel} view={view} />
           ))}
         </ol>
         <div className="fields padded">
-          <Captioned caption="Steps">
-            <TextField
-              label="Steps"
-              title="How many times the launches repeat"
-              placeholder="1"
-              value={String(steps ?? "")}
-              onCommit={(text) => editor.setSteps(text ? sizeFrom(text) : undefined)}
-            />
-          </Captioned>
-          <Button
-            icon={Plus}
-            onClick={() =>
-              editor.setLaunches((all) => [
-                ...all,
-                {
-                  kernel:
-                    (kernels.find(({ name }) => all.every(({ kernel }) => kernel !== name)) ?? kernels[0])?.name ?? "",
-                },
-              ])
-            }
-          >
+          <TextSetting
+            caption="Steps"
+            label="Steps"
+            title="How many times the launches repeat"
+            placeholder="1"
+            own={ifGiven(document.steps, String)}
+            onChange={(text) => editor.setSteps(ifGiven(text, sizeFrom))}
+          />
+          <Button icon={Plus} onClick={() => next && editor.launchKernel(own.launches.length, next.name)}>
             Add a launch
           </Button>
-          <Button icon={RotateCcw} onClick={() => proposeAgain(page)}>
+          <Button icon={RotateCcw} onClick={() => editor.resetAll()}>
             Propose again
           </Button>
         </div>
+        <KeptSettings kernels={kernels} />
       </fieldset>
     </Scroller>
   );

@@ -1,12 +1,12 @@
-import { sizesFrom } from "@clplay/experiment/typed";
 import type { NestedValue, Size } from "@clplay/protocol";
 
-/** Empty text leaves the sizes open. */
-export const sizesOrOpen = (text: string) => (text ? sizesFrom(text) : undefined);
+/** What is not set has no text, and no text sets nothing. */
+export const ifGiven = <From, To>(given: From | undefined, convert: (given: From) => To) =>
+  given === undefined ? undefined : convert(given);
 
-export const sizesText = (sizes?: Size[]) => sizes?.join(", ") ?? "";
+export const sizesText = (sizes?: Size[]) => sizes?.join(", ");
 
 const itemText = (value: NestedValue) => (typeof value === "object" ? JSON.stringify(value) : String(value));
 
-export const valuesText = (value: NestedValue = []) =>
+export const valuesText = (value: NestedValue) =>
   Array.isArray(value) ? value.map(itemText).join(", ") : itemText(value);

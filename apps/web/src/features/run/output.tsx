@@ -99,7 +99,7 @@ export function RunOutput() {
         <Animation frames={frames} isComplete={!isRunning} onEnd={() => runs.set({ frames: [] })} />
       )}
       {frames.length === 0 && !running && shown?.result.runId && (
-        <Buffers runId={shown.result.runId} buffers={shown.result.buffers} />
+        <Buffers runId={shown.result.runId} buffers={shown.result.buffers} setup={shown.result.setup} />
       )}
     </div>
   );

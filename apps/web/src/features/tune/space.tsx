@@ -1,7 +1,8 @@
 import { sizesFrom } from "@clplay/experiment/typed";
 import type { TuneSpec } from "@clplay/protocol";
 import { useMemo } from "react";
-import { asLaunched, SetupEditor } from "@/state/setup-editor.ts";
+import { SetupEditor } from "@/state/setup/editor.ts";
+import { asLaunched } from "@/state/setup/own.ts";
 import { Captioned, Select, TextField } from "@/ui/fields.tsx";
 import { Pairs } from "@/ui/pairs.tsx";
 import { numbered } from "@/ui/pieces.tsx";

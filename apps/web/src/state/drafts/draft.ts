@@ -1,4 +1,12 @@
-import { badInput, type ClDocument, checkDocument, documentOf, setupSchema, validate } from "@clplay/protocol";
+import {
+  badInput,
+  type ClDocument,
+  checkDocument,
+  documentOf,
+  documentSchema,
+  setupSchema,
+  validate,
+} from "@clplay/protocol";
 import * as z from "zod";
 
 const AUTOSAVE_FORMAT = 2;
@@ -55,8 +63,10 @@ const aroundDocument = z.looseObject({
   openingId: z.string().optional(),
   /** How files that were opened in the browser had been saved. */
   textFormats: z.record(z.string(), textFormatSchema).optional(),
-  /** The launches of the C# kernels that are not the main one just now. */
-  otherSetups: z.record(z.string(), setupSchema).optional(),
+  /** The launches of the C# kernels that are not the main one just now, and of kernels that are not launched. */
+  otherSetups: z
+    .record(z.string(), setupSchema.extend({ steps: documentSchema.shape.steps, tune: documentSchema.shape.tune }))
+    .optional(),
   disk: diskSchema.optional(),
 });
 

@@ -1,7 +1,8 @@
 import { formatMean, formatScalar, uniformScalar } from "@clplay/experiment/data";
-import type { BufferResult, DataFormat } from "@clplay/protocol";
+import type { BufferResult, DataFormat, RunResult } from "@clplay/protocol";
 import { Download } from "lucide-react";
 import { memo } from "react";
+import { likelyBuffer } from "@/state/likely-buffer.ts";
 import { IconButton } from "@/ui/button.tsx";
 import { Select } from "@/ui/fields.tsx";
 import { Menu } from "@/ui/menu.tsx";
@@ -32,18 +33,6 @@ const FORMATS: [DataFormat, label: string][] = [
   ["png", "PNG"],
 ];
 
-/** The one to look at first: what is wrong, else what the document draws or checks, else what a kernel wrote. */
-function likelyBuffer(buffers: [string, BufferResult][]) {
-  const tests = [
-    ({ check }: BufferResult) => check?.ok === false,
-    ({ view }: BufferResult) => view,
-    ({ check }: BufferResult) => check,
-    ({ writable }: BufferResult) => writable,
-    () => true,
-  ];
-  return tests.flatMap((fits) => buffers.filter(([, buffer]) => fits(buffer)))[0];
-}
-
 function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResult }) {
   const shown = (value: BufferResult["stats"]["min"]) => formatScalar(value, uniformScalar(layout) ?? "double");
   return (
@@ -72,12 +61,12 @@ function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResu
   );
 }
 
-export const Buffers = memo(({ runId, buffers }: { runId: string; buffers: Record<string, BufferResult> }) => {
+export const Buffers = memo(({ runId, buffers, setup }: Pick<RunResult, "buffers" | "setup"> & { runId: string }) => {
   const { runs, saving } = usePage();
   const chosenBuffer = useSlice("runs", (state) => state.chosenBuffer);
   const chosenViews = useSlice("runs", (state) => state.chosenViews);
   const entries = Object.entries(buffers);
-  const [name, buffer] = entries.find(([key]) => key === chosenBuffer) ?? likelyBuffer(entries) ?? [];
+  const [name, buffer] = entries.find(([key]) => key === chosenBuffer) ?? likelyBuffer(buffers, setup?.launches) ?? [];
   const { slot, showsAlpha } = useLook(name, buffer);
   if (name === undefined || !buffer) return null;
   const view = chosenViews.get(name) ?? buffer.view ?? (buffer.order ? "image" : "table");

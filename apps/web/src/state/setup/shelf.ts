@@ -1,0 +1,42 @@
+// The settings of kernels that are not launched lie in the draft and not in its document, so no link carries them.
+
+import { hiddenFiles, withoutFiles } from "@clplay/experiment/plan";
+import type { ClDocument, Setup } from "@clplay/protocol";
+import type { Drafts } from "../drafts/current.ts";
+import type { Draft } from "../drafts/draft.ts";
+
+export type Shelf = NonNullable<Draft["otherSetups"]>;
+export type Shelved = Shelf[string];
+
+/** The other keys are names of C# files, and no file's name starts so. */
+const MARK = "/";
+
+export const shelvedIn = (shelf: Shelf = {}) => Object.entries(shelf).filter(([key]) => key.startsWith(MARK));
+
+export const hasSettings = ({ buffers, launches, steps, tune }: Shelved) =>
+  launches.length > 1 ||
+  (steps ?? tune) !== undefined ||
+  [buffers, ...launches.map(({ kernel: _, ...rest }) => rest)].some((part) => Object.keys(part).length > 0);
+
+export const withShelved = (shelf: Shelf | undefined, setup: Shelved) =>
+  hasSettings(setup) ? { ...shelf, [MARK + setup.launches.map(({ kernel }) => kernel)]: setup } : shelf;
+
+export const withoutShelved = (shelf: Shelf | undefined, key: string): Shelf =>
+  Object.fromEntries(Object.entries(shelf ?? {}).filter(([other]) => other !== key));
+
+export const wholeSetupOf = ({ buffers = {}, launches = [], steps, tune }: ClDocument): Shelved => ({
+  buffers,
+  launches,
+  steps,
+  tune,
+});
+
+/** A data file goes with the last setting that reads it, whether that is in the document or on the shelf. */
+export function saveSettings(drafts: Drafts, changes: Partial<ClDocument>, shelf: Shelf | undefined): void {
+  const { document, otherSetups } = drafts.current();
+  const next = { ...document, ...changes };
+  const unread = (setup: Partial<Setup>, others: Shelf = {}) => hiddenFiles(next, [setup, ...Object.values(others)]);
+  const spare = unread(document, otherSetups);
+  const gone = unread(next, shelf).filter((name) => !spare.includes(name));
+  drafts.edit({ ...changes, files: withoutFiles(next, gone) }, { otherSetups: shelf });
+}
