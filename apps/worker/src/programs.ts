@@ -1,5 +1,6 @@
 import { buildProgram, type Handle, releaseProgram } from "@clplay/cl-core";
 import type { DriverBuild, ProgramCode } from "@clplay/cl-core/driver";
+import { opaqueTypeProbe, withoutOpaqueTypedefs } from "@clplay/experiment/struct-probe";
 import type { ProgramJob } from "@clplay/jobs/program";
 import { deviceAt } from "./driver.ts";
 import { stage } from "./stage.ts";
@@ -12,13 +13,40 @@ const programs = new Map<string, { build: DriverBuild; program: Handle }>();
 export const heldPrograms = () => [...programs.keys()];
 
 /** Builds some code with a job's headers and options, and keeps nothing. */
-export function buildVariant(job: ProgramJob, code: ProgramCode) {
+function buildVariant(job: ProgramJob, code: ProgramCode) {
   stage(job);
   return buildProgram(deviceAt(job.device), code, job.options);
 }
 
+/** The kernels of a source with some questions after it, if that builds. Nothing runs. */
+export function kernelsWith(job: ProgramJob, text: string, questions: string) {
+  const code = { kind: "source", text: `${text}\n${questions}` } as const;
+  const { build, program } = buildVariant({ ...job, options: `${job.options} -w` }, code);
+  if (program) releaseProgram(program);
+  return program ? build.kernels : undefined;
+}
+
+function buildWithTrueTypes(job: ProgramJob) {
+  const built = buildVariant(job, job.code);
+  const { code, files } = job;
+  if (code.kind !== "source") return built;
+  const probe = opaqueTypeProbe(built.build.kernels, [code.text, ...files.map(([, text]) => text)]);
+  const probed = probe && kernelsWith(job, code.text, probe.source);
+  if (!probed || !built.program) return built;
+  const kernels = probe.resolved(probed);
+  const spelt = (text: string) => withoutOpaqueTypedefs(text, kernels);
+  const plain = buildVariant(
+    { ...job, files: files.map(([path, text]) => [path, spelt(text)]) },
+    { kind: "source", text: spelt(code.text) },
+  );
+  if (!plain.program) return built;
+  releaseProgram(built.program);
+  // The log is that of the user's own text.
+  return { program: plain.program, build: { ...built.build, kernels } };
+}
+
 export function programFor(job: ProgramJob): { build: DriverBuild; program?: Handle } {
-  const { build, program } = programs.get(job.key) ?? buildVariant(job, job.code);
+  const { build, program } = programs.get(job.key) ?? buildWithTrueTypes(job);
   if (!program) return { build };
   programs.delete(job.key);
   programs.set(job.key, { build, program });

@@ -72,7 +72,11 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--check", "also look for data races, uninitialised reads, barrier divergence and more")
     .option("--no-watch", "do not hold the kernels' accesses against their bounds")
     .option("--repeats <count>", "how many timed repeats to make", count)
-    .option("--save <name=file>", "save a whole buffer as raw bytes, .npy, .csv or .png", repeated)
+    .option(
+      "--save <name=file>",
+      "save a whole buffer as raw bytes, .npy, .csv or .png; argb:FILE.png or rgba:FILE.png unpacks ints",
+      repeated,
+    )
     .option("--abs <tolerance>", "how far several devices' results may differ", amount)
     .option("--rel <tolerance>", "the same, relative to the first device's", amount)
     .option("--ulp <tolerance>", "the same, in units in the last place", amount)

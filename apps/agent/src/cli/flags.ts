@@ -58,6 +58,7 @@ export interface LaunchFlags extends ProgramFlags {
   kernel?: string;
   global?: string;
   local?: string;
+  offset?: string;
   arg?: string[];
 }
 export const withLaunch = (command: Command) =>
@@ -65,4 +66,9 @@ export const withLaunch = (command: Command) =>
     .option("--kernel <name>", "the kernel to launch")
     .option("--global <sizes>", "the global size, such as 1024 or 64,64")
     .option("--local <sizes>", "the local size")
-    .option("--arg <name=value>", "a number, a list, or for a buffer also zero, ramp, random or a file", repeated);
+    .option("--offset <sizes>", "the first work-item's global id")
+    .option(
+      "--arg <name=value>",
+      "numbers or a file, or for a buffer also zero, ramp, random, null or &name[offset]",
+      repeated,
+    );

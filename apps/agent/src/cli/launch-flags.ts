@@ -13,12 +13,13 @@ export function splitAssignment(text: string, flag: string): [name: string, valu
 const sizesAfter = (flag: string, text?: string) =>
   text === undefined ? undefined : about(flag, () => sizesFrom(text));
 
-export const launchOptionsOf = ({ kernel, global, local, arg = [], timeout }: LaunchFlags): LaunchOptions => ({
+export const launchOptionsOf = ({ kernel, global, local, offset, arg = [], timeout }: LaunchFlags): LaunchOptions => ({
   timeoutSeconds: timeout,
   overrides: {
     kernel,
     global: sizesAfter("--global", global),
     local: sizesAfter("--local", local),
+    offset: sizesAfter("--offset", offset),
     args: new Map(arg.map((text) => splitAssignment(text, "--arg"))),
   },
 });

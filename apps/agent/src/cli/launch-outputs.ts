@@ -22,6 +22,7 @@ export function outputsForBuffers(argument: string, input: Input, binaries: stri
   const filesOf = (part: "init" | "expect") =>
     dataFilesOf(
       Object.fromEntries(Object.entries(document.buffers ?? {}).map(([name, spec]) => [name, { [part]: spec[part] }])),
+      part === "expect" ? document.launches : [],
     );
   const fillOnly = filesOf("init").filter((name) => !filesOf("expect").includes(name));
   return new Outputs(() => [

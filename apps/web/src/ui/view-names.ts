@@ -6,7 +6,7 @@ const VIEW_NAMES: Record<View, string> = {
   scatter: "Scatter plot",
   heatmap: "Heat map",
   image: "Image",
-  rgba: "Packed RGBA",
-  argb: "Packed ARGB",
+  rgba: "RGBA (0xAABBGGRR)",
+  argb: "ARGB (0xAARRGGBB)",
 };
 export const viewOptions = views.map((view) => [view, VIEW_NAMES[view]] as const);

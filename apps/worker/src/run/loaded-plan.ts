@@ -135,16 +135,18 @@ export class LoadedPlan {
   setArguments(kernel: Handle, launch: PlannedLaunch, step: number, hasHadThem = false): void {
     for (const [index, argument] of launch.args.entries()) {
       if (hasHadThem && argument.argument.expr === undefined) continue;
-      const bytes = this.bytesOf(argument, step);
-      about(`argument ${argument.parameter.name}`, () =>
+      // A value's errors name their argument and their step already.
+      const value = argument.kind === "value" ? argument.bytesAt(step) : undefined;
+      about(`argument ${argument.parameter.name}`, () => {
+        const bytes = value ?? this.handleOf(argument);
         call(
           "clSetKernelArg",
           kernel,
           index,
           argument.kind === "local" ? argument.size : (bytes?.byteLength ?? 0),
           bytes,
-        ),
-      );
+        );
+      });
     }
   }
 
@@ -166,10 +168,10 @@ export class LoadedPlan {
     }
   }
 
-  private bytesOf(argument: PlannedArgument, step: number): ArrayBufferView | null {
-    if (argument.kind === "memory") return words(this.memoryOf(argument.buffer).handle);
-    if (argument.kind === "value") return argument.bytesAt(step);
-    if (argument.kind === "local") return null;
+  private handleOf(argument: PlannedArgument): ArrayBufferView | null {
+    if (argument.kind === "memory") return words(this.memoryOf(argument.buffer).handleFrom(argument.offsetBytes));
+    if (argument.kind === "null") return words(0);
+    if (argument.kind !== "sampler") return null;
     const { normalized, addressing, filter } = argument.sampler;
     const sampler = create(
       "clCreateSampler",

@@ -1,14 +1,17 @@
 import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
 import type { OpenDevice } from "@clplay/cl-core/native/devices";
 import { CHANNEL_TYPES, IMAGE_TYPES, ORDERS } from "@clplay/cl-core/native/image-codes";
+import { asNumber, query } from "@clplay/cl-core/native/info";
 import { queueOf } from "@clplay/cl-core/native/queue";
 import { stopwatchOf } from "@clplay/cl-core/native/stopwatch";
 import { ChangeFinder, chunksOf, Elements, type Fill, randomWord } from "@clplay/experiment/data";
 import { about, bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
+import { badInput } from "@clplay/protocol/errors";
 import { GUARD_BYTES } from "@clplay/source/watch/record";
 
 const READ_WRITE = 1;
 const REGION = 0x1220;
+const BASE_ALIGNMENT_BITS = 0x1019;
 const [LATER, BLOCKING] = [0, 1];
 
 const DIFFERENT_GUARDS = 1024;
@@ -35,6 +38,10 @@ export class DeviceMemory {
   private readonly queue: Handle;
   /** Offsets are from the buffer's start. */
   private readonly guards: { parent: Handle; offset: number; pattern: Buffer }[] = [];
+  /** What `handle` is a part or a view of. */
+  private readonly whole?: Handle;
+  /** By their offsets in bytes. */
+  private readonly tails = new Map<number, Handle>();
   private original?: Handle;
 
   constructor(
@@ -48,8 +55,14 @@ export class DeviceMemory {
     this.queue = queueOf(device);
     if (image) {
       const format = Uint32Array.of(ORDERS[image.order], CHANNEL_TYPES[image.channelType]);
-      const description = words(IMAGE_TYPES[shape.length === 3 ? 3 : 2], ...[...shape, 0].slice(0, 3), 0, 0, 0, 0, 0);
       const subject = `Image ${name} (${shape.join("×")}, ${image.order}, ${image.channelType})`;
+      if (image.kind === "1d_buffer")
+        this.whole = about(subject, () => create("clCreateBuffer", context, READ_WRITE, bytes, null));
+      const isArray = image.kind?.endsWith("array");
+      const [width = 0, height = 0, depth = 0] = isArray ? shape.slice(0, -1) : shape;
+      const type = IMAGE_TYPES[image.kind ?? (depth ? 3 : 2)];
+      const layers = (isArray && shape.at(-1)) || 0;
+      const description = words(type, width, height, depth, layers, 0, 0, 0, this.whole ?? 0);
       this.handle = about(subject, () => create("clCreateImage", context, READ_WRITE, format, description, null));
       return;
     }
@@ -57,8 +70,25 @@ export class DeviceMemory {
       create("clCreateBuffer", context, READ_WRITE, bytes + (hasGuards ? 2 * GUARD_BYTES : 0), null),
     );
     this.handle = hasGuards ? create("clCreateSubBuffer", whole, READ_WRITE, REGION, words(GUARD_BYTES, bytes)) : whole;
-    if (hasGuards)
-      this.guards = [bytes, -GUARD_BYTES].map((offset) => ({ parent: whole, offset, pattern: guardPattern() }));
+    if (!hasGuards) return;
+    this.whole = whole;
+    this.guards = [bytes, -GUARD_BYTES].map((offset) => ({ parent: whole, offset, pattern: guardPattern() }));
+  }
+
+  /** The buffer from an offset to its end. */
+  handleFrom(offsetBytes: number): Handle {
+    const known = offsetBytes === 0 ? this.handle : this.tails.get(offsetBytes);
+    if (known) return known;
+    // Not every driver checks this, and a run that only some devices take is of no use.
+    const alignment = asNumber(query("clGetDeviceInfo", this.device.handle, BASE_ALIGNMENT_BITS)) / 8;
+    if (offsetBytes % alignment !== 0)
+      throw badInput(
+        `its offset of ${offsetBytes / this.buffer.layout.size} elements is ${offsetBytes} bytes, and this device needs a multiple of ${alignment} (CL_DEVICE_MEM_BASE_ADDR_ALIGN)`,
+      );
+    const region = words((this.whole ? GUARD_BYTES : 0) + offsetBytes, bytesOf(this.buffer) - offsetBytes);
+    const tail = create("clCreateSubBuffer", this.whole ?? this.handle, READ_WRITE, REGION, region);
+    this.tails.set(offsetBytes, tail);
+    return tail;
   }
 
   /** Writes the buffer's input. Returns the time of the transfers, of which a copy on the device needs none. */
@@ -126,7 +156,7 @@ export class DeviceMemory {
   }
 
   release(): void {
-    for (const handle of [this.original, this.handle, this.guards[0]?.parent])
+    for (const handle of [this.original, ...this.tails.values(), this.handle, this.whole])
       if (handle) attempt("clReleaseMemObject", handle);
   }
 
@@ -146,7 +176,7 @@ export class DeviceMemory {
       );
   }
 
-  /** An image moves in whole rows or slices. */
+  /** An image moves in whole rows, slices or layers. */
   private get elementsPerLine(): number {
     const [width = 1, height = 1, depth] = this.buffer.image ? (this.buffer.shape ?? []) : [];
     return depth ? width * height : width;

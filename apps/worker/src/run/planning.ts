@@ -1,4 +1,3 @@
-import { releaseProgram } from "@clplay/cl-core";
 import { scopeOf } from "@clplay/experiment/expression";
 import { completeSetup, type PlanContext, typesToProbe, withLaunch } from "@clplay/experiment/plan";
 import { probesFor } from "@clplay/experiment/struct-probe";
@@ -7,12 +6,11 @@ import type { PlanJob } from "@clplay/jobs/run";
 import type { Layout, Setup } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { LRUCache } from "lru-cache";
-import { buildVariant } from "../programs.ts";
+import { kernelsWith } from "../programs.ts";
 import { dataFileOpener } from "./data-files.ts";
 
 const probed = new LRUCache<string, Layout[]>({ max: 16 });
 
-/** Builds the user's source with some questions after it. Nothing runs. */
 function probeLayouts(program: ProgramJob, types: string[], source: string): Layout[] {
   if (program.code.kind !== "source")
     throw badInput(
@@ -20,13 +18,8 @@ function probeLayouts(program: ProgramJob, types: string[], source: string): Lay
     );
   const { text } = program.code;
   for (const probe of probesFor(types, source)) {
-    const built = buildVariant(
-      { ...program, options: `${program.options} -w` },
-      { kind: "source", text: `${text}\n${probe.source}` },
-    );
-    if (!built.program) continue;
-    releaseProgram(built.program);
-    return probe.layouts(built.build.kernels);
+    const kernels = kernelsWith(program, text, probe.source);
+    if (kernels) return probe.layouts(kernels);
   }
   throw badInput(`The compiler knows no type that a buffer can hold among: ${types.join(", ")}.`);
 }

@@ -33,7 +33,11 @@ export const localBytesOf = ({ args }: PlannedLaunch, declaredBytes: number) =>
 
 /** The two numbers that tell a watched kernel of one of its arguments. */
 export function factsOf(argument: PlannedArgument | undefined, places: Map<PlannedBuffer, number>): [number, number] {
-  if (argument?.kind === "memory") return [bytesOf(argument.buffer), places.get(argument.buffer) ?? NO_SHADOW];
+  if (argument?.kind === "memory") {
+    // Pointers into one buffer share its shadow, so that races between them show.
+    const [{ buffer, offsetBytes }, place] = [argument, places.get(argument.buffer)];
+    return [bytesOf(buffer) - offsetBytes, place === undefined ? NO_SHADOW : place + offsetBytes];
+  }
   if (argument?.kind !== "sampler") return [argument?.kind === "local" ? argument.size : 0, NO_SHADOW];
   const { normalized, addressing } = argument.sampler;
   return [(normalized ? SAMPLER_BITS.normalized : 0) | (addressing === "none" ? 0 : SAMPLER_BITS.addressed), NO_SHADOW];

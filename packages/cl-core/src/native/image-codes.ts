@@ -27,7 +27,14 @@ export const CHANNEL_TYPES: Record<ImageFormat["channelType"], number> = {
   FLOAT: 0x10de,
 };
 
-export const IMAGE_TYPES = { 2: 0x10f1, 3: 0x10f2 };
+export const IMAGE_TYPES = {
+  2: 0x10f1,
+  3: 0x10f2,
+  "2d_array": 0x10f3,
+  "1d": 0x10f4,
+  "1d_array": 0x10f5,
+  "1d_buffer": 0x10f6,
+};
 
 export const ADDRESSING: Record<NonNullable<Sampler["addressing"]>, number> = {
   none: 0x1130,

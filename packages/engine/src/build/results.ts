@@ -38,7 +38,8 @@ export function resultOfDriver(
     kernels: build.kernels.map((kernel) => ({
       ...kernel,
       name: userNameOf(kernel.name, sources),
-      parameters: kernel.parameters ?? recorded(kernel.name)?.parameters,
+      // The record knows what a typedef stands for.
+      parameters: recorded(kernel.name)?.parameters ?? kernel.parameters,
       ...resources.get(kernel.name),
     })),
     diagnostics: diagnose({ ...build, options: job.options }, sources, device),

@@ -1,5 +1,6 @@
+import { withoutOpaqueTypedefs } from "@clplay/experiment/struct-probe";
 import { type ExportedCode, type SourceTree, sourceTree } from "@clplay/export/c";
-import { badInput, type ClDocument, textFilesOf } from "@clplay/protocol";
+import { badInput, type ClDocument, type Kernel, textFilesOf } from "@clplay/protocol";
 import { folderOf, resolve } from "@clplay/protocol/paths";
 import { VIRTUAL_ROOT } from "@clplay/source/includes";
 import { type BuildOptions, optionsOf, parseOptions } from "@clplay/source/options";
@@ -39,7 +40,7 @@ function treeOf(project: Project, { device }: PreparedProgram, parts: BuildOptio
 }
 
 /** What the exported program builds, and how. */
-export function exportedCode(given: Project, program: PreparedProgram): ExportedCode {
+export function exportedCode(given: Project, program: PreparedProgram, kernels: Kernel[]): ExportedCode {
   const { code } = program.job;
   const parts = optionParts(given.document);
   if (code.kind === "spirv") throw badInput(`${program.file} is SPIR-V, which cannot be exported. Export its source.`);
@@ -60,5 +61,6 @@ export function exportedCode(given: Project, program: PreparedProgram): Exported
     if (part.platform === undefined) for (const place of fresh) everywhere.add(place);
     return { ...part, includeFolders: fresh };
   });
-  return { program: tree, options };
+  const texts = [...tree.files].map(([path, text]) => [path, withoutOpaqueTypedefs(text, kernels)] as const);
+  return { program: { ...tree, files: new Map(texts) }, options };
 }

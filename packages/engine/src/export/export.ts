@@ -49,7 +49,7 @@ export async function exportProgram(
   const { signal, timeoutSeconds } = options;
   const built = builtOrThrow(await buildToLaunch(engine, order, options));
   const { project, program, target } = built;
-  const code = exportedCode(project, program);
+  const code = exportedCode(project, program, built.kernels);
   if (program.job.links.some(({ staged }) => !staged))
     await checkHeaders(engine, project, code, target, { signal, timeoutSeconds });
 

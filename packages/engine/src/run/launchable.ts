@@ -49,8 +49,8 @@ export interface LaunchableBuild extends Build {
 export type Launchable = LaunchableBuild & BuiltProgram;
 
 /** A data file that cannot be had is unreadable input, not a failed run. */
-function checkDataFiles({ files, buffers = {} }: ClDocument): void {
-  for (const name of dataFilesOf(buffers)) {
+function checkDataFiles({ files, buffers = {}, launches }: ClDocument): void {
+  for (const name of dataFilesOf(buffers, launches)) {
     const file = Object.hasOwn(files, name) ? files[name] : undefined;
     if (file === undefined) throw badInput(`${name}: ${describeMissingFile(name)}.`);
     if (typeof file !== "string" && file.path !== undefined && !statOf(file.path)?.isFile())
@@ -101,7 +101,7 @@ export async function buildToLaunch(
 /** Gathers what a worker needs to plan a run. */
 export function planJobOf({ project: { document }, program, kernels, source, usages }: Launchable): PlanJob {
   const setup: Setup = setupOf(document);
-  const named = new Set(dataFilesOf(setup.buffers));
+  const named = new Set(dataFilesOf(setup.buffers, setup.launches));
   const files = Object.entries(document.files).filter(([name]) => named.has(name));
   return {
     program: program.job,

@@ -25,11 +25,12 @@ import {
 import { baseName } from "@clplay/protocol/paths";
 import { optionsOf } from "@clplay/source/options";
 
-/** What `--kernel`, `--global`, `--local` and `--arg` ask for. An argument's text is read once its parameter is known. */
+/** What `--kernel`, `--global`, `--local`, `--offset` and `--arg` ask for. An argument's text is read once its parameter is known. */
 export interface LaunchOverrides {
   kernel?: string;
   global?: Size[];
   local?: Size[];
+  offset?: Size[];
   args: Map<string, string>;
 }
 
@@ -50,12 +51,21 @@ function initFrom(text: string, document: ClDocument): Init {
       ? { kind: "constant", value: values[0] ?? 0 }
       : { kind: "values", values };
   }
+  return { kind: "file", ...addDataFile(text, document, "numbers, zero, ramp, random") };
+}
+
+function addDataFile(text: string, document: ClDocument, otherwise: string) {
   const { path, array, format } = dataFileArgument(text);
-  if (!statOf(path)) throw badInput(`"${text}" is not numbers, zero, ramp, random or a file that exists.`);
+  if (!statOf(path)) throw badInput(`"${text}" is not ${otherwise} or a file that exists.`);
   const file = `${Object.keys(document.files).length}-${baseName(path)}`;
   document.files[file] = { path };
-  return { kind: "file", file: array === undefined ? file : `${file}:${array}`, ...(format && { format }) };
+  return { file: array === undefined ? file : `${file}:${array}`, ...(format && { format }) };
 }
+
+/** No expression has an extension or an `@`. */
+const NAMES_FILE = /^@|\.[a-z]\w+(:.*)?$/i;
+/** `&x` or `&x[32]`, as in C. */
+const POINTER = /^&([^[\]]+)(?:\[(.+)\])?$/;
 
 function argumentFrom(
   text: string,
@@ -67,18 +77,24 @@ function argumentFrom(
   const kind = kindOf(parameter);
   if (kind === "local") return { name, localBytes: sizeFrom(text) };
   if (kind === "sampler") throw badInput(`${name} is a sampler, which only a document can set.`);
-  if (kind === "value")
+  if (text === "null") return { name, buffer: null };
+  if (kind === "value") {
+    if (!isValues(text) && NAMES_FILE.test(text)) return { name, ...addDataFile(text, document, "a value") };
     return about(`--arg ${name}`, () => scalarFrom(text, parameter, scopeOf(optionsOf(document).defines)));
+  }
+  const [, pointed, offset] = POINTER.exec(text) ?? [];
+  if (pointed === name) document.buffers[name] ??= { init: { kind: "ramp" } };
+  if (pointed) return { name, buffer: pointed, ...(offset && { offset: sizeFrom(offset) }) };
   const buffer = old?.buffer ?? name;
   const init = initFrom(text, document);
   const fresh =
     kind === "image" ? { image: { order: "RGBA", channelType: "FLOAT" } as const } : { type: elementType(parameter) };
   document.buffers[buffer] = { ...(document.buffers[buffer] ?? fresh), init };
-  return { name, buffer };
+  return { name, buffer, ...(old?.offset !== undefined && { offset: old.offset }) };
 }
 
 export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], overrides: LaunchOverrides): ClDocument {
-  const { kernel, global, local, args: given } = overrides;
+  const { kernel, global, local, offset, args: given } = overrides;
   let setup = setupOf(original);
   if (kernel !== undefined) {
     if (!kernels.some(({ name }) => name === kernel))
@@ -95,7 +111,7 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], ove
     );
   }
   const { launches } = withLaunch(setup, kernels);
-  if ((global ?? local) !== undefined && launches.length > 1)
+  if ((global ?? local ?? offset) !== undefined && launches.length > 1)
     throw badInput("The document has several launches. Choose the one for --global and --local with --kernel.");
   const isOwn = setupOf(original).launches.some((launch) => launch.kernel === launches[0]?.kernel);
   const steps = isOwn || !original.launches?.length ? original.steps : undefined;
@@ -105,7 +121,7 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], ove
   const unused = new Set(given.keys());
   const overridden = launches.map((launch) => {
     const parameters = kernels.find(({ name }) => name === launch.kernel)?.parameters ?? [];
-    const sized = { ...launch, ...(global && { global }), ...(local && { local }) };
+    const sized = { ...launch, ...(global && { global }), ...(local && { local }), ...(offset && { offset }) };
     if (!parameters.some(({ name }) => given.has(name))) return sized;
     const old = matchArguments(parameters, launch.args);
     const args = parameters.flatMap((parameter, at): Argument[] => {

@@ -45,7 +45,7 @@ export function namesInSetup({ project: { document }, target }: Build): Set<stri
     Object.values(setup.buffers).map(({ count, shape }) => [count, shape]),
     allLaunches(setup).map(({ global, local, offset, args = [] }) => [
       [global, local, offset],
-      args.map(({ expr, localBytes }) => [expr, localBytes]),
+      args.map(({ expr, localBytes, offset: start }) => [expr, localBytes, start]),
     ]),
   ];
   return namesIn(sizes.flat(4).join(" "), scopeOf(optionsOf(document, target.device).defines));

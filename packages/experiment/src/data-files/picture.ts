@@ -1,5 +1,6 @@
-import type { BufferInfo, ImageFormat, ScalarName, Stats } from "@clplay/protocol";
-import { type Elements, isFloat, scalars, slotAt } from "../data/index.ts";
+import { type BufferInfo, type ImageFormat, isPacked, type ScalarName, type Stats } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
+import { builtinLayout, type Elements, isFloat, scalars, slotAt } from "../data/index.ts";
 
 /** A buffer with no shape is drawn as a square or, failing that, in rows of a power of two. */
 export function gridOf({ count, shape }: Pick<BufferInfo, "count" | "shape">): [width: number, height: number] {
@@ -13,6 +14,22 @@ export function rangeOf({ min, max }: Stats): [low: number, high: number] {
   const [low, high] = [Number(min), Number(max)];
   const start = Number.isFinite(low) ? low : Math.min(0, high - 1) || 0;
   return [start, Number.isFinite(high) && high > start ? high : start + 1];
+}
+
+type Viewed = Pick<BufferInfo, "layout" | "order" | "view">;
+
+export const canBePacked = ({ layout }: Viewed) =>
+  layout.size === 4 && layout.slots.length === 1 && !isFloat(slotAt(layout, 0).scalar);
+
+export function checkPacked(info: Viewed): void {
+  if (isPacked(info.view) && !canBePacked(info))
+    throw badInput(`${info.view} needs an int or a uint for each pixel, and this holds ${info.layout.type}`);
+}
+
+/** A packed buffer as the four bytes of each pixel. `rgba` is 0xAABBGGRR and `argb` is 0xAARRGGBB, low byte first. */
+export function unpacked<Info extends Viewed>(info: Info): Info {
+  if (!isPacked(info.view) || !canBePacked(info)) return info;
+  return { ...info, layout: builtinLayout("uchar4"), order: info.view === "argb" ? "BGRA" : "RGBA" };
 }
 
 /** Where each stored channel lies within R, G, B, A. */

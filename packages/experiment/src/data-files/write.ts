@@ -1,9 +1,9 @@
-import type { BufferInfo, DataFormat, Layout, Stats } from "@clplay/protocol";
+import { type BufferInfo, type DataFormat, isPacked, type Layout, type Stats } from "@clplay/protocol";
 import { encode } from "fast-png";
 import { chunksOf, Elements, isDense, scalars } from "../data/index.ts";
 import { toHeat } from "./heat.ts";
 import { npyHeader } from "./npy-header.ts";
-import { gridOf, makeOpaque, rangeOf, toPixels, whiteIn } from "./picture.ts";
+import { gridOf, makeOpaque, rangeOf, toPixels, unpacked, whiteIn } from "./picture.ts";
 import { csvHeader, csvRows } from "./write-csv.ts";
 
 function withoutPadding(layout: Layout, bytes: Uint8Array): Uint8Array {
@@ -45,15 +45,19 @@ async function pngOf(buffer: Measured, read: Read, { heatSlot, hidesAlpha }: Loo
   return encode({ width, height, depth, data: pixels });
 }
 
+/** Packed pixels whose top byte is 0 throughout are 0xRRGGBB, and no picture that is wholly clear. */
+const lookOf = ({ view, stats: { min, max } }: Measured): Look =>
+  view === "heatmap" ? { heatSlot: 0 } : { hidesAlpha: isPacked(view) && Number(min) >= 0 && Number(max) < 2 ** 24 };
+
 /** A buffer as a file, a piece at a time. */
 export async function* writeDataFile(
   format: DataFormat,
   buffer: Measured,
   read: Read,
-  look: Look = buffer.view === "heatmap" ? { heatSlot: 0 } : {},
+  look = lookOf(buffer),
 ): AsyncGenerator<Uint8Array | string> {
   const { layout } = buffer;
-  if (format === "png") return yield await pngOf(buffer, read, look);
+  if (format === "png") return yield await pngOf(look.heatSlot === undefined ? unpacked(buffer) : buffer, read, look);
   if (format === "npy") yield npyHeader(buffer);
   if (format === "csv") yield csvHeader(buffer);
   for (const { first, count } of chunksOf(layout.size, buffer.count)) {

@@ -1,8 +1,9 @@
-import type { BufferInfo, BufferSpec, ImageFormat, Setup, Size } from "@clplay/protocol";
+import type { BufferInfo, BufferSpec, ImageFormat, Launch, Layout, Setup, Size } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { formatBytes } from "@clplay/protocol/limits";
 import { type Content, type Fill, generatedContent, pixelType, product, valuesContent } from "../data/index.ts";
 import {
+  checkPacked,
   type DataFile,
   type DataReference,
   formatOf,
@@ -10,9 +11,12 @@ import {
   layoutOfDataFile,
   readDataFile,
   splitArrayName,
+  unpacked,
 } from "../data-files/index.ts";
 import { evaluate, type Scope } from "../expression/index.ts";
 import { about, layoutIn, type PlanContext } from "./context.ts";
+import { checkImageShape, isOneRow } from "./images.ts";
+import { allLaunches } from "./parameters.ts";
 
 export interface PlannedBuffer extends BufferInfo {
   name: string;
@@ -44,6 +48,16 @@ function typeOfFile(name: string, reference: DataReference | undefined, context:
   return layout && { ...layout, type: layout.type || `record of ${name}` };
 }
 
+/** The bytes of the one scalar, vector or struct that a file holds. */
+export const valueInFile = (reference: DataReference, layout: Layout, context: PlanContext) =>
+  fromDataFile(reference, context, (data) => {
+    const { count, fill } = readDataFile(data, reference, { layout, count: 1 });
+    if (count !== 1) throw badInput(`it holds ${count} values of the type ${layout.type}, and the kernel takes one`);
+    const bytes = new Uint8Array(layout.size);
+    fill(bytes, 0);
+    return bytes;
+  });
+
 /** Whether it is written is left for the launches to say. */
 export function planBuffer(name: string, spec: BufferSpec, context: PlanContext): PlannedBuffer {
   return about(`Buffer ${name}`, () => {
@@ -53,20 +67,26 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
     const input = init.kind === "file" ? init : undefined;
     const wanted = expect?.file ? { file: expect.file, format: expect.format } : undefined;
     const layout = (type === "void" && typeOfFile(name, input ?? wanted, context)) || layoutIn(context, type);
+    checkPacked({ layout, view });
     const target = { layout, order: image?.order, normalized: isNormalized(image) };
     const ownShape = spec.shape?.map((size) => sizeOf(size, context.scope));
     const ownCount = spec.count === undefined ? ownShape && product(ownShape) : sizeOf(spec.count, context.scope);
     const fromFile = (reference: DataReference, count?: number) =>
-      fromDataFile(reference, context, (data) => readDataFile(data, reference, { ...target, count }));
+      fromDataFile(reference, context, (data) =>
+        readDataFile(data, reference, {
+          ...(formatOf(reference) === "png" ? unpacked({ ...target, view }) : target),
+          count,
+        }),
+      );
     const content: Content = init.kind === "file" ? fromFile(init, ownCount) : generatedContent(init, layout);
     const expected = expect?.values
       ? valuesContent(expect.values, layout)
       : wanted && fromFile(wanted, ownCount ?? content.count);
     const count = ownCount ?? content.count ?? expected?.count;
-    const shape = ownShape ?? content.shape ?? (expected?.count === count ? expected?.shape : undefined);
     if (!count) throw badInput("it needs a count above 0");
-    if (image && (shape?.length ?? 0) < 2)
-      throw badInput("an image needs a shape: its width, height and, in 3D, depth");
+    const shapeOfFile = content.shape ?? (expected?.count === count ? expected.shape : undefined);
+    const shape = ownShape ?? (isOneRow(image) ? [count] : shapeOfFile);
+    if (image) checkImageShape(image, shape);
     if ((content.count ?? count) !== count)
       throw badInput(`it has ${count} elements, but its input has ${content.count}`);
     if (shape && product(shape) !== count)
@@ -112,11 +132,14 @@ export const infoOf = ({ layout, count, shape, order, normalized, view, writable
   writable,
 });
 
-export const dataFilesOf = (buffers: Setup["buffers"]) =>
-  Object.values(buffers).flatMap(({ init, expect }) => [
-    ...(init?.kind === "file" ? [splitArrayName(init.file).file] : []),
-    ...(expect?.file === undefined ? [] : [splitArrayName(expect.file).file]),
-  ]);
+export const dataFilesOf = (buffers: Setup["buffers"], launches: Launch[] | undefined) =>
+  [
+    ...Object.values(buffers).flatMap(({ init, expect }) => [
+      init?.kind === "file" ? init.file : undefined,
+      expect?.file,
+    ]),
+    ...allLaunches({ buffers, launches: launches ?? [] }).flatMap(({ args = [] }) => args.map(({ file }) => file)),
+  ].flatMap((name) => (name === undefined ? [] : splitArrayName(name).file));
 
 /** A clause about "it", the file. */
 export const describeMissingFile = (name: string) =>

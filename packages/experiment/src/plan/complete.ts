@@ -3,10 +3,12 @@ import { badInput } from "@clplay/protocol/errors";
 import { entryOf, openCopyOf } from "@clplay/protocol/records";
 import { lacksSize } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
-import { imageOf } from "./images.ts";
+import { imageOf, withKindOf } from "./images.ts";
 import { type Inheritance, inheritanceFrom } from "./inherit.ts";
+import { withRoomForOffsets } from "./offsets.ts";
 import { elementType, isMemoryFor, kindOf, parametersOf, suits } from "./parameters.ts";
 import { Proposal } from "./propose.ts";
+import { refuseUnsupported } from "./unsupported.ts";
 
 /** Each parameter's argument. A name wins over a position. */
 export function matchArguments(parameters: Parameter[], args: Argument[] = []): (Argument | undefined)[] {
@@ -61,12 +63,16 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
       const parameters = parametersOf(kernel, launch, buffers);
       const own = matchArguments(parameters, launch.args);
       const given = parameters.map((parameter, at) => own[at] ?? inherited?.(parameter));
+      refuseUnsupported(parameters, given, context.source);
       const passed = parameters.flatMap((parameter, at) => {
         const name = given[at] ? given[at].buffer : parameter.name;
         const spec = entryOf(buffers, name);
         if (!name || !spec || !isMemoryFor(spec, parameter)) return [];
         if (!given[at] && !suits(spec, parameter)) return [];
-        const typed = kindOf(parameter) === "image" ? spec : { ...spec, type: spec.type ?? elementType(parameter) };
+        const typed =
+          kindOf(parameter) === "image"
+            ? { ...spec, ...(spec.image && { image: withKindOf(parameter, spec.image) }) }
+            : { ...spec, type: spec.type ?? elementType(parameter) };
         // Its files are read for their sizes before its format has been proposed.
         buffers[name] = typed.type || typed.image ? typed : { ...typed, image: imageOf(parameter, "FLOAT", []).image };
         return [{ name, parameter, spec: typed }];
@@ -101,5 +107,5 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
       reference.push(complete(launch, launches[last], inheritanceFrom(pipeline, name, reference, context.kernels)));
     buffers[name] = { ...buffers[name], expect: { ...spec.expect, reference } };
   }
-  return { buffers: { ...buffers }, launches };
+  return withRoomForOffsets({ buffers: { ...buffers }, launches }, setup);
 }

@@ -180,8 +180,9 @@ export class Extent {
       const name = given[at] ? given[at].buffer : parameter.name;
       const spec = entryOf(buffers, name);
       if (!name || !spec || lacksSize(spec) || this.holdsSettings(parameter)) continue;
-      const { count, shape } = planBuffer(name, spec, context);
-      if (shape?.length === dimensions) return shape;
+      const { count: whole, shape } = planBuffer(name, spec, context);
+      const count = Math.max(1, whole - sizeOf(given[at]?.offset ?? 0, withLocalSize(context.scope), 0));
+      if (shape?.length === dimensions && count === whole) return shape;
       const root = Math.round(count ** (1 / dimensions));
       if (root ** dimensions === count) return axes.map(() => root);
     }

@@ -3,13 +3,14 @@ import { badInput } from "@clplay/protocol/errors";
 import { formatBytes } from "@clplay/protocol/limits";
 import { encodeElement, sum } from "../data/index.ts";
 import { evaluate, type Scope } from "../expression/index.ts";
-import { bytesOf, type PlannedBuffer, sizeOf } from "./buffers.ts";
+import { bytesOf, type PlannedBuffer, sizeOf, valueInFile } from "./buffers.ts";
 import { about, kernelIn, layoutIn, type PlanContext } from "./context.ts";
 import { checkSizes, type LaunchSizes } from "./launch-rules.ts";
-import { describeParameter, elementType, kindOf, type ParameterKind } from "./parameters.ts";
+import { describeParameter, elementType, imageTypeOf, kindOf, type ParameterKind } from "./parameters.ts";
 
 export type PlannedArgument = { parameter: Parameter; argument: Argument } & (
-  | { kind: "memory"; buffer: PlannedBuffer }
+  | { kind: "memory"; buffer: PlannedBuffer; offsetBytes: number }
+  | { kind: "null" }
   | { kind: "value"; bytesAt(step: number): Uint8Array }
   | { kind: "local"; size: number }
   | { kind: "sampler"; sampler: Required<Pick<Sampler, "normalized" | "addressing" | "filter">> }
@@ -44,6 +45,10 @@ function planArgument(
   const { device } = context;
   const common = { parameter, argument };
   const buffer = buffers.find(({ name }) => name === argument.buffer);
+  if (argument.buffer === null) {
+    if (kindOf(parameter) === "buffer") return { ...common, kind: "null" };
+    throw badInput(`it is ${describeParameter(parameter)}, and only a global or constant pointer can be NULL`);
+  }
   if (argument.buffer !== undefined && !buffer) throw badInput(`there is no buffer "${argument.buffer}"`);
   const kind = buffer
     ? buffer.image
@@ -60,14 +65,21 @@ function planArgument(
     );
   if (buffer) {
     if (buffer.image && !device.images) throw badInput(`${device.name} has no image support`);
-    if (buffer.image && parameter.type !== `image${buffer.shape?.length}d_t`)
-      throw badInput(`it is ${parameter.type}, and ${buffer.name} is a plain ${buffer.shape?.length}D image`);
-    if (parameter.space === "constant" && bytesOf(buffer) > device.maxConstantBytes) {
+    if (buffer.image && parameter.type !== imageTypeOf(buffer))
+      throw badInput(
+        `it is ${parameter.type}, and ${buffer.name} is ${buffer.image.kind ? `an ${imageTypeOf(buffer)}` : `a plain ${buffer.shape?.length}D image`}`,
+      );
+    const offset = sizeOf(argument.offset ?? 0, scope, 0);
+    if (offset > 0 && buffer.image) throw badInput("an image takes no offset");
+    if (offset >= buffer.count)
+      throw badInput(`its offset of ${offset} leaves nothing of the ${buffer.count} elements of ${buffer.name}`);
+    const offsetBytes = offset * buffer.layout.size;
+    if (parameter.space === "constant" && bytesOf(buffer) - offsetBytes > device.maxConstantBytes) {
       throw badInput(
         `${buffer.name} has ${formatBytes(bytesOf(buffer))}, over the device's limit of ${formatBytes(device.maxConstantBytes)} for constant memory`,
       );
     }
-    return { ...common, kind: "memory", buffer };
+    return { ...common, kind: "memory", buffer, offsetBytes };
   }
   if (argument.localBytes !== undefined) return { ...common, kind: "local", size: sizeOf(argument.localBytes, scope) };
   if (argument.sampler) {
@@ -77,13 +89,13 @@ function planArgument(
     return { ...common, kind: "sampler", sampler: { normalized, addressing, filter } };
   }
   const layout = layoutIn(context, elementType(parameter));
-  const { expr, value = 0 } = argument;
+  const { expr, file, format, value = 0 } = argument;
   const encodeAt = (step: number) =>
     encodeElement(
       expr === undefined ? value : evaluate(expr, (name) => (name === "step" ? String(step) : scope(name))),
       layout,
     );
-  const first = encodeAt(0);
+  const first = file === undefined ? encodeAt(0) : valueInFile({ file, format }, layout, context);
   return {
     ...common,
     kind: "value",

@@ -108,5 +108,5 @@ export function typesToProbe(setup: Setup, kernels: Kernel[]): string[] {
     ...parameters.filter((parameter) => !["image", "sampler"].includes(kindOf(parameter))).map(elementType),
     ...Object.values(setup.buffers).flatMap(({ type }) => type ?? []),
   ];
-  return [...new Set(types)].filter((type) => !builtinLayout(type) && /^[\w ()]+$/.test(type));
+  return [...new Set(types)].filter((type) => !builtinLayout(type) && /^(?!queue_t$)[\w ()]+$/.test(type));
 }

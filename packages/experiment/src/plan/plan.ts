@@ -24,7 +24,10 @@ const keyOf = ({ kernel, global, offset, args }: PlannedLaunch) =>
     kernel,
     global,
     offset,
-    args.map(({ argument }) => argument.buffer ?? argument.expr ?? argument.value ?? argument.sampler),
+    args.map(({ argument: { buffer, offset, expr, value, file, sampler } }) => [
+      buffer ?? expr ?? value ?? file ?? sampler,
+      offset || 0,
+    ]),
   ]);
 
 /** Whether the launches that give a buffer its expected content only do again what the run's own do. */

@@ -1,9 +1,9 @@
 import type { ClDocument, Setup } from "@clplay/protocol";
 import { dataFilesOf } from "./buffers.ts";
 
-/** The data files, which no tab shows, that none of these setups' buffers reads. */
+/** The data files, which no tab shows, that none of these setups reads. */
 export function hiddenFiles({ files, main }: ClDocument, setups: Partial<Setup>[]): string[] {
-  const used = new Set([main, ...setups.flatMap(({ buffers = {} }) => dataFilesOf(buffers))]);
+  const used = new Set([main, ...setups.flatMap(({ buffers = {}, launches }) => dataFilesOf(buffers, launches))]);
   return Object.keys(files).filter((name) => typeof files[name] !== "string" && !used.has(name));
 }
 

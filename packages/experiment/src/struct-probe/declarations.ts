@@ -7,6 +7,7 @@ export interface Declaration {
   type: string;
   dimensions: number;
   body?: Body;
+  isPointer?: boolean;
 }
 
 /** A string is a line such as `#ifdef X`, which decides whether the fields after it exist. */
@@ -96,7 +97,7 @@ export function findDeclarations(source: string): Map<string, Declaration[]> {
       if (token !== "," && token !== ";") continue;
       const name = words.pop() ?? "";
       base ??= { type: words.join(" ") };
-      if (name || base.body) declarations.push({ name, dimensions, ...(isPointer ? { type: "" } : base) });
+      if (name || base.body) declarations.push({ name, dimensions, ...(isPointer ? { type: "", isPointer } : base) });
       if (token === ";") break;
       [words, dimensions, isPointer] = [[], 0, false];
     }
@@ -110,3 +111,22 @@ export function findDeclarations(source: string): Map<string, Declaration[]> {
   }
   return found;
 }
+
+/** Whether a test holds for a type's definition or for one that it is made of, under any condition. */
+export function isMadeOf(
+  name: string,
+  found: Map<string, Declaration[]>,
+  test: (declaration: Declaration, isField: boolean) => boolean,
+): boolean {
+  const seen = new Set<string>();
+  const ofName = (type: string, isField: boolean): boolean =>
+    !seen.has(type) && seen.add(type) && (found.get(type) ?? []).some((each) => holds(each, isField));
+  const holds = (declaration: Declaration, isField: boolean): boolean =>
+    test(declaration, isField) ||
+    (declaration.body?.members.some((member) => typeof member !== "string" && holds(member, true)) ??
+      ofName(declaration.type, isField));
+  return ofName(name, false);
+}
+
+export const holdsPointers = (type: string, source: string) =>
+  isMadeOf(type, findDeclarations(source), ({ isPointer = false }, isField) => isPointer && isField);

@@ -1,5 +1,5 @@
 import { encodeElement, isFloat, isWide, rampOf, randomRange } from "@clplay/experiment/data";
-import { about, bytesOf, type PlannedBuffer } from "@clplay/experiment/plan";
+import { about, bytesOf, imageTypeOf, type PlannedBuffer } from "@clplay/experiment/plan";
 import type { Init } from "@clplay/protocol";
 import type { Declarations } from "./declarations.ts";
 import type { ValuePlace } from "./host-type.ts";
@@ -58,8 +58,9 @@ function creationOf(buffer: PlannedBuffer, declarations: Declarations): string {
   const common = `${declarations.addressOf(buffer)}, ${label(name)}`;
   const size = `sizeof(${declarations.typeOf(layout).element})`;
   if (!image) return `create_buffer(${common}, ${count} * ${size});`;
-  const [width, height, depth = 0] = shape;
-  return `create_image(${common}, CL_${image.order}, CL_${image.channelType}, ${width}, ${height}, ${depth}, ${size});`;
+  const [width, height = 1, depth = 1] = shape;
+  const kind = imageTypeOf(buffer).slice(0, -"_t".length).toUpperCase();
+  return `create_image(${common}, CL_MEM_OBJECT_${kind}, CL_${image.order}, CL_${image.channelType}, ${width}, ${height}, ${depth}, ${size});`;
 }
 
 export const transferOf = (direction: "upload" | "download", buffer: PlannedBuffer, declarations: Declarations) =>

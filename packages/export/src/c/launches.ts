@@ -55,8 +55,15 @@ function settingOf(argument: PlannedArgument, target: string, scope: Scope, laun
   const { context, declarations } = launchContext;
   const once = (call: string) => ({ call, isStepped: false });
   switch (argument.kind) {
-    case "memory":
-      return once(`set_buffer(${target}, ${declarations.addressOf(argument.buffer)});`);
+    case "memory": {
+      const address = declarations.addressOf(argument.buffer);
+      const { offsetBytes } = argument;
+      return once(
+        offsetBytes ? `set_buffer_from(${target}, ${address}, ${offsetBytes});` : `set_buffer(${target}, ${address});`,
+      );
+    }
+    case "null":
+      return once(`set_argument(${target}, sizeof(cl_mem), &(cl_mem){NULL});`);
     case "local":
       return once(`set_argument(${target}, ${argument.size}, NULL);`);
     case "sampler": {

@@ -125,6 +125,7 @@ export const channelTypes = [
 /** Each is the middle of a type's name, as in `image1d_array_t`. A plain 2D or 3D image needs none: its shape tells. */
 export const imageKinds = ["1d", "1d_buffer", "1d_array", "2d_array"] as const;
 export type ImageKind = (typeof imageKinds)[number];
+export const imageTypes = ["2d", "3d", ...imageKinds].map((kind) => `image${kind}_t`);
 const imageFormatSchema = z.looseObject({
   order: z.enum(channelOrders),
   channelType: z.enum(channelTypes),

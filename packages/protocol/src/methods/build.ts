@@ -6,6 +6,8 @@ const parameterSchema = z.object({
   name: z.string(),
   /** As the driver spells it, such as `float4*` or `image2d_t`. */
   type: z.string(),
+  /** The name by which the source knows an image's or a sampler's type, if it has one of its own. */
+  typedef: z.string().optional(),
   space: z.enum(["global", "constant", "local", "private"]),
   access: z.enum(["read_only", "write_only", "read_write", "none"]),
   const: z.boolean(),

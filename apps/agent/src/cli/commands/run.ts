@@ -12,11 +12,11 @@ import { baseName } from "@clplay/protocol/paths";
 import { binariesAt, binariesFor } from "../binaries.ts";
 import type { LaunchFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
-import { launchOptionsOf, splitAssignment } from "../launch-flags.ts";
+import { launchOptionsOf } from "../launch-flags.ts";
 import { outputsForBuffers } from "../launch-outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { printRun, printVerdict } from "../print-run.ts";
-import { saveBuffers } from "../save-buffers.ts";
+import { saveBuffers, saveFrom } from "../save-buffers.ts";
 import { selectDevices } from "../select-devices.ts";
 import { EXIT, print, printable, printJson, showProgress } from "../terminal.ts";
 
@@ -73,7 +73,7 @@ function progressOnTerminal(flags: RunFlags) {
 export async function run(catalog: DeviceCatalog, argument: string, flags: RunFlags): Promise<number> {
   const { check, watch, repeats, binary, abs, rel, ulp } = flags;
   const engine = createEngine(catalog);
-  const saves = flags.save?.map((text) => splitAssignment(text, "--save")) ?? [];
+  const saves = flags.save?.map(saveFrom) ?? [];
   const input = await readInput(argument, flags);
   const { project, label, userName } = input;
   const targets = await selectDevices(catalog, flags.device, project.document.device);
@@ -84,7 +84,7 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
       : { project: withBinary(project, binary, target), target, source: project },
   );
   const binaries = binary === undefined ? [] : [binary, ...binariesAt(binary).paths];
-  const outputs = outputsForBuffers(argument, input, binaries).check(...saves.map(([, path]) => ({ path })));
+  const outputs = outputsForBuffers(argument, input, binaries).check(...saves.map(({ path }) => ({ path })));
 
   const { listenersFor, stop } = progressOnTerminal(flags);
   const tolerance = (abs ?? rel ?? ulp) === undefined ? undefined : { abs, rel, ulp };

@@ -9,6 +9,7 @@ struct buffer {
   cl_mem memory;
   size_t size;      // in bytes
   size_t region[3]; // of an image, in pixels
+  cl_mem pixels;    // the buffer that an image1d_buffer_t shows
   void *input;      // what every run starts from; zeros until it is filled
   void *expected;
   enum change change, expected_change;
@@ -60,19 +61,27 @@ static void *download_buffer(const struct buffer *buffer) {
   return values;
 }`,
 
-  "create_image(": `// A depth of 0 makes a 2D image.
-static void create_image(struct buffer *image, const char *name, cl_channel_order order, cl_channel_type type,
-                         size_t width, size_t height, size_t depth, size_t pixel_size) {
+  "create_image(": `// An array's layers are its height in 1D, and its depth in 2D.
+static void create_image(struct buffer *image, const char *name, cl_mem_object_type kind, cl_channel_order order,
+                         cl_channel_type type, size_t width, size_t height, size_t depth, size_t pixel_size) {
   cl_image_format format = {order, type};
-  cl_image_desc shape = {.image_type = depth ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
-                         .image_width = width, .image_height = height, .image_depth = depth};
+  cl_image_desc shape = {.image_type = kind, .image_width = width};
+  if (kind == CL_MEM_OBJECT_IMAGE2D || kind == CL_MEM_OBJECT_IMAGE2D_ARRAY || kind == CL_MEM_OBJECT_IMAGE3D)
+    shape.image_height = height;
+  if (kind == CL_MEM_OBJECT_IMAGE3D) shape.image_depth = depth;
+  if (kind == CL_MEM_OBJECT_IMAGE1D_ARRAY) shape.image_array_size = height;
+  if (kind == CL_MEM_OBJECT_IMAGE2D_ARRAY) shape.image_array_size = depth;
   cl_int status;
   image->name = name;
   image->region[0] = width;
   image->region[1] = height;
-  image->region[2] = depth ? depth : 1;
-  image->size = width * height * image->region[2] * pixel_size;
+  image->region[2] = depth;
+  image->size = width * height * depth * pixel_size;
   image->input = allocate(image->size);
+  if (kind == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+    shape.buffer = image->pixels = clCreateBuffer(context, CL_MEM_READ_WRITE, image->size, NULL, &status);
+    require(status, "clCreateBuffer", name);
+  }
   image->memory = clCreateImage(context, CL_MEM_READ_WRITE, &format, &shape, NULL, &status);
   require(status, "clCreateImage", name);
 }`,
@@ -95,6 +104,7 @@ static void *download_image(const struct buffer *image) {
   "release_buffer(": `static void release_buffer(struct buffer *buffer) {
   clReleaseMemObject(buffer->memory);
   if (buffer->guarded) clReleaseMemObject(buffer->guarded);
+  if (buffer->pixels) clReleaseMemObject(buffer->pixels);
   free(buffer->input);
 }`,
 
@@ -104,7 +114,8 @@ static void *download_image(const struct buffer *image) {
   size_t global[3], local[3], offset[3]; // with no local size, the driver chooses
   cl_kernel kernel;
   cl_sampler *samplers;
-  size_t sampler_count;
+  cl_mem *sub_buffers;
+  size_t sampler_count, sub_buffer_count;
   cl_ulong runs;
   double stamped_ms, clocked_ms;
   int has_bad_stamps;
@@ -133,6 +144,19 @@ static void set_argument(struct launch *launch, cl_uint index, size_t size, cons
 
   "set_buffer(": `static void set_buffer(struct launch *launch, cl_uint index, const struct buffer *buffer) {
   set_argument(launch, index, sizeof(cl_mem), &buffer->memory);
+}`,
+
+  "set_buffer_from(": `// Passes the buffer from an offset in bytes to its end.
+static void set_buffer_from(struct launch *launch, cl_uint index, const struct buffer *buffer, size_t offset) {
+  cl_int status;
+  cl_buffer_region region = {(buffer->guarded ? GUARD_BYTES : 0) + offset, buffer->size - offset};
+  cl_mem part = clCreateSubBuffer(buffer->guarded ? buffer->guarded : buffer->memory, CL_MEM_READ_WRITE,
+                                  CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  require(status, "clCreateSubBuffer", buffer->name);
+  set_argument(launch, index, sizeof part, &part);
+  launch->sub_buffers = realloc(launch->sub_buffers, (launch->sub_buffer_count + 1) * sizeof part);
+  if (!launch->sub_buffers) fail("out of memory");
+  launch->sub_buffers[launch->sub_buffer_count++] = part;
 }`,
 
   "set_sampler(": `static void set_sampler(struct launch *launch, cl_uint index, cl_bool normalized, cl_addressing_mode addressing,
@@ -193,6 +217,8 @@ static double finish_kernel(struct launch *launch) {
   clReleaseKernel(launch->kernel);
   for (size_t i = 0; i < launch->sampler_count; i++) clReleaseSampler(launch->samplers[i]);
   free(launch->samplers);
+  for (size_t i = 0; i < launch->sub_buffer_count; i++) clReleaseMemObject(launch->sub_buffers[i]);
+  free(launch->sub_buffers);
   return ms;
 }`,
 };

@@ -36,9 +36,8 @@ export const bounds = (program: WatchedProgram): Probe => ({
         const name = objectName(Number(id));
         const outside = offset >= 0n && offset < size ? size : offset;
         const index = outside < 0n ? (outside - element + 1n) / element : outside / element;
-        return {
-          message: `${name}[${index}] ${VERBS[mode]} by ${item()}; ${name} has ${counted(size / element, "element")}`,
-        };
+        const extent = size === 0n ? "is NULL" : `has ${counted(size / element, "element")}`;
+        return { message: `${name}[${index}] ${VERBS[mode]} by ${item()}; ${name} ${extent}` };
       },
     });
     return `clw_within(clw, &${object}, (ulong)${at}, ${bytes}, ${Number(isRead(mode))}, ${site})`;

@@ -1,6 +1,6 @@
 import { Elements, StatsCollector } from "@clplay/experiment/data";
 import { gridOf } from "@clplay/experiment/data-files";
-import type { EventsOf } from "@clplay/protocol";
+import { type EventsOf, isPacked } from "@clplay/protocol";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { Button } from "@/ui/button.tsx";
 import { Pixels } from "./pixels.tsx";
@@ -22,7 +22,7 @@ function FrameView({ frame, first }: { frame: Frame; first: Frame }) {
   const { view, layout } = frame.info;
   const picture = useMemo(() => pictureOf(frame), [frame]);
   const { min, max } = useMemo(() => pictureOf(first).stats, [first]);
-  if (view === "image" || view === "heatmap")
+  if (view === "image" || isPacked(view) || view === "heatmap")
     return (
       <Pixels label={`${frame.buffer} as it steps`} picture={picture} heatSlot={view === "heatmap" ? 0 : undefined} />
     );

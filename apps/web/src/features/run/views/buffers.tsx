@@ -1,5 +1,6 @@
 import { formatMean, formatScalar, uniformScalar } from "@clplay/experiment/data";
-import type { BufferResult, DataFormat, RunResult } from "@clplay/protocol";
+import { canBePacked } from "@clplay/experiment/data-files";
+import { type BufferResult, type DataFormat, isPacked, type RunResult } from "@clplay/protocol";
 import { Download } from "lucide-react";
 import { memo } from "react";
 import { likelyBuffer } from "@/state/likely-buffer.ts";
@@ -71,8 +72,9 @@ export const Buffers = memo(({ runId, buffers, setup }: Pick<RunResult, "buffers
   if (name === undefined || !buffer) return null;
   const view = chosenViews.get(name) ?? buffer.view ?? (buffer.order ? "image" : "table");
   const Shown = VIEWS[view];
-  const look = view === "heatmap" ? { heatSlot: slot } : { hidesAlpha: view === "image" && !showsAlpha };
-  const source = { runId, name, buffer };
+  const look =
+    view === "heatmap" ? { heatSlot: slot } : { hidesAlpha: (view === "image" || isPacked(view)) && !showsAlpha };
+  const source = { runId, name, buffer: { ...buffer, view } };
   return (
     <div className="buffers">
       <div className="row padded">
@@ -87,7 +89,7 @@ export const Buffers = memo(({ runId, buffers, setup }: Pick<RunResult, "buffers
         <Select
           label="View"
           value={view}
-          options={viewOptions}
+          options={viewOptions.filter(([option]) => !isPacked(option) || canBePacked(buffer))}
           onChange={(chosen) => runs.set({ chosenViews: new Map(chosenViews).set(name, chosen) })}
         />
         <Menu

@@ -1,5 +1,5 @@
 import { formatScalar } from "@clplay/experiment/data";
-import { gridOf, rangeOf } from "@clplay/experiment/data-files";
+import { gridOf, rangeOf, unpacked } from "@clplay/experiment/data-files";
 import { useState } from "react";
 import type { Queries, RunBuffer } from "@/state/queries.ts";
 import { Checkbox, Select } from "@/ui/fields.tsx";
@@ -65,7 +65,7 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
   const [pointed, setPointed] = useState<[number, number]>();
   const { value: picture, error } = useQuery(
     (queries, signal) => fetchPicture(queries, source, slice, signal),
-    [runId, name, slice],
+    [runId, name, slice, buffer.view],
   );
   const [low, high] = rangeOf(buffer.stats).map((value) => Number(value.toPrecision(4)));
   if (error) return <Failure>{error}</Failure>;
@@ -112,7 +112,7 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
             {high}
           </span>
         )}
-        {!isHeat && slots.length === 4 && (
+        {!isHeat && unpacked(buffer).layout.slots.length === 4 && (
           <Checkbox checked={showsAlpha} onChange={(shown) => setLook({ showsAlpha: shown })}>
             Alpha
           </Checkbox>

@@ -1,5 +1,5 @@
-import type { Elements } from "@clplay/experiment/data";
-import { HEAT, makeOpaque, rangeOf, toHeat, toPixels, whiteIn } from "@clplay/experiment/data-files";
+import { Elements } from "@clplay/experiment/data";
+import { HEAT, makeOpaque, rangeOf, toHeat, toPixels, unpacked, whiteIn } from "@clplay/experiment/data-files";
 import type { BufferInfo, Stats } from "@clplay/protocol";
 import { type MouseEvent, useEffect, useRef } from "react";
 
@@ -28,7 +28,9 @@ export function Pixels({ label, picture, heatSlot, showsAlpha, onPoint }: Pixels
   useEffect(() => {
     const { info, stats, elements } = picture;
     const image = new ImageData(picture.width, picture.height);
-    if (heatSlot === undefined) toPixels(info, elements, whiteIn(info, stats), image.data);
+    const colours = unpacked(info);
+    if (heatSlot === undefined)
+      toPixels(colours, new Elements(colours.layout, elements.bytes), whiteIn(colours, stats), image.data);
     else toHeat(elements, heatSlot, rangeOf(stats), image.data);
     // Many kernels leave alpha at 0, which would hide the whole picture.
     if (!showsAlpha) makeOpaque(image.data);
