@@ -16,6 +16,8 @@ export interface WatchJob extends PlanJob {
 export interface WatchedLaunch extends Geometry {
   /** How many of its work-groups were watched, in the first step. */
   watchedGroups: number;
+  /** The bytes of its buffers that it read or wrote in that step, each counted once, where all that is known. */
+  touchedBytes?: number;
 }
 
 /** What the rewritten kernels reported. */

@@ -30,6 +30,7 @@ export const limits = {
   workerMemoryBytes: 2 * GiB,
   runBytes: 8 * GiB,
   shadowBytes: 1 * GiB,
+  touchBytes: 128 * MiB,
   treeBytes: 256 * MiB,
   keptResultBytes: 8 * GiB,
   previewValues: 4096,

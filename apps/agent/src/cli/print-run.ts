@@ -16,7 +16,10 @@ function printLaunch({ kernel, global, local, gigabytesPerSecond, bytes, ...timi
   const sizes = `global ${global.join("×")}${local ? `, local ${local.join("×")}` : ""}`;
   print(
     styled("bold", kernel),
-    ` (${sizes}): ${describeTiming(timing)}; ${Number(gigabytesPerSecond.toPrecision(3))} GB/s, counting its ${formatBytes(bytes)} of buffers once`,
+    ` (${sizes}): ${describeTiming(timing)}`,
+    gigabytesPerSecond && bytes
+      ? `; ${Number(gigabytesPerSecond.toPrecision(3))} GB/s, counting the ${formatBytes(bytes)} that it touched once`
+      : "",
   );
 }
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomWord, StatsCollector, sum, TIMED_BY_CLOCK, toValue } from "@clplay/experiment/data";
-import { buffersOf, bytesOf, infoOf, type PlannedBuffer, totalBytes } from "@clplay/experiment/plan";
+import { bytesOf, infoOf, type PlannedBuffer } from "@clplay/experiment/plan";
 import type { Execution, ReferencesJob, Repeats, RunEvents, RunJob, StoredExpectation } from "@clplay/jobs/run";
 import type { BufferResult, Value } from "@clplay/protocol";
 import type { JobContext } from "../context.ts";
@@ -108,10 +108,7 @@ export function execute(job: RunJob, context: JobContext<RunEvents>): Execution 
     if (repeats.least * firstMs > PROGRESS_MS) context.emit("progress", { phase: "Timing", done: 0, total: 1 });
     const repeated = repeatTimed(loaded, repeats);
     const isRepeated = repeated.length > 0;
-    const launches = plan.launches.map((launch) => {
-      const { kernel, global, local } = launch;
-      return { kernel, global, local, bytes: totalBytes(buffersOf(launch)) };
-    });
+    const launches = plan.launches.map(({ kernel, global, local }) => ({ kernel, global, local }));
     const transfers = { uploadMs, downloadMs: sum(buffers.map(({ downloadMs }) => downloadMs)) };
     return {
       setup,

@@ -24,15 +24,15 @@ export class ScratchBuffer {
     return this.handle;
   }
 
-  read(words: number): Uint32Array {
+  read(words: number, firstByte = 0): Uint32Array {
     const content = new Uint32Array(words);
-    if (this.handle)
+    if (this.handle && words > 0)
       call(
         "clEnqueueReadBuffer",
         queueOf(this.device),
         this.handle,
         BLOCKING,
-        0,
+        firstByte,
         content.byteLength,
         content,
         0,

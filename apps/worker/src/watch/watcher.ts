@@ -9,6 +9,7 @@ import { EDGE_RANKS, FLAGS, HEADER, LAPS_PER_FUEL, LAUNCH, recordWords, SPARE_WO
 import type { LoadedPlan } from "../run/loaded-plan.ts";
 import { ScratchBuffer } from "./scratch-buffer.ts";
 import { factsOf, globalShadowOf, localBytesOf } from "./shadows.ts";
+import { TouchMap } from "./touches.ts";
 
 /** A few work-groups leave most of a GPU idle, so a round says little about one much larger. */
 const MOST_GROWTH = 16;
@@ -24,6 +25,7 @@ export class Watcher {
   private readonly kernels = new Map<number, { handle: Handle; lastMs?: number }>();
   private readonly buffers: Record<"record" | "global" | "local", ScratchBuffer>;
   private readonly record: Handle;
+  private readonly touches: TouchMap[] = [];
 
   constructor(
     device: OpenDevice,
@@ -37,7 +39,13 @@ export class Watcher {
       global: new ScratchBuffer(device),
       local: new ScratchBuffer(device),
     };
-    this.record = this.buffers.record.cleared(4 * recordWords(job.layout.sites));
+    let end = 4 * recordWords(job.layout);
+    for (const launch of loaded.plan.launches) {
+      const map = new TouchMap(launch, end, job.layout.touchGrain);
+      this.touches.push(map);
+      end = map.end;
+    }
+    this.record = this.buffers.record.cleared(end);
   }
 
   /** Returns the time that it took, and whether every work-group ran to its end. */
@@ -57,8 +65,11 @@ export class Watcher {
     this.loaded.setArguments(kernel.handle, launch, step, this.launches[index] !== undefined);
     setExtra(0, words(this.record));
     setExtra(1, words(this.buffers.global.cleared(global.bytes * layout.shadow.global)));
-    for (const [at, parameter] of described.entries())
-      setExtra(4 + at, words(...factsOf(launch.args[parameter], global.places)));
+    const touches = this.touches[index];
+    for (const [at, parameter] of described.entries()) {
+      const argument = launch.args[parameter];
+      setExtra(4 + at, words(...factsOf(argument, global.places), touches?.placeOf(argument) ?? 0, 0));
+    }
 
     const lapsPerMs =
       (device.computeUnits * LAPS_PER_MS_AND_UNIT[device.type === "gpu" ? "gpu" : "other"]) /
@@ -125,6 +136,10 @@ export class Watcher {
     const ran = (this.header[HEADER.groups] ?? 0) - groupsBefore;
     if (step === 0) watched.watchedGroups = this.hasGivenUp ? 0 : ran;
     const isWhole = ran === groups && !this.hasGivenUp;
+    if (step === 0 && isWhole && touches?.isWhole) {
+      const cells = this.buffers.record.read((touches.end - touches.start) / 4, touches.start);
+      watched.touchedBytes = touches.bytesIn(new Uint8Array(cells.buffer));
+    }
     kernel.lastMs = isWhole ? ms : undefined;
     return { ms, isWhole };
   }
@@ -134,7 +149,7 @@ export class Watcher {
   }
 
   readRecord(): Uint32Array {
-    return this.buffers.record.read(recordWords(this.job.layout.sites));
+    return this.buffers.record.read(recordWords(this.job.layout));
   }
 
   release(): void {

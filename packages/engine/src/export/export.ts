@@ -8,6 +8,7 @@ import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
 import { buildToLaunch, type LaunchOptions, planJobOf, type RunOrder } from "../run/launchable.ts";
+import { asLastFitted } from "../run/watch/fit.ts";
 import { exportedCode } from "./code.ts";
 
 interface ExportOptions extends LaunchOptions {
@@ -54,7 +55,7 @@ export async function exportProgram(
     await checkHeaders(engine, project, code, target, { signal, timeoutSeconds });
 
   const name = options.name ?? `${safeName(stemOf(program.file))}.c`;
-  const job = { ...planJobOf(built), name, title: baseName(program.file), code };
+  const job = { ...planJobOf(asLastFitted(built)), name, title: baseName(program.file), code };
   const text = await target.pool.run("export", job, {
     doing: `exporting ${program.file}`,
     timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,

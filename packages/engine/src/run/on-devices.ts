@@ -27,7 +27,7 @@ export async function* runOnDevices(
   const optionsFor = ({ target }: Pick<RunOrder, "target">) => ({ ...shared, on: listenersFor?.(target.device) });
   const builds = await Promise.all(orders.map((order) => buildToRun(engine, order, optionsFor(order))));
   const results: RunResult[] = [];
-  for (const build of await withSharedPlan(builds, shared.signal)) {
+  for (const build of await withSharedPlan(engine, builds, shared)) {
     const own = await runBuilt(engine, build, optionsFor(build));
     const result = await heldAgainst(engine, own, referenceAmong(results), tolerance);
     results.push(result);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { launchResultsOf, totalOf } from "@clplay/experiment/data";
+import { doubtOf } from "@clplay/experiment/fit";
 import { CHECK_HINT, type Judgement, judge, together } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
@@ -29,16 +30,26 @@ export interface ProgramOptions
     Pick<ParamsOf<"run">, "check" | "repeats" | "values" | "frames"> {
   /** Whether a write outside a buffer is known with its line, so that the guards have nothing to add. */
   hasBadAccess?: boolean;
+  /** For each launch, the bytes that it touches. */
+  touched?: (number | undefined)[];
+  /** The proposed arguments that have not been fitted. */
+  guesses?: string[];
 }
 
-function keep({ store }: Engine, execution: Execution, folder: string, { device }: Target): Partial<RunResult> {
+function keep(
+  { store }: Engine,
+  execution: Execution,
+  folder: string,
+  { device }: Target,
+  { touched }: ProgramOptions,
+): Partial<RunResult> {
   const { buffers, setup, transfers } = execution;
   const runId = randomUUID();
   const stored = buffers.map(
     ({ name, path, result: { values: _, ...result } }) => [name, { ...result, path }] as const,
   );
   store.add(runId, { folder, label: device.name, buffers: new Map(stored) });
-  const launches = launchResultsOf(execution.launches, execution.samples);
+  const launches = launchResultsOf(execution.launches, execution.samples, touched);
   return {
     runId,
     setup,
@@ -55,6 +66,11 @@ function kernelsNotRun({ kernels }: Launchable, { launches, buffers }: Setup): s
   return kernels.map(({ name }) => name).filter((name) => !all.some(({ kernel }) => kernel === name));
 }
 
+const STRAYS = ["guards", "bounds"];
+
+/** On a CPU, a bad access crashes the worker. */
+const isFault = (error?: ClplayError) => isCrash(error) || error?.reason === "kernelFault";
+
 interface Attempt {
   outcome: Partial<RunResult>;
   judgement: Judgement;
@@ -67,15 +83,19 @@ interface Attempt {
 }
 
 async function attempt(engine: Engine, build: Launchable, options: ProgramOptions): Promise<Attempt> {
-  const { signal, timeoutSeconds, on, repeats, frames, values = limits.previewValues } = options;
+  const { signal, timeoutSeconds, on, repeats, frames, guesses = [], values = limits.previewValues } = options;
   const output = new CappedText("The output", limits.printfBytes, on?.output);
   const findings = build.target.device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
   const ended = (outcome: Partial<RunResult>, error: ClplayError | undefined, ...own: Judgement[]): Attempt => {
     const found = findings && judgeFindings(findings, build.target, options.check === true && !error);
     const retryOn = findings && watchingLess(build.target, findings, [error, expected.error]);
+    const judgement = together(found, ...own);
+    const hasStrayed =
+      isFault(error) || judgement.checks.some(({ name, outcome }) => STRAYS.includes(name) && outcome === "failed");
+    const doubts = hasStrayed ? doubtOf(guesses, "The proposed arguments were not fitted.") : [];
     return {
       outcome: { ...outcome, output: output.text },
-      judgement: together(found, ...own),
+      judgement: together(judgement, { diagnostics: doubts }),
       found,
       isFinished: !error && !findings?.summary().gaveUp,
       retryOn,
@@ -92,15 +112,20 @@ async function attempt(engine: Engine, build: Launchable, options: ProgramOption
       { ...execution, strayWrites: [...execution.strayWrites, ...strayWrites] },
       options.hasBadAccess,
     );
-    const outcome = { ...keep(engine, execution, folder, build.target), notRun: kernelsNotRun(build, execution.setup) };
+    const outcome = {
+      ...keep(engine, execution, folder, build.target, options),
+      notRun: kernelsNotRun(build, execution.setup),
+    };
     return { ...ended(outcome, undefined, { diagnostics: execution.warnings }, judged, expected), execution };
   } catch (error) {
     removeFolder(folder);
     if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
-    // On a CPU, a bad access crashes the worker.
-    const hint =
-      (isCrash(error) || error.reason === "kernelFault") && !findings && !options.check ? CHECK_HINT : undefined;
-    const fault: Judgement = { diagnostics: [{ severity: "error", message: error.message, hint }] };
+    const hint = isFault(error) && !findings && !options.check ? CHECK_HINT : undefined;
+    const message =
+      guesses.length > 0 && !findings
+        ? error.message.replace(/^The driver .* crashed/, "The run crashed")
+        : error.message;
+    const fault: Judgement = { diagnostics: [{ severity: "error", message, hint }] };
     // A plan that breaks a rule has stopped the references in the same way.
     return ended({}, error, fault, expected.error?.message === error.message ? {} : expected);
   }

@@ -12,9 +12,11 @@ import {
   type LaunchableBuild,
   type LaunchOptions,
   type RunOrder,
+  withDocument,
 } from "./launchable.ts";
 import { forCheck } from "./oclgrind.ts";
-import { runProgram } from "./program.ts";
+import { type ProgramOptions, runProgram } from "./program.ts";
+import { guessesOf } from "./watch/fit.ts";
 import { inspect } from "./watch/inspection.ts";
 import { startParsing } from "./watch/parse.ts";
 
@@ -42,16 +44,32 @@ export function buildToRun(engine: Engine, order: RunOrder, options: RunOptions)
   return buildToLaunch(engine, order, { ...options, role: "run", onPrepared });
 }
 
+/** Nothing has shown that the guesses suit the kernels. */
+const runUnwatched = (engine: Engine, build: Launchable, options: ProgramOptions) =>
+  runProgram(engine, build, { ...options, guesses: guessesOf(build).names });
+
 /** The rewritten kernels go first, since they survive what the user's own may not. */
 async function runWatched(engine: Engine, build: Launchable, options: RunOptions) {
   const folder = scratchFolder("watch");
   try {
-    const { judgement: found, isUnsafe, setup, conclude } = await inspect(engine, build, { ...options, folder });
-    if (isUnsafe) return { outcome: { setup }, judgement: together(found, { diagnostics: [NOT_RUN] }) };
+    const {
+      judgement: found,
+      isUnsafe,
+      setup,
+      coverage,
+      touched,
+      conclude,
+    } = await inspect(engine, build, { ...options, folder });
+    if (isUnsafe) return { outcome: { setup, coverage }, judgement: together(found, { diagnostics: [NOT_RUN] }) };
     const hasBadAccess = found.checks.some(({ name, outcome }) => name === "bounds" && outcome === "failed");
     const repeats = options.repeats ?? (options.check || hasBadAccess ? 0 : undefined);
-    const { outcome, judgement, execution } = await runProgram(engine, build, { ...options, repeats, hasBadAccess });
-    return { outcome, judgement: together(execution ? await conclude(execution) : found, judgement) };
+    const fitted = withDocument(build, setup ?? {});
+    const own = { ...options, repeats, hasBadAccess, touched };
+    const { outcome, judgement, execution } = await (setup ? runProgram : runUnwatched)(engine, fitted, own);
+    return {
+      outcome: { ...outcome, coverage },
+      judgement: together(execution ? await conclude(execution) : found, judgement),
+    };
   } finally {
     removeFolder(folder);
   }
@@ -72,7 +90,7 @@ export async function runBuilt(engine: Engine, build: LaunchableBuild, options: 
   const built = withJudgement({ ...blank, build: withBuildId(build) }, build.result, "build");
   if (!isBuilt(build)) return built;
 
-  const last = await (isWatched(build.target, options) ? runWatched : runProgram)(engine, build, options);
+  const last = await (isWatched(build.target, options) ? runWatched : runUnwatched)(engine, build, options);
   const diagnostics = [...build.fieldWarnings, ...doubtsOfBinary(build.program.record, build.source?.program)];
   return withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
 }

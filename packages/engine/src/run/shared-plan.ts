@@ -1,7 +1,9 @@
 import { ClplayError, type Device, isErrorOf } from "@clplay/protocol";
 import { isBuilt } from "../build/built.ts";
+import type { Engine } from "../engine.ts";
 import { type Launchable, type LaunchableBuild, withDocument } from "./launchable.ts";
 import { completedSetup } from "./plan.ts";
+import { fittedOnce } from "./watch/fit.ts";
 
 /** A program as it would be on a device that has the least of each limit. */
 function withLeastLimits(first: Launchable, all: Launchable[]): Launchable {
@@ -25,13 +27,22 @@ function withLeastLimits(first: Launchable, all: Launchable[]): Launchable {
  * Gives all builds the same buffers and launches, since results of different proposals cannot be compared. Where none
  * fit all devices, those of one are taken, and the others' runs say why they cannot follow.
  */
-export async function withSharedPlan(builds: LaunchableBuild[], signal?: AbortSignal): Promise<LaunchableBuild[]> {
+export async function withSharedPlan(
+  engine: Engine,
+  builds: LaunchableBuild[],
+  options: Parameters<typeof fittedOnce>[2],
+): Promise<LaunchableBuild[]> {
   const built = builds.filter(isBuilt);
-  if (!built[0] || built.length < 2) return builds;
-  for (const planner of [withLeastLimits(built[0], built), ...built]) {
+  const first = built.find(({ target }) => target.device.type !== "simulator") ?? built[0];
+  if (!first || built.length < 2) return builds;
+  for (const planner of [withLeastLimits(first, built), ...built]) {
     try {
-      const setup = await completedSetup(planner, signal);
-      return builds.map((build) => withDocument(build, setup));
+      const { built: fitted, diagnostics } = await fittedOnce(engine, planner, options);
+      const setup = await completedSetup(fitted, options.signal);
+      return builds.map((build) => ({
+        ...withDocument(build, setup),
+        fieldWarnings: [...build.fieldWarnings, ...diagnostics],
+      }));
     } catch (error) {
       if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
     }

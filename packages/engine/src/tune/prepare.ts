@@ -8,6 +8,7 @@ import { type Build, builtOrThrow, isBuilt } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
 import { buildToLaunch, type LaunchOptions, type RunOrder, withDocument } from "../run/launchable.ts";
 import { completedSetup } from "../run/plan.ts";
+import { fittedOnce } from "../run/watch/fit.ts";
 import { checkMacros, namesInSetup, sweptMacrosOf, withDefines } from "./macros.ts";
 import { AS_IT_STANDS } from "./trial-runner.ts";
 
@@ -59,13 +60,18 @@ async function buildWithMacros(engine: Engine, asRun: Build, options: LaunchOpti
 }
 
 /** The run that is tuned, the configurations to try it in, and those that it may start from. */
-export async function prepareSweep(engine: Engine, { project, target }: RunOrder, options: LaunchOptions) {
+export async function prepareSweep(
+  engine: Engine,
+  { project, target }: RunOrder,
+  options: LaunchOptions & { watch?: boolean },
+) {
   const asRun = await buildToLaunch(engine, { project, target }, options);
   const unset = Object.keys(asRun.project.document.tune?.defines ?? {}).filter((name) => !definesOf(asRun).has(name));
   const runsAsItStands = unset.length === 0 || (isBuilt(asRun) && !unset.some((name) => namesInSetup(asRun).has(name)));
   const start = runsAsItStands ? builtOrThrow(asRun) : await buildWithMacros(engine, asRun, options);
 
-  const setup = await completedSetup(start, options.signal);
+  const { built: fitted, diagnostics: changes } = await fittedOnce(engine, start, options);
+  const setup = await completedSetup(fitted, options.signal);
   const { tune: spec = {}, launches } = start.project.document;
   const launch = spec.launch ?? 0;
   const swept = setup.launches[launch];
@@ -92,6 +98,7 @@ export async function prepareSweep(engine: Engine, { project, target }: RunOrder
     ...found,
     start,
     setup,
+    changes,
     launch,
     ownValues,
     /** A program may build without a macro and still need it, as one does that has a branch for each value. */

@@ -59,12 +59,16 @@ export async function tune(
     // The helpers take as long to start as the first build does, so they start before it.
     const programs = product(Object.values(project.document.tune?.defines ?? {}).map(({ length }) => length));
     const helpers = startHelpers(target, programs, signal);
-    const prepared = await prepareSweep(engine, { project, target }, { signal, adapt, overrides, timeoutSeconds });
+    const prepared = await prepareSweep(
+      engine,
+      { project, target },
+      { signal, adapt, overrides, timeoutSeconds, watch: options.watch },
+    );
     const { start, setup, launch, configurations, spaceSize } = prepared;
     Object.assign(facts, { launch, spaceSize });
     const { launches = setup.launches, tune: spec } = start.project.document;
     on?.started?.({ total: configurations.length, launch, launches, spaceSize });
-    report([...start.fieldWarnings, ...start.result.diagnostics]);
+    report([...start.fieldWarnings, ...start.result.diagnostics, ...prepared.changes]);
 
     const outputs = { changed: [], scratch: spec?.scratch ?? [] };
     const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];

@@ -30,13 +30,19 @@ export const isWithinNoise = (a: Measured, b: Measured) =>
 
 export const sum = (numbers: number[]) => numbers.reduce((all, number) => all + number, 0);
 
-export type UntimedLaunch = Pick<LaunchResult, "kernel" | "global" | "local" | "bytes">;
+export type UntimedLaunch = Pick<LaunchResult, "kernel" | "global" | "local">;
 
 /** Each sample has a time for each launch. */
-export const launchResultsOf = (launches: UntimedLaunch[], samples: number[][]): LaunchResult[] =>
+export const launchResultsOf = (
+  launches: UntimedLaunch[],
+  samples: number[][],
+  touched: (number | undefined)[] = [],
+): LaunchResult[] =>
   launches.map((launch, at) => {
     const timing = summarize(samples.map((times) => times[at] ?? 0));
-    return { ...launch, ...timing, gigabytesPerSecond: timing.medianMs > 0 ? launch.bytes / timing.medianMs / 1e6 : 0 };
+    const bytes = touched[at];
+    const isKnown = bytes !== undefined && timing.medianMs > 0;
+    return { ...launch, ...timing, ...(isKnown && { bytes, gigabytesPerSecond: bytes / timing.medianMs / 1e6 }) };
   });
 
 /** Of several launches, the time of all together: the median of the sums, which is not the sum of the medians. */

@@ -27,7 +27,7 @@ export const isSize = (role?: Role) => isAxis(role) || role === "side" || role =
 const plain = (name: string) => name.toLowerCase().replaceAll("_", "");
 
 /** A field goes by its own name, and a vector's component by the vector's. */
-function roleByName(path: string): Role | undefined {
+export function roleByName(path: string): Role | undefined {
   const [last = "", whole = ""] = path.split(".").reverse();
   const isComponent = whole !== "" && /^[xyzw]$/.test(last);
   if (isComponent && /(size|dims?|shape|extent)$/.test(plain(whole))) return AXES["xyz".indexOf(last)];

@@ -88,11 +88,21 @@ const launchResultSchema = timingSchema.extend({
   kernel: z.string(),
   global: z.array(z.number()),
   local: z.array(z.number()).optional(),
-  /** The sizes of its buffer arguments, each counted once. */
-  bytes: z.number(),
-  gigabytesPerSecond: z.number(),
+  /** The bytes of its buffers that it read or wrote, each counted once. Missing where they are not known. */
+  bytes: z.number().optional(),
+  gigabytesPerSecond: z.number().optional(),
 });
 export type LaunchResult = z.infer<typeof launchResultSchema>;
+
+/** How much of the launched kernels and their helpers the watched work-items reached. */
+const coverageSchema = z.object({
+  statements: z.int(),
+  reached: z.int(),
+  /** Whether some work-groups or steps were not watched. */
+  isSample: z.boolean(),
+  unreachedLines: z.array(z.object({ file: z.string(), line: z.int() })),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
 
 const comparisonsSchema = z.object({ ok: z.boolean(), buffers: z.record(z.string(), comparisonSchema) });
 
@@ -115,6 +125,7 @@ const runResultSchema = z.object({
   buffers: z.record(z.string(), bufferResultSchema),
   /** The buffers and launches that ran, with all that was proposed filled in. */
   setup: setupSchema.optional(),
+  coverage: coverageSchema.optional(),
   build: buildResultSchema.extend({ buildId: z.string() }),
   /** In a run on several devices: how its buffers compare with those of the device `reference`. */
   agreement: comparisonsSchema.extend({ reference: z.string() }).optional(),

@@ -39,7 +39,7 @@ export class SourceMap {
 
   /** `fileAt` takes a path as clang printed it. */
   constructor(
-    preprocessed: string,
+    private readonly preprocessed: string,
     private readonly fileAt: (path: string) => { name: string; text?: string },
   ) {
     let [start, path, line] = [0, "", 1];
@@ -50,6 +50,14 @@ export class SourceMap {
       line++;
       start += text.length + 1;
     }
+  }
+
+  /** The lines that a range has text on. */
+  linesOf({ start, end }: { start: number; end: number }): Place[] {
+    const [first, last] = [start, start + this.preprocessed.slice(start, end).trimEnd().length - 1];
+    return this.lines
+      .filter((line) => line.start <= last && line.start + line.text.length > first)
+      .map(({ path, line }) => ({ file: this.fileAt(path).name, line }));
   }
 
   placeOf(range: { start: number; end: number }): Place {

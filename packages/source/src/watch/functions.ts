@@ -69,7 +69,7 @@ function describeParameter(editor: FunctionEditor, parameter: Node, facts: strin
   if (type.kind !== "pointer") return `${object}.size = ${facts}.x;`;
   const shadow = type.to.space === "local" ? `clw_reserve(clw, ${facts}.x)` : `${facts}.y`;
   const id = editor.program.object(name);
-  const described = `${object} = clw_describe((ulong)${name}, ${facts}.x, ${id}, ${pointeeSize(type.to)}, ${spaceCode(type.to.space)}, ${shadow});`;
+  const described = `${object} = clw_describe((ulong)${name}, ${facts}.x, ${id}, ${pointeeSize(type.to)}, ${spaceCode(type.to.space)}, ${shadow}); ${object}.touches = ${facts}.z;`;
   return type.to.space === "constant" ? described : `${described} ${remembered(object)}`;
 }
 
@@ -85,7 +85,7 @@ export function kernelText(
   const described = parametersOf(node).filter(({ type }) => hasObject(type));
   const added = [
     "__global uint *clw_record, __global uchar *clw_global_shadow, __global uchar *clw_local_shadow, uint16 clw_launch",
-    ...described.map((_, at) => `ulong2 clw_given_${at}`),
+    ...described.map((_, at) => `ulong4 clw_given_${at}`),
   ];
   const body = childOf(node, -1);
   const editor = new FunctionEditor(program, probes, node);

@@ -46,10 +46,19 @@ export interface Explanation extends Pick<Diagnostic, "message" | "hint"> {
   related?: { node: Node; message: string };
 }
 
+/** An object's size and the size that it would need: in bytes, or in an image's pixels. Less than 1 is before its start. */
+export interface Overrun {
+  object: string;
+  has: number[];
+  needs: number[];
+}
+
 export interface Site {
   check: WatchCheck;
   node: Node;
   explain(details: Fault["details"], wording: Wording): Explanation;
+  /** For an access outside what may be a kernel's parameter. */
+  overrun?(fault: Fault): Overrun;
 }
 
 export interface Place {
@@ -86,6 +95,8 @@ export type Rule = (node: Node, editor: Editor) => string | undefined;
 export interface Probe {
   /** Takes over a node. */
   rule?: Rule;
+  /** A statement to put before another. */
+  lead?(statement: Node): string | undefined;
   /** A condition on an access. Where it fails, the access is turned to a safe place. */
   guard?(access: Access): string | undefined;
   /** An expression for an access that has passed the guards. */

@@ -2,6 +2,7 @@ import { builtinName } from "../tree/clang-input.ts";
 import { ancestorsOf, calleeOf, isLoop, isResultUsed, type Node, nodesIn } from "../tree/nodes.ts";
 import type { FunctionDeclaration, Tree } from "../tree/tree.ts";
 import { Unsupported } from "../tree/types.ts";
+import type { Block } from "./blocks.ts";
 import type { Site, WatchCheck } from "./probe.ts";
 
 export const BARRIER = /^(work_group_)?barrier$/;
@@ -32,6 +33,11 @@ export class WatchedProgram {
   readonly definitions = new Map<string, string>();
   /** Whether some pointer's object must be looked up by its address. */
   losesPointers = false;
+  /** With the mark that tells whether it was reached, where it has one. */
+  readonly blocks = new Map<Block, number | undefined>();
+  marks = 0;
+  /** The size of the smallest access to a buffer, up to this. */
+  touchGrain = 16;
   private readonly collective = new Set<Node>();
   private names = 0;
 

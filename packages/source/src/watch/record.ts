@@ -1,5 +1,6 @@
 // What a watched kernel and its host agree on. The record is one buffer of 32-bit words: the header, a spare area for
-// bad accesses, two words for each site, and the entries.
+// bad accesses, three words for each site, the entries, the marks of the blocks that were reached, and each launch's
+// map of the bytes that it touched.
 
 export const HEADER = {
   logged: 0,
@@ -60,8 +61,22 @@ export const ENTRY_WORDS = 12;
 /** Beyond one entry for each site, which are for work-items earlier than the first to come. */
 export const LOG_ENTRIES = 1024;
 
-export const entriesWord = (sites: number) => SITES_WORD + 2 * sites;
-export const recordWords = (sites: number) => entriesWord(sites) + (sites + LOG_ENTRIES) * ENTRY_WORDS;
+/** How many faults, the earliest work-item, and the greatest second detail. */
+export const SITE_WORDS = 3;
+/** Work-groups write to different copies of the marks, since cores that share a cache line wait for each other. */
+export const MARK_STRIPES = 64;
+export const stripeBytes = (marks: number) => 64 * Math.ceil(marks / 64);
+
+export const entriesWord = (sites: number) => SITES_WORD + 4 * Math.ceil((SITE_WORDS * sites) / 4);
+export const marksWord = (sites: number) => entriesWord(sites) + (sites + LOG_ENTRIES) * ENTRY_WORDS;
+/** Without the maps. */
+export const recordWords = ({ sites, marks }: WatchLayout) =>
+  marksWord(sites) + (MARK_STRIPES * stripeBytes(marks)) / 4;
+
+export function marksIn(record: Uint32Array, sites: number, marks: number): Set<number> {
+  const bytes = new Uint8Array(record.slice(marksWord(sites)).buffer);
+  return new Set([...bytes.keys()].filter((at) => bytes[at]).map((at) => at % stripeBytes(marks)));
+}
 
 /** The first fault of the earliest work-item at a site. */
 export interface Fault {
@@ -71,6 +86,8 @@ export interface Fault {
   launch: number;
   step: number;
   details: [bigint, bigint, bigint, bigint];
+  /** The greatest second detail below 2³² of all its faults. For a bad access, that is its offset. */
+  furthest: number;
 }
 
 export function faultsIn(record: Uint32Array, sites: number): Fault[] {
@@ -78,10 +95,13 @@ export function faultsIn(record: Uint32Array, sites: number): Fault[] {
     const at = entriesWord(sites) + index * ENTRY_WORDS;
     const [site = 0, item = 0, launch = 0, step = 0] = record.subarray(at);
     const [a = 0n, b = 0n, c = 0n, d = 0n] = new BigInt64Array(record.slice(at + 4, at + ENTRY_WORDS).buffer);
-    return { site, count: record[SITES_WORD + 2 * site] ?? 0, item, launch, step, details: [a, b, c, d] };
+    const [count = 0, , furthest = 0] = record.subarray(SITES_WORD + SITE_WORDS * site);
+    return { site, count, furthest, item, launch, step, details: [a, b, c, d] };
   };
   const logged = Array.from({ length: Math.min(record[HEADER.logged] ?? 0, LOG_ENTRIES) }, (_, at) => sites + at);
-  const first = Array.from({ length: sites }, (_, site) => site).filter((site) => record[SITES_WORD + 2 * site]);
+  const first = Array.from({ length: sites }, (_, site) => site).filter(
+    (site) => record[SITES_WORD + SITE_WORDS * site],
+  );
   const latestFirst = [...first, ...logged]
     .map(entryAt)
     .sort((a, b) => b.step - a.step || b.launch - a.launch || b.item - a.item);
@@ -91,13 +111,17 @@ export function faultsIn(record: Uint32Array, sites: number): Fault[] {
 /** What the host must know to launch a rewritten program. */
 export interface WatchLayout {
   sites: number;
+  marks: number;
+  /** The bytes of a buffer that one cell of a map of touches stands for. */
+  touchGrain: number;
   /** Bytes of shadow for each byte of writable global memory, and of a work-group's local memory. */
   shadow: { global: number; local: number };
   /** Whether work-groups may wait for each other, so that none can be left out. */
   needsAllGroups: boolean;
   /**
    * By the user's name. After its own arguments, a kernel takes the record, the global and the local shadow, the launch,
-   * and for each parameter in `described` a `ulong2`: its size in bytes and its place in the shadow, or a sampler's bits.
+   * and for each parameter in `described` a `ulong4`: its size in bytes and its places in the shadow and in the map of
+   * touches, or a sampler's bits.
    */
   kernels: [string, { name: string; described: number[] }][];
 }

@@ -80,6 +80,8 @@ export function rewrite(tree: Tree, kernelNames: string[], probesFor: (program: 
 
   const layout: WatchLayout = {
     sites: program.sites.length,
+    marks: program.marks,
+    touchGrain: program.touchGrain,
     shadow: program.shadow,
     needsAllGroups: program.mayWaitForOthers,
     kernels: kernels.map((kernel, at) => {

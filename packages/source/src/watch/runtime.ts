@@ -32,7 +32,7 @@ export const runtime = (sites: number, fields: string, hasIdleItems: boolean) =>
 #endif
 #define CLW_NO_SHADOW ${record.NO_SHADOW}UL
 
-typedef struct { ulong base, size, shadow; uint id, element, space; __private uchar *flags; } clw_object;
+typedef struct { ulong base, size, shadow; uint id, element, space; __private uchar *flags; ulong touches; } clw_object;
 typedef struct {
   __global uint *record;
   __global uchar *global_shadow, *local_shadow;
@@ -48,7 +48,7 @@ typedef struct {
 #define CLW_OBJECT __private clw_object *
 
 CLW clw_object clw_describe(ulong base, ulong size, uint id, uint element, uint space, ulong shadow) {
-  clw_object object = {base, size, shadow, id, element, space, 0};
+  clw_object object = {base, size, shadow, id, element, space, 0, 0};
   return object;
 }
 
@@ -60,7 +60,8 @@ CLW void clw_flag(CLW_STATE, uint flag) {
 CLW_COLD void clw_log(volatile __global uint *record, uint4 who, uint flag, ulong a, ulong b, ulong c, ulong d) {
   if (record[${HEADER.flags}] & ${FLAGS.gaveUp}) return;
   if (flag & ~record[${HEADER.flags}]) atomic_or(record + ${HEADER.flags}, flag);
-  volatile __global uint *site = record + ${record.SITES_WORD} + 2 * who.x;
+  volatile __global uint *site = record + ${record.SITES_WORD} + ${record.SITE_WORDS} * who.x;
+  if (b > site[2] && !(b >> 32)) atomic_max(site + 2, (uint)b);
   uint entry = who.x, is_first = atomic_inc(site) == 0, is_earliest = site[1] < ~who.y && atomic_max(site + 1, ~who.y) < ~who.y;
   if (!is_first) {
     if (!is_earliest) return;
@@ -151,6 +152,7 @@ CLW clw_object clw_narrow(clw_object whole, ulong at, ulong size, uint id, uint 
   if (offset > whole.size || size > whole.size - offset) return whole;
   clw_object part = clw_describe(at, size, id, element, whole.space, whole.shadow + offset);
   part.flags = whole.flags ? whole.flags + offset : 0;
+  part.touches = whole.touches ? whole.touches + offset : 0;
   return part;
 }
 

@@ -116,7 +116,10 @@ export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qual
     let edits = this.usedEdits.get(node);
     if (edits) return edits;
     const [used, wrapper] = [this.used(node), this.wrappers.get(node)];
-    const text = wrapper ? wrapper(used ?? this.text(node)) : used;
+    let text = wrapper ? wrapper(used ?? this.text(node)) : used;
+    const lead = node.kind.endsWith("Stmt") && this.probes.map((probe) => probe.lead?.(node) ?? "").join("");
+    if (lead) text = `${lead} ${text ?? this.text(node)}`;
+    if (lead && node.parent?.kind !== "CompoundStmt") text = `{ ${text} }`;
     edits = text === undefined ? this.editsOf(node) : [{ start: node.start, end: node.end, text }];
     this.usedEdits.set(node, edits);
     return edits;

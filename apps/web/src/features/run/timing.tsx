@@ -1,5 +1,5 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { formatBytes, type RunResult, type Timing as Times } from "@clplay/protocol";
+import { formatBytes, type LaunchResult, type RunResult, type Timing as Times } from "@clplay/protocol";
 import { memo } from "react";
 import { numbered, Table } from "@/ui/pieces.tsx";
 
@@ -18,6 +18,13 @@ const TimeCells = ({ medianMs, minMs, maxMs, spreadMs, count }: Times) => (
   </>
 );
 
+const RateCell = ({ bytes, gigabytesPerSecond: rate }: LaunchResult) =>
+  bytes === undefined || rate === undefined ? (
+    <td title="Known only where all of a launch without images was watched">—</td>
+  ) : (
+    <td title={formatBytes(bytes)}>{rate < 0.001 ? "<0.001" : Number(rate.toPrecision(3))}</td>
+  );
+
 export const Timing = memo(({ result: { launches, total, transfers } }: { result: RunResult }) => {
   const time = launches.every(({ count }) => count > 1) ? "Median" : "Time";
   return (
@@ -33,9 +40,7 @@ export const Timing = memo(({ result: { launches, total, transfers } }: { result
               </span>
             </td>
             <TimeCells {...launch} />
-            <td title={formatBytes(launch.bytes)}>
-              {launch.gigabytesPerSecond < 0.001 ? "<0.001" : Number(launch.gigabytesPerSecond.toPrecision(3))}
-            </td>
+            <RateCell {...launch} />
           </tr>
         ))}
         {total && (
@@ -48,7 +53,7 @@ export const Timing = memo(({ result: { launches, total, transfers } }: { result
       </Table>
       {transfers && (
         <p className="footnote">
-          GB/s counts each buffer argument's bytes once. Not counted:{" "}
+          GB/s counts each byte that a kernel touched once. Not counted:{" "}
           <span className="nowrap">{formatDuration(transfers.uploadMs)}</span> to the device and{" "}
           <span className="nowrap">{formatDuration(transfers.downloadMs)}</span> back.
         </p>

@@ -1,14 +1,15 @@
+import { skippedMost } from "@clplay/experiment/fit";
 import { disowned, type Judgement, judgeSighting, together } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
-import { ClplayError, hasErrors, isErrorOf, type Setup } from "@clplay/protocol";
+import { ClplayError, type Coverage, hasErrors, isErrorOf, type Setup } from "@clplay/protocol";
 import { FLAGS } from "@clplay/source/watch/record";
 import { LRUCache } from "lru-cache";
-import { sha256 } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
-import { type Launchable, planJobOf } from "../launchable.ts";
+import type { Launchable } from "../launchable.ts";
 import { differenceOf } from "./difference.ts";
+import { fit, keyOf } from "./fit.ts";
 import { withSecondOpinion } from "./second-opinion.ts";
-import { type WatchOptions, watch } from "./watch.ts";
+import type { WatchOptions } from "./watch.ts";
 
 type InspectionOptions = WatchOptions & { folder: string };
 
@@ -17,7 +18,11 @@ export interface Inspection {
   judgement: Required<Judgement>;
   /** Whether the user's program would write where no guard is, or might hang. It is then not run. */
   isUnsafe: boolean;
+  /** As it was fitted. */
   setup?: Setup;
+  coverage?: Coverage;
+  /** For each launch, the bytes that it touched. */
+  touched?: (number | undefined)[];
   /** Holds the watched run against the program's own, and gives what can be claimed. */
   conclude(execution: Execution): Promise<Judgement>;
 }
@@ -27,28 +32,28 @@ const concluded = new LRUCache<string, Omit<Inspection, "conclude">>({ max: 64 }
 
 const UNSAFE = ["bounds", "alignment", "divergence"];
 
-function keyOf(built: Launchable): string {
-  const { program, setup, steps, files } = planJobOf(built);
-  return sha256(JSON.stringify([program.key, setup, steps, files]));
-}
-
-export async function inspect(engine: Engine, built: Launchable, options: InspectionOptions): Promise<Inspection> {
-  const key = options.check ? undefined : keyOf(built);
+export async function inspect(engine: Engine, open: Launchable, options: InspectionOptions): Promise<Inspection> {
+  const key = options.check ? undefined : keyOf(open);
   const known = key && concluded.get(key);
   if (known) return { ...known, conclude: async () => known.judgement };
 
-  const outcome = await watch(engine, built, options);
+  const { built, outcome, diagnostics: changes } = await fit(engine, open, options);
   const watched = "sighting" in outcome ? outcome : undefined;
   const own = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
   if (own.diagnostics.length > 0) options.on?.findings?.({ diagnostics: own.diagnostics });
-  const judgement = options.check ? await withSecondOpinion(engine, built, own, watched, options) : own;
+  const { coverage } = watched ?? {};
+  const skipped = coverage ? skippedMost(coverage.reached, coverage.statements, coverage.isSample) : [];
+  const judgement = together(options.check ? await withSecondOpinion(engine, built, own, watched, options) : own, {
+    diagnostics: [...changes, ...skipped],
+  });
   const isFaulty = hasErrors(judgement.diagnostics);
   // What only Oclgrind has found may lie anywhere.
   const isUnplaced =
     !hasErrors(own.diagnostics) &&
     judgement.checks.some(({ name, outcome }) => outcome === "failed" && UNSAFE.includes(name));
   const isUnsafe = isUnplaced || ((watched?.sighting.flags ?? 0) & FLAGS.wild) !== 0;
-  const facts = { judgement, isUnsafe, setup: watched?.watch.setup };
+  const touched = watched?.watch.launches.map(({ touchedBytes }) => touchedBytes);
+  const facts = { judgement, isUnsafe, setup: watched?.watch.setup, coverage, touched };
   if (key && (isFaulty || ("isLasting" in outcome && outcome.isLasting))) concluded.set(key, facts);
 
   async function conclude(execution: Execution): Promise<Judgement> {

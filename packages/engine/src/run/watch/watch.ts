@@ -1,17 +1,19 @@
-import { notWatched, type Sighting } from "@clplay/experiment/verdict";
+import type { Look } from "@clplay/experiment/fit";
+import { notWatched, type Sighting, sampleOf } from "@clplay/experiment/verdict";
 import type { ProgramJob } from "@clplay/jobs/program";
 import { removeFolder } from "@clplay/jobs/scratch";
 import type { Watch } from "@clplay/jobs/watch";
 import type { CallOptions, EventsOf } from "@clplay/protocol";
-import { type Check, ClplayError, isErrorOf, limits } from "@clplay/protocol";
+import { type Check, ClplayError, type Coverage, isErrorOf, limits } from "@clplay/protocol";
 import { flagsForDriver, isKnownFlag, optionsOf } from "@clplay/source/options";
-import { Unsupported } from "@clplay/source/tree";
-import { boundsProbes, checkProbes, findingsOf, rewrite, watchChecks } from "@clplay/source/watch";
+import { type Place, Unsupported } from "@clplay/source/tree";
+import { boundsProbes, checkProbes, findingsOf, reachOf, rewrite, watchChecks } from "@clplay/source/watch";
 import { FLAGS, faultsIn, HEADER } from "@clplay/source/watch/record";
 import { keyed } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
 import { unlessAborted } from "../../promises.ts";
 import { type Launchable, planJobOf } from "../launchable.ts";
+import { coverageOf } from "./coverage.ts";
 import { parsedProgram } from "./parse.ts";
 
 export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "findings" | "progress">> {
@@ -28,6 +30,8 @@ export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "finding
 export interface Watched {
   sighting: Sighting;
   watch: Watch;
+  look: Look;
+  coverage?: Coverage;
   /** Whether its output can depend on which work-item comes first to an atomic. */
   dependsOnOrder: boolean;
   /** Whether it has fences or locks. */
@@ -117,11 +121,13 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
 
   await plainBuild;
 
-  const findings = findingsOf(rewritten.program, faultsIn(watch.record, layout.sites), watch.launches, (node) => {
-    const place = { severity: "note" as const, message: "", ...map.placeOf(node) };
-    const { file, line, column, endColumn } = program.toUserPlace?.(place) ?? place;
+  const toUserPlace = (place: Place): Place => {
+    const { file, line, column, endColumn } =
+      program.toUserPlace?.({ severity: "note", message: "", ...place }) ?? place;
     return { file, line, column, endColumn };
-  });
+  };
+  const faults = faultsIn(watch.record, layout.sites);
+  const findings = findingsOf(rewritten.program, faults, watch.launches, (node) => toUserPlace(map.placeOf(node)));
   const { launches, steps, record } = watch;
   const lookedFor = check ? watchChecks : (["bounds"] as const);
   const sighting = {
@@ -134,7 +140,17 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
     flags: record[HEADER.flags] ?? 0,
   };
   const { dependsOnOrder, synchronises } = rewritten.program;
-  return { sighting, watch, dependsOnOrder, synchronises };
+  const strays = faults.flatMap((fault) => {
+    const { check: name, node, overrun } = rewritten.program.sites[fault.site] ?? {};
+    if (name !== "bounds" || !node) return [];
+    return [{ launch: fault.launch, at: node.start, place: toUserPlace(map.placeOf(node)), overrun: overrun?.(fault) }];
+  });
+  const isSample = sampleOf(sighting) !== undefined;
+  const isSeen = launches.every(({ watchedGroups }) => watchedGroups > 0);
+  const reach = isSeen ? reachOf(rewritten.program, record) : undefined;
+  const look = { setup: watch.setup, strays, reach, isPartial: isSample || (sighting.flags & FLAGS.cutShort) !== 0 };
+  const coverage = reach && coverageOf(reach, map, toUserPlace, isSample);
+  return { sighting, watch, look, coverage, dependsOnOrder, synchronises };
 }
 
 /** Runs a plan with kernels that report on themselves. Whatever goes wrong with that is a reason, and no fault of the user's. */

@@ -13,7 +13,7 @@ CLW int clw_within(CLW_STATE, CLW_OBJECT object, ulong at, ulong bytes, int is_r
   if ((offset <= object->size && bytes <= object->size - offset) || !bytes) return 1;
   ulong room = object->space == ${spaceCode("global")} ? ${GUARD_BYTES} : is_read ? ${4 * NEAR_ELEMENTS} : 0;
   int is_near = object->base && bytes <= room && offset + room <= object->size + 2 * room - bytes;
-  return clw_diverted(clw, site, is_near ? 0 : ${FLAGS.wild}, object->id, offset, object->size, object->element);
+  return clw_diverted(clw, site, is_near ? 0 : ${FLAGS.wild}, object->id, offset, object->size, object->element | bytes << 32);
 }
 
 CLW long clw_index(CLW_STATE, long index, long length, int is_read, uint site) {
@@ -31,7 +31,13 @@ export const bounds = (program: WatchedProgram): Probe => ({
     const site = program.site({
       check: "bounds",
       node,
-      explain([id, offset, size, element], { item, objectName }) {
+      overrun: ({ details: [id, offset, size, sizes], furthest }) => ({
+        object: program.objectNames[Number(id)] ?? "",
+        has: [Number(size)],
+        needs: [offset < 0n && furthest === 0 ? 0 : Math.max(furthest, Number(offset)) + Number(sizes >> 32n)],
+      }),
+      explain([id, offset, size, sizes], { item, objectName }) {
+        const element = BigInt.asUintN(32, sizes);
         if (Number(id) === NULL_OBJECT) return { message: `a null pointer is ${VERBS[mode]} by ${item()}` };
         const name = objectName(Number(id));
         const outside = offset >= 0n && offset < size ? size : offset;

@@ -50,6 +50,11 @@ export const images = (program: WatchedProgram): Probe => ({
     const site = program.site({
       check: "bounds",
       node,
+      overrun: ({ details }) => ({
+        object: name,
+        has: componentsOf(details.slice(2), queries.length),
+        needs: componentsOf(details.slice(0, 2), queries.length).map((at) => at + 1),
+      }),
       explain: (details, { item }) => ({
         message: `pixel (${componentsOf(details.slice(0, 2), queries.length).join(", ")}) of ${name} ${verb === "read" ? "read" : "written"} by ${item()}; ${name} is ${componentsOf(details.slice(2), queries.length).join("×")}`,
         hint:

@@ -1,0 +1,45 @@
+import { bytesOf, type PlannedArgument, type PlannedLaunch } from "@clplay/experiment/plan";
+import { limits } from "@clplay/protocol/limits";
+
+/** Where, after the record's other parts, a launch notes the bytes that it touches: one cell for each `grain` of them. */
+export class TouchMap {
+  private readonly places = new Map<string, number>();
+  readonly end: number;
+  /** Which pixels a sampler reads is not known. */
+  readonly isWhole: boolean;
+
+  constructor(
+    { args }: PlannedLaunch,
+    readonly start: number,
+    private readonly grain: number,
+  ) {
+    let end = start;
+    for (const argument of args) {
+      if (argument.kind !== "memory" || this.places.has(keyOf(argument))) continue;
+      this.places.set(keyOf(argument), end);
+      end += 4 * Math.ceil(bytesOf(argument.buffer) / grain / 4);
+    }
+    this.isWhole = end <= limits.touchBytes && !args.some((one) => one.kind === "memory" && one.buffer.image);
+    if (!this.isWhole) this.places.clear();
+    this.end = this.isWhole ? end : start;
+  }
+
+  /** As the kernel takes it: in the buffer's bytes, and 0 for none. */
+  placeOf(argument?: PlannedArgument): number {
+    return this.grain * ((argument && this.places.get(keyOf(argument))) ?? 0);
+  }
+
+  /** Each cell has the length of an access, and those can overlap. */
+  bytesIn(cells: Uint8Array): number {
+    let [bytes, covered] = [0, 0];
+    for (let at = 0; at < cells.length; at++) {
+      const [start, length] = [at * this.grain, cells[at] as number];
+      if (length === 0 || start + length <= covered) continue;
+      bytes += start + length - Math.max(start, covered);
+      covered = start + length;
+    }
+    return bytes;
+  }
+}
+
+const keyOf = ({ argument: { buffer, offset = 0 } }: PlannedArgument) => `${offset} ${buffer}`;

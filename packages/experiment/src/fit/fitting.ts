@@ -1,0 +1,78 @@
+import type { Diagnostic, Setup } from "@clplay/protocol";
+import { growthFor } from "./growth.ts";
+import type { Guesses } from "./guesses.ts";
+import { mendsOfSkipping, mendsOfStrays } from "./mending.ts";
+import { type Change, type Look, shareReached } from "./trial.ts";
+import { doubtOf } from "./wording.ts";
+
+export const MOST_FITTING_RUNS = 5;
+
+interface Trial<Seen> {
+  look: Seen;
+  changes: Change[];
+}
+
+/** Staying within bounds by doing next to nothing is no fit. */
+function isBetter({ look }: Trial<Look>, { look: other }: Trial<Look>): boolean {
+  if (!look.reach || !other.reach) return look.strays.length < other.strays.length;
+  if (look.strays.length === other.strays.length) return shareReached(look) > shareReached(other);
+  return look.strays.length < other.strays.length && 2 * shareReached(look) >= shareReached(other);
+}
+
+/** Searches for guesses with which the kernels stay within bounds and do their work. */
+export class Fitting<Seen extends Look> {
+  best: Trial<Seen>;
+  /** Where the search goes on from. Growing a buffer is progress even if the kernel then gets to other faults. */
+  private base: Trial<Seen>;
+  private readonly tried = new Set<string>();
+
+  constructor(
+    private readonly guesses: Guesses,
+    first: Seen,
+  ) {
+    this.best = this.base = { look: first, changes: [] };
+    this.tried.add(JSON.stringify(first.setup));
+  }
+
+  /** Makes one more try, and tells whether there was one to make. */
+  async step(watch: (setup: Setup) => Promise<Seen | undefined>): Promise<boolean> {
+    const { guesses, base } = this;
+    const { look } = base;
+    const growths = look.strays.map((stray) => growthFor(stray, look, guesses));
+    const grown = growths.flatMap((change) => change ?? []);
+    const stuck = look.strays.filter((_, at) => !growths[at]);
+    const mends =
+      look.strays.length === 0 && shareReached(look) < 0.5
+        ? mendsOfSkipping(look, guesses)
+        : mendsOfStrays(stuck, look, guesses);
+    // What is out of reach now may be near once a value is mended, so growing waits for that.
+    for (const changes of [...mends, grown]) {
+      const setup = changes.reduce((changed, { apply }) => apply(changed), look.setup);
+      const key = JSON.stringify(setup);
+      if (this.tried.has(key)) continue;
+      this.tried.add(key);
+      const seen = await watch(setup);
+      if (!seen) return false;
+      const trial = { look: seen, changes: [...base.changes, ...changes] };
+      if (changes === grown || this.isProgress(trial, stuck.length)) this.base = trial;
+      if (isBetter(trial, this.best)) this.best = trial;
+      return true;
+    }
+    return false;
+  }
+
+  /** What was changed and why, and which guesses to look at where faults remain. */
+  get diagnostics(): Diagnostic[] {
+    const { look, changes } = this.best;
+    const told = new Map(changes.map((change) => [change.key, change.told]));
+    const behind = look.strays.flatMap((stray) => this.guesses.behind(stray, look.setup));
+    return [...told.values(), ...doubtOf(behind, "No arguments were found that keep it within bounds.")];
+  }
+
+  private isProgress(trial: Trial<Seen>, stuck: number): boolean {
+    const { look } = trial;
+    const left = look.strays.filter((stray) => !growthFor(stray, look, this.guesses)).length;
+    const [share, before] = [shareReached(look), shareReached(this.base.look)];
+    return left === stuck ? stuck === 0 && share > before : left < stuck && 2 * share >= before;
+  }
+}

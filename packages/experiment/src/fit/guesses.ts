@@ -1,0 +1,95 @@
+import type { Device, Kernel, Launch, Setup } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
+import { isCounter, isParameter, noUsage, type Usage } from "@clplay/source/usage";
+import { allLaunches, kernelNamed, kindOf, lacksSize, withLaunch, withNamedArguments } from "../plan/index.ts";
+import type { Stray } from "./trial.ts";
+
+export interface FitSubject {
+  /** As the user has it. */
+  given: Setup;
+  kernels: Kernel[];
+  usages?: Record<string, Usage>;
+  device: Device;
+}
+
+/** Tells what clplay has proposed from what the user has set. */
+export class Guesses {
+  private readonly launches: Launch[];
+  private readonly ownLaunches: number;
+
+  constructor(readonly subject: FitSubject) {
+    const { given, kernels } = subject;
+    const setup = kernels.length > 0 ? withLaunch(given, kernels, true) : given;
+    this.launches = allLaunches(setup).map((launch) => withNamedArguments(launch, kernels));
+    this.ownLaunches = setup.launches.length;
+  }
+
+  /** The parameters of the run's own launches whose value or size is a guess. */
+  get names(): string[] {
+    const names = this.launches.slice(0, this.ownLaunches).flatMap(({ args }, launch) =>
+      this.parametersOf(launch).flatMap(({ name }) => {
+        const own = args?.find((argument) => argument.name === name);
+        const buffer = own ? own.buffer : name;
+        return typeof buffer === "string" && this.isSizeOpen(buffer) ? name : [];
+      }),
+    );
+    return [...new Set(names)];
+  }
+
+  parametersOf(launch: number) {
+    return kernelNamed(this.subject.kernels, this.launches[launch]?.kernel ?? "")?.parameters ?? [];
+  }
+
+  usageOf(launch: number): Usage {
+    return entryOf(this.subject.usages, this.launches[launch]?.kernel) ?? noUsage();
+  }
+
+  isOpen(launch: number, name: string): boolean {
+    return !this.launches[launch]?.args?.some((argument) => argument.name === name);
+  }
+
+  /** A reference's open values are those of the launch that it checks. */
+  isValueOpen(launch: number, name: string): boolean {
+    const parameter = this.parametersOf(launch).find((other) => other.name === name);
+    return launch < this.ownLaunches && !!parameter && kindOf(parameter) === "value" && this.isOpen(launch, name);
+  }
+
+  isSizeOpen(buffer: string): boolean {
+    return lacksSize(entryOf(this.subject.given.buffers, buffer) ?? {});
+  }
+
+  isContentOpen(buffer: string): boolean {
+    const spec = entryOf(this.subject.given.buffers, buffer);
+    return !spec || (spec.propose === true && !spec.init);
+  }
+
+  usesAt({ launch, at }: Stray) {
+    return this.usageOf(launch).uses.filter((use) => use.at === at);
+  }
+
+  /** The guesses that an access's index is worked out from, or that say how far it goes. */
+  behind(stray: Stray, setup: Setup): string[] {
+    const { launch, overrun } = stray;
+    const uses = this.usesAt(stray);
+    const counters = uses.flatMap(({ index }) => index.flatMap(({ names }) => names.filter(isCounter)));
+    const isPastEnd = overrun?.needs.every((size) => size > 0);
+    const limits = isPastEnd ? counters.flatMap((counter) => this.usageOf(launch).limits[counter]?.flat() ?? []) : [];
+    const sources = [...uses.flatMap(({ from }) => from), ...limits.flatMap(({ names }) => names.filter(isParameter))];
+    const isGuess = (name: string) => {
+      const buffer = bufferOf(setup, launch, name);
+      return buffer === undefined ? this.isValueOpen(launch, name) : this.isContentOpen(buffer);
+    };
+    const buffer = isPastEnd ? bufferOf(setup, launch, overrun?.object) : undefined;
+    return [
+      ...sources.filter(isGuess),
+      ...(buffer !== undefined && this.isSizeOpen(buffer) ? [`the size of ${buffer}`] : []),
+      ...(isPastEnd && counters.length > 0 && !this.launches[launch]?.global ? ["the global size"] : []),
+    ];
+  }
+}
+
+export const argumentOf = (setup: Setup, launch: number, name?: string) =>
+  allLaunches(setup)[launch]?.args?.find((argument) => argument.name === name);
+
+export const bufferOf = (setup: Setup, launch: number, name?: string) =>
+  argumentOf(setup, launch, name)?.buffer ?? undefined;

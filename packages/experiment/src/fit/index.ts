@@ -1,0 +1,4 @@
+export { Fitting, MOST_FITTING_RUNS } from "./fitting.ts";
+export { type FitSubject, Guesses } from "./guesses.ts";
+export type { Look, Stray } from "./trial.ts";
+export { doubtOf, skippedMost } from "./wording.ts";
