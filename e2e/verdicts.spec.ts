@@ -90,3 +90,20 @@ test("runs one plan on devices with different limits", async ({ tab, sandbox }) 
     /the reference.*llvmpipe.*Passed.*Agrees/,
   );
 });
+
+test("says what fitting changed, and dims the lines that no work-item reached until the text changes", async ({
+  playground,
+  page,
+}) => {
+  const source = `kernel void k(global const float *x, global float *y, int n) {
+int i = get_global_id(0);
+if (i >= n)
+return;
+y[i] = x[i + 1]; }`;
+  await playground.setSource(source);
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText(/x was grown to 1,025/, { timeout: 60_000 });
+  await expect(page.locator(".unreached")).toHaveText(["return", ";"]);
+  await playground.setSource(`${source} `);
+  await expect(page.locator(".unreached")).toHaveCount(0);
+});

@@ -13,17 +13,19 @@ export const smallKernel = () =>
 
 export const withEdit = (source: string) => `${source}\nkernel void edit(global int *out) { *out = ${fresh()}; }\n`;
 
-/** darktable's kernels, from its Debian package. They are real sources that clplay was not written around. */
-export function darktable() {
-  const unpacked = join(root, ".cache/darktable");
-  const folder = join(unpacked, "usr/share/darktable/kernels");
-  if (!existsSync(folder)) {
-    mkdirSync(unpacked, { recursive: true });
-    execFileSync("sh", ["-c", "apt-get download darktable && dpkg -x darktable_*.deb ."], {
-      cwd: unpacked,
-      stdio: "ignore",
-    });
+/** A folder of a Debian package. */
+export function unpacked(name: string, path: string): string {
+  const cwd = join(root, ".cache", name);
+  if (!existsSync(join(cwd, path))) {
+    mkdirSync(cwd, { recursive: true });
+    execFileSync("sh", ["-c", `apt-get download ${name} && dpkg -x ${name}_*.deb .`], { cwd, stdio: "ignore" });
   }
+  return join(cwd, path);
+}
+
+/** darktable's kernels. They are real sources that clplay was not written around. */
+export function darktable() {
+  const folder = unpacked("darktable", "usr/share/darktable/kernels");
   const files = readdirSync(folder)
     .filter((name) => name.endsWith(".cl"))
     .map((name) => join(folder, name));

@@ -12,6 +12,7 @@ import { editing, typing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
 import { page } from "./suites/page.ts";
+import { proposalsTrial } from "./suites/proposals.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
 import { tuning } from "./suites/tuning.ts";
 import { oclgrind, watching } from "./suites/watching.ts";
@@ -38,7 +39,7 @@ const { values, positionals } = parseArgs({
   options: { platform: { type: "string", default: POCL } },
 });
 /** These take many minutes, and run only when named. */
-const trials: typeof suites = { oclgrind, darktable: darktableTrial };
+const trials: typeof suites = { oclgrind, darktable: darktableTrial, proposals: proposalsTrial };
 const known = { ...suites, ...trials };
 const unknown = positionals.find((name) => !(name in known));
 if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(known).join(", ")}.`);

@@ -11,6 +11,8 @@ export interface WatchJob extends PlanJob {
   budgetMs: number;
   /** Where the outputs are left, if they are wanted. */
   folder?: string;
+  /** Whether to tell `isIdle`. */
+  looksForChange?: boolean;
 }
 
 export interface WatchedLaunch extends Geometry {
@@ -27,6 +29,8 @@ export interface Watch {
   /** The plan's launches, and then those of its references. */
   launches: WatchedLaunch[];
   steps: { watched: number; all: number };
+  /** Whether all of the plan was watched, and left its buffers as they were or with NaNs alone. */
+  isIdle: boolean;
   /** The size of all buffers. */
   bytes: number;
   /** The files of the writable buffers, where all of the plan was watched. */

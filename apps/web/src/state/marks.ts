@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@clplay/protocol";
+import type { Coverage, Diagnostic } from "@clplay/protocol";
 import type { Builds } from "./builds.ts";
 import type { Drafts } from "./drafts/current.ts";
 import type { Messages } from "./messages.ts";
@@ -12,6 +12,8 @@ interface MarksState {
   /** The compiler's diagnostics, and the places that a run of the same text found. */
   diagnostics: Diagnostic[];
   isProvisional: boolean;
+  /** What the shown run reached, while the text is the one that it ran. */
+  coverage?: Coverage;
   /** The place that the editor is to go to once it shows that file. */
   wanted?: Place;
 }
@@ -31,12 +33,17 @@ export function createMarks({ messages, drafts, program, builds, runs }: Needs) 
   let last: unknown[] = [];
   function update(): void {
     const { problems } = builds.get();
-    const { findings } = runs.get();
+    const { findings, shown, running } = runs.get();
     const found =
       findings?.revision === program.revision() && findings.diagnostics.length > 0 ? findings.diagnostics : undefined;
-    if (problems === last[0] && found === last[1]) return;
-    last = [problems, found];
-    slice.set({ diagnostics: [...problems.diagnostics, ...(found ?? [])], isProvisional: problems.isProvisional });
+    const coverage = !running && shown?.revision === program.revision() ? shown.result.coverage : undefined;
+    if (problems === last[0] && found === last[1] && coverage === last[2]) return;
+    last = [problems, found, coverage];
+    slice.set({
+      diagnostics: [...problems.diagnostics, ...(found ?? [])],
+      isProvisional: problems.isProvisional,
+      coverage,
+    });
   }
   for (const source of [builds, runs, program]) source.subscribe(update);
 

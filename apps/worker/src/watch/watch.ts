@@ -56,6 +56,15 @@ function saveOutputs(loaded: LoadedPlan, folder: string): Watch["outputs"] {
     });
 }
 
+const hasNewValues = (loaded: LoadedPlan) =>
+  loaded.plan.buffers.some((buffer) => {
+    if (!buffer.writable) return false;
+    const memory = loaded.memoryOf(buffer);
+    const changes = memory.changeFinder();
+    memory.download((elements, first) => changes.add(elements, first));
+    return changes.change === "values";
+  });
+
 export function watch(job: WatchJob, context: JobContext): Watch {
   return withLoadedPlan(job, context, (loaded, setup) => {
     const { build, program } = programFor(job.watched);
@@ -70,6 +79,8 @@ export function watch(job: WatchJob, context: JobContext): Watch {
       const budgetMs = job.budgetMs / (1 + plan.references.size);
       const steps = watchSteps(watcher, loaded, plan.launches, 0, budgetMs);
       const outputs = job.folder && steps === plan.steps ? saveOutputs(loaded, job.folder) : undefined;
+      const mayChange = job.looksForChange === true && plan.buffers.some(({ writable }) => writable);
+      const isIdle = mayChange && steps === plan.steps && !hasNewValues(loaded);
       let index = plan.launches.length;
       for (const launches of plan.references.values()) {
         watchSteps(watcher, loaded, launches, index, budgetMs);
@@ -86,6 +97,7 @@ export function watch(job: WatchJob, context: JobContext): Watch {
         steps: { watched: steps, all: plan.steps },
         bytes: totalBytes(plan.buffers),
         outputs,
+        isIdle,
       };
     } finally {
       watcher.release();

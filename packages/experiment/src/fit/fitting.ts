@@ -1,8 +1,9 @@
 import type { Diagnostic, Setup } from "@clplay/protocol";
 import { growthFor } from "./growth.ts";
 import type { Guesses } from "./guesses.ts";
+import { mendsOfIdling } from "./inputs.ts";
 import { mendsOfSkipping, mendsOfStrays } from "./mending.ts";
-import { type Change, type Look, shareReached } from "./trial.ts";
+import { type Change, type Look, shareReached, workOf } from "./trial.ts";
 import { doubtOf } from "./wording.ts";
 
 export const MOST_FITTING_RUNS = 5;
@@ -15,7 +16,7 @@ interface Trial<Seen> {
 /** Staying within bounds by doing next to nothing is no fit. */
 function isBetter({ look }: Trial<Look>, { look: other }: Trial<Look>): boolean {
   if (!look.reach || !other.reach) return look.strays.length < other.strays.length;
-  if (look.strays.length === other.strays.length) return shareReached(look) > shareReached(other);
+  if (look.strays.length === other.strays.length) return workOf(look) > workOf(other);
   return look.strays.length < other.strays.length && 2 * shareReached(look) >= shareReached(other);
 }
 
@@ -42,9 +43,12 @@ export class Fitting<Seen extends Look> {
     const grown = growths.flatMap((change) => change ?? []);
     const stuck = look.strays.filter((_, at) => !growths[at]);
     const mends =
-      look.strays.length === 0 && shareReached(look) < 0.5
-        ? mendsOfSkipping(look, guesses)
-        : mendsOfStrays(stuck, look, guesses);
+      look.strays.length > 0 || guesses.areReliedOn
+        ? mendsOfStrays(stuck, look, guesses)
+        : [
+            ...(shareReached(look) < 0.5 ? mendsOfSkipping(look, guesses) : []),
+            ...(look.isIdle ? mendsOfIdling(look, guesses) : []),
+          ];
     // What is out of reach now may be near once a value is mended, so growing waits for that.
     for (const changes of [...mends, grown]) {
       const setup = changes.reduce((changed, { apply }) => apply(changed), look.setup);
@@ -73,6 +77,6 @@ export class Fitting<Seen extends Look> {
     const { look } = trial;
     const left = look.strays.filter((stray) => !growthFor(stray, look, this.guesses)).length;
     const [share, before] = [shareReached(look), shareReached(this.base.look)];
-    return left === stuck ? stuck === 0 && share > before : left < stuck && 2 * share >= before;
+    return left === stuck ? stuck === 0 && workOf(look) > workOf(this.base.look) : left < stuck && 2 * share >= before;
   }
 }

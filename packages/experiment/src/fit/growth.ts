@@ -1,6 +1,5 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
-import { isCounter, isParameter } from "@clplay/source/usage";
 import { product } from "../data/index.ts";
 import { isSize, roleByName } from "../plan/roles.ts";
 import { withArgument, withBuffer } from "./changes.ts";
@@ -17,10 +16,8 @@ const shown = (sizes: number[]) => sizes.map((size) => size.toLocaleString("en")
 
 /** Whether the kernel goes past a size that it was told, and does not just use a table of its own length. */
 function isPastToldSize(stray: Stray, guesses: Guesses, isClose: boolean): boolean {
-  const names = guesses.usesAt(stray).flatMap(({ index }) => index.flatMap((term) => term.names));
   const sources = guesses.usesAt(stray).flatMap(({ from }) => from);
-  const isOfSize = [...names.filter(isParameter), ...sources].some((name) => isSize(roleByName(name)));
-  return isClose || isOfSize || names.some(isCounter);
+  return isClose || sources.some((name) => isSize(roleByName(name))) || guesses.countersAt(stray).length > 0;
 }
 
 function grown({ place }: Stray, name: string, from: string, to: string, isWarning: boolean): Diagnostic {
@@ -36,18 +33,28 @@ export function growthFor(stray: Stray, look: Look, guesses: Guesses): Change | 
   if (!overrun || !argument || overrun.needs.some((size) => size < 1)) return undefined;
   const { object: name, has, needs } = overrun;
   const { device } = guesses.subject;
-  const [[bytes = 1], [needed = 1]] = [has, needs];
-  const key = `${launch} ${stray.at} ${name}`;
+  const [[bytes = 1], [own = 1]] = [has, needs];
+  const isConstant = guesses.parametersOf(launch).some((other) => other.name === name && other.space === "constant");
+  const ofBuffer = isConstant ? device.maxConstantBytes : device.maxAllocationBytes;
+  const room = Math.min(
+    argument.localBytes === undefined ? ofBuffer : device.localMemoryBytes,
+    Math.max(MOST_BYTES, MOST_FACTOR * bytes),
+  );
+  if (own > room) return undefined;
+  const peers = look.strays.filter((other) => other.launch === launch && other.overrun?.object === name);
+  const needed = Math.max(...peers.map((other) => other.overrun?.needs[0] ?? 0).filter((size) => size <= room));
+  const isClose = own < 2 * bytes;
+  const key = `${stray.place.file}:${stray.place.line} ${name}`;
 
   if (argument.localBytes !== undefined) {
-    if (!guesses.isOpen(launch, name) || needed > device.localMemoryBytes) return undefined;
+    if (!guesses.isOpen(launch, name)) return undefined;
     // It goes on following the local size.
     const factor = Math.ceil(needed / bytes);
     const localBytes = `${argument.localBytes} * ${factor}`;
     return {
       key,
       apply: (setup) => withArgument(setup, { name, localBytes }, (at) => at === launch),
-      told: grown(stray, name, `${shown(has)} bytes`, shown([bytes * factor]), needed < 2 * bytes),
+      told: grown(stray, name, `${shown(has)} bytes`, shown([bytes * factor]), isClose),
     };
   }
 
@@ -57,8 +64,8 @@ export function growthFor(stray: Stray, look: Look, guesses: Guesses): Change | 
   if (spec.image) {
     // Only the first pixel outside is known.
     const shape = (spec.shape ?? []).map((size, at) => {
-      const [own, wanted = 0] = [Number(size), needs[at]];
-      return wanted > own ? Math.max(wanted, 2 * own) : own;
+      const wanted = Math.max(...peers.map((other) => other.overrun?.needs[at] ?? 0));
+      return wanted > Number(size) ? Math.max(wanted, 2 * Number(size)) : Number(size);
     });
     if (shape.some((size, at) => size > Math.max(LONGEST_SIDE, has[at] ?? 0))) return undefined;
     return {
@@ -68,14 +75,8 @@ export function growthFor(stray: Stray, look: Look, guesses: Guesses): Change | 
     };
   }
 
-  const isConstant = guesses.parametersOf(launch).some((other) => other.name === name && other.space === "constant");
-  const room = Math.min(
-    isConstant ? device.maxConstantBytes : device.maxAllocationBytes,
-    Math.max(MOST_BYTES, MOST_FACTOR * bytes),
-  );
-  if (needed > room || argument.offset) return undefined;
+  if (argument.offset) return undefined;
   const old = Number(spec.count ?? product((spec.shape ?? []).map(Number)));
-  const isClose = needed < 2 * bytes;
   const count = Math.ceil((old * Math.min(room, look.isPartial && !isClose ? 2 * needed : needed)) / bytes);
   return {
     key,

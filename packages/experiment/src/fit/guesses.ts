@@ -36,6 +36,11 @@ export class Guesses {
     return [...new Set(names)];
   }
 
+  /** Expected values were worked out for the guesses as they are. */
+  get areReliedOn(): boolean {
+    return Object.values(this.subject.given.buffers).some(({ expect }) => expect?.values ?? expect?.file);
+  }
+
   parametersOf(launch: number) {
     return kernelNamed(this.subject.kernels, this.launches[launch]?.kernel ?? "")?.parameters ?? [];
   }
@@ -67,14 +72,23 @@ export class Guesses {
     return this.usageOf(launch).uses.filter((use) => use.at === at);
   }
 
+  /** The parameters that say how far the ids and counters in an access's index go. */
+  limitsAt(stray: Stray): string[] {
+    const { limits } = this.usageOf(stray.launch);
+    const terms = this.countersAt(stray).flatMap((counter) => limits[counter]?.flat() ?? []);
+    return terms.flatMap(({ names }) => names.filter(isParameter));
+  }
+
+  countersAt(stray: Stray): string[] {
+    return this.usesAt(stray).flatMap(({ index }) => index.flatMap(({ names }) => names.filter(isCounter)));
+  }
+
   /** The guesses that an access's index is worked out from, or that say how far it goes. */
   behind(stray: Stray, setup: Setup): string[] {
     const { launch, overrun } = stray;
-    const uses = this.usesAt(stray);
-    const counters = uses.flatMap(({ index }) => index.flatMap(({ names }) => names.filter(isCounter)));
     const isPastEnd = overrun?.needs.every((size) => size > 0);
-    const limits = isPastEnd ? counters.flatMap((counter) => this.usageOf(launch).limits[counter]?.flat() ?? []) : [];
-    const sources = [...uses.flatMap(({ from }) => from), ...limits.flatMap(({ names }) => names.filter(isParameter))];
+    const limits = isPastEnd || !overrun ? this.limitsAt(stray) : [];
+    const sources = [...this.usesAt(stray).flatMap(({ from }) => from), ...limits];
     const isGuess = (name: string) => {
       const buffer = bufferOf(setup, launch, name);
       return buffer === undefined ? this.isValueOpen(launch, name) : this.isContentOpen(buffer);
@@ -83,7 +97,7 @@ export class Guesses {
     return [
       ...sources.filter(isGuess),
       ...(buffer !== undefined && this.isSizeOpen(buffer) ? [`the size of ${buffer}`] : []),
-      ...(isPastEnd && counters.length > 0 && !this.launches[launch]?.global ? ["the global size"] : []),
+      ...(isPastEnd && this.countersAt(stray).length > 0 && !this.launches[launch]?.global ? ["the global size"] : []),
     ];
   }
 }

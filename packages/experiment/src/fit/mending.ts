@@ -80,6 +80,7 @@ export function mendsOfStrays(strays: Stray[], { setup }: Look, guesses: Guesses
     });
     return [
       inputs,
+      set(guesses.limitsAt(stray), ({ value, isWhole }) => (isWhole && value > 2 ? Math.ceil(value / 2) : value)),
       set(guards, ({ value, isWhole }) => (isWhole ? Math.max(BORDER, 2 * value) : value)),
       set(sources, ({ value, isWhole }) => (isWhole ? Number(value === 0) : value / 4)),
       set(sources, ({ value, isWhole }) => (isWhole ? BORDER / 2 : 4 * value)),

@@ -16,6 +16,8 @@ export interface Look {
   setup: Setup;
   strays: Stray[];
   reach?: Reach;
+  /** Whether no buffer got a new value that is a number. */
+  isIdle: boolean;
   /** Whether work-groups or laps of loops were left out, which may go further than those that were seen. */
   isPartial: boolean;
 }
@@ -29,3 +31,6 @@ export interface Change {
 
 export const shareReached = ({ reach }: Look) =>
   reach ? reach.reached.length / (reach.reached.length + reach.unreached.length) : 1;
+
+/** For runs that are alike in their faults. Changing an output comes first. */
+export const workOf = (look: Look) => Number(!look.isIdle) + shareReached(look);

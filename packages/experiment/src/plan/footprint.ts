@@ -25,7 +25,7 @@ function lengthOf({ index, from }: Use, extent: Extent): number {
   const shift = extent.valueOfSum(index.filter(({ names }) => names.length > 0 && names.every(isParameter))) ?? 0;
   const isByData = from.some((name) => usesOf(extent, name).length > 0);
   // As in `planes[2 * n + i]`.
-  return Math.max(plane * (1 + Math.max(0, Math.floor(shift / plane) || 0)), isByData ? TABLE : 1);
+  return Math.max(plane * (1 + Math.max(0, Math.floor(shift / Math.max(1, plane)))), isByData ? TABLE : 1);
 }
 
 /** Whether its elements end loops, as the starts of a sparse matrix's rows do. */

@@ -61,6 +61,12 @@ function pitchesOf(counter: string, { uses }: Usage): Sum[] {
 /** What each integer stands for, by its name and by what the kernel does with it, and what bounds each dimension. */
 export function rolesOf(integers: string[], dimensions: number, usage: Usage) {
   const roles = new Map(integers.map((name) => [name, roleByName(name)]));
+  // Beside a `width`, a `w` is something else, such as a window.
+  for (const name of ["w", "h"].filter((letter) => roles.has(letter)))
+    if (
+      integers.some((other) => other !== name && roles.get(other) === roles.get(name) && /^(width|height)$/.test(other))
+    )
+      roles.set(name, undefined);
   const isTaken = (role: Role) => [...roles.values()].includes(role);
   const limits = AXES.slice(0, dimensions).map((axis, at): Sum | undefined => {
     const id = idOf("global", at);

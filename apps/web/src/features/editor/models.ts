@@ -7,6 +7,8 @@ interface Entry {
   model: monaco.editor.ITextModel;
   /** The text that the model and the document last agreed on. */
   text: string;
+  /** The decorations of the lines that a run has not reached. */
+  dimmed: string[];
 }
 
 const SEVERITIES = {
@@ -45,8 +47,20 @@ export function createModels({ drafts, marks }: Store) {
   const nameOf = (model: monaco.editor.ITextModel) => [...entries].find(([, entry]) => entry.model === model)?.[0];
 
   /** One owner for both tiers, so that the driver's markers replace clangd's in a single step. */
-  function mark(name: string, { model }: Entry): void {
-    const { diagnostics, isProvisional } = marks.get();
+  function mark(name: string, entry: Entry): void {
+    const { model } = entry;
+    const { diagnostics, isProvisional, coverage } = marks.get();
+    const unreached = coverage?.unreachedLines.filter(
+      ({ file, line }) => file === name && line <= model.getLineCount(),
+    );
+    const hoverMessage = { value: `No ${coverage?.isSample ? "watched " : ""}work-item reached this line.` };
+    entry.dimmed = model.deltaDecorations(
+      entry.dimmed,
+      (unreached ?? []).map(({ line }) => ({
+        range: new monaco.Range(line, 1, line, model.getLineMaxColumn(line)),
+        options: { inlineClassName: "unreached", hoverMessage },
+      })),
+    );
     const own = diagnostics.filter(({ file, line }) => file === name && line !== undefined);
     monaco.editor.setModelMarkers(
       model,
@@ -59,7 +73,11 @@ export function createModels({ drafts, marks }: Store) {
     const text = drafts.current().document.files[name];
     if (typeof text !== "string" || entries.has(name)) return entries.get(name)?.model;
     const uri = monaco.Uri.from({ scheme: "clplay", authority: crypto.randomUUID(), path: `/${name}` });
-    const entry = { model: monaco.editor.createModel(text, isCSharpFile(name) ? "csharp" : OPENCL, uri), text };
+    const entry = {
+      model: monaco.editor.createModel(text, isCSharpFile(name) ? "csharp" : OPENCL, uri),
+      text,
+      dimmed: [],
+    };
     entries.set(name, entry);
     entry.model.onDidChangeContent(() => {
       const typed = entry.model.getValue();

@@ -35,14 +35,15 @@ const isOpen = ({ project, kernels }: Launchable) => leavesOpen(setupOf(project.
 /** Watches a run, and again with other guesses for as long as that may help. Half of the run's time is left to the run. */
 export async function fit(engine: Engine, built: Launchable, options: WatchOptions): Promise<Fit> {
   const deadline = performance.now() + 500 * (options.timeoutSeconds ?? limits.runSeconds);
-  const first = await watch(engine, built, options);
-  if (!("sighting" in first) || !isOpen(built)) return { built, outcome: first, diagnostics: [] };
+  const isFitting = isOpen(built);
+  const first = await watch(engine, built, { ...options, isFitting });
+  if (!("sighting" in first) || !isFitting) return { built, outcome: first, diagnostics: [] };
 
   async function again(setup: Setup) {
     const folder = options.folder && mkdtempSync(join(options.folder, "fit-"));
     const timeoutSeconds = Math.ceil((deadline - performance.now()) / 1000);
     if (timeoutSeconds <= 0) return undefined;
-    const watched = await watch(engine, withDocument(built, setup), { ...options, folder, timeoutSeconds });
+    const watched = await watch(engine, withDocument(built, setup), { ...options, folder, timeoutSeconds, isFitting });
     return "sighting" in watched ? { ...watched.look, watched } : undefined;
   }
   const fitting = new Fitting(guessesOf(built), { ...first.look, watched: first });

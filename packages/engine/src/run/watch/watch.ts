@@ -24,6 +24,8 @@ export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "finding
   timeoutSeconds?: number;
   /** Lines to put before the rewritten program. */
   prelude?: string;
+  /** Whether guesses will be changed if the kernels change nothing. */
+  isFitting?: boolean;
 }
 
 /** What the rewritten kernels reported, in the user's terms. */
@@ -105,6 +107,7 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
     watched: programJobOf(built, (options.prelude ?? "") + rewritten.text),
     layout,
     budgetMs,
+    looksForChange: options.isFitting,
     folder,
   };
   const jobOptions = {
@@ -148,7 +151,13 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   const isSample = sampleOf(sighting) !== undefined;
   const isSeen = launches.every(({ watchedGroups }) => watchedGroups > 0);
   const reach = isSeen ? reachOf(rewritten.program, record) : undefined;
-  const look = { setup: watch.setup, strays, reach, isPartial: isSample || (sighting.flags & FLAGS.cutShort) !== 0 };
+  const look = {
+    setup: watch.setup,
+    strays,
+    reach,
+    isIdle: watch.isIdle,
+    isPartial: isSample || (sighting.flags & FLAGS.cutShort) !== 0,
+  };
   const coverage = reach && coverageOf(reach, map, toUserPlace, isSample);
   return { sighting, watch, look, coverage, dependsOnOrder, synchronises };
 }
