@@ -17,7 +17,7 @@ import {
 import { CappedText } from "../capped-text.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
-import { isCrash } from "../pool/process.ts";
+import { isCrash, WorkerLost } from "../pool/process.ts";
 import { execute } from "./execute.ts";
 import { type Expectations, expectationsOf } from "./expectations.ts";
 import { Findings } from "./findings.ts";
@@ -91,7 +91,9 @@ async function attempt(engine: Engine, build: Launchable, options: ProgramOption
     const retryOn = findings && watchingLess(build.target, findings, [error, expected.error]);
     const judgement = together(found, ...own);
     const hasStrayed =
-      isFault(error) || judgement.checks.some(({ name, outcome }) => STRAYS.includes(name) && outcome === "failed");
+      isFault(error) ||
+      error instanceof WorkerLost ||
+      judgement.checks.some(({ name, outcome }) => STRAYS.includes(name) && outcome === "failed");
     const doubts = hasStrayed ? doubtOf(guesses, "The proposed arguments were not fitted.") : [];
     return {
       outcome: { ...outcome, output: output.text },
@@ -122,9 +124,7 @@ async function attempt(engine: Engine, build: Launchable, options: ProgramOption
     if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
     const hint = isFault(error) && !findings && !options.check ? CHECK_HINT : undefined;
     const message =
-      guesses.length > 0 && !findings
-        ? error.message.replace(/^The driver .* crashed/, "The run crashed")
-        : error.message;
+      guesses.length > 0 && !findings ? error.message.replace(/^The driver /, "The run on ") : error.message;
     const fault: Judgement = { diagnostics: [{ severity: "error", message, hint }] };
     // A plan that breaks a rule has stopped the references in the same way.
     return ended({}, error, fault, expected.error?.message === error.message ? {} : expected);

@@ -63,9 +63,9 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
     if (isUnsafe) return { outcome: { setup, coverage }, judgement: together(found, { diagnostics: [NOT_RUN] }) };
     const hasBadAccess = found.checks.some(({ name, outcome }) => name === "bounds" && outcome === "failed");
     const repeats = options.repeats ?? (options.check || hasBadAccess ? 0 : undefined);
-    const fitted = withDocument(build, setup ?? {});
-    const own = { ...options, repeats, hasBadAccess, touched };
-    const { outcome, judgement, execution } = await (setup ? runProgram : runUnwatched)(engine, fitted, own);
+    const isSeen = found.checks.some(({ name, outcome }) => name === "bounds" && outcome !== "skipped");
+    const own = { ...options, repeats, hasBadAccess, touched, guesses: isSeen ? [] : guessesOf(build).names };
+    const { outcome, judgement, execution } = await runProgram(engine, withDocument(build, setup ?? {}), own);
     return {
       outcome: { ...outcome, coverage },
       judgement: together(execution ? await conclude(execution) : found, judgement),

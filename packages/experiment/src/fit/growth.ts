@@ -75,9 +75,11 @@ export function growthFor(stray: Stray, look: Look, guesses: Guesses): Change | 
     };
   }
 
-  if (argument.offset) return undefined;
+  const skipped = Number(argument.offset ?? 0);
+  if (Number.isNaN(skipped)) return undefined;
   const old = Number(spec.count ?? product((spec.shape ?? []).map(Number)));
-  const count = Math.ceil((old * Math.min(room, look.isPartial && !isClose ? 2 * needed : needed)) / bytes);
+  const count =
+    skipped + Math.ceil(((old - skipped) * Math.min(room, look.isPartial && !isClose ? 2 * needed : needed)) / bytes);
   return {
     key,
     apply: (setup) =>

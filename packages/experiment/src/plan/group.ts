@@ -9,12 +9,13 @@ function impliedLength({ uses }: Usage, axis: number): number | undefined {
   const lengths = uses.flatMap(({ index, array, object }) => {
     const factorOf = (name: string) => index.find(({ names }) => names.join() === name)?.factor ?? 0;
     const step = factorOf(idOf("local", axis));
-    if (step <= 0) return [];
+    const followsGroup = index.some(({ names }) => names.some((name) => name.startsWith("@local_size")));
+    if (step <= 0 || followsGroup) return [];
     const outer = [idOf("group", axis), idOf("local", 0), idOf("local", 1), idOf("local", 2)]
       .map(factorOf)
       .filter((factor) => factor > step);
     if (outer.length > 0) return [Math.min(...outer) / step];
-    if (!array?.isLocal || index.some(({ names }) => names.some((name) => name.startsWith("@local_size")))) return [];
+    if (!array?.isLocal) return [];
     const hasBorder = uses.some((use) => use.object === object && use.index.some(({ names }) => names.length === 0));
     // An odd length has a column of padding.
     return [hasBorder ? powerOfTwoBelow(array.length / step) : (array.length - (array.length % 2)) / step];
