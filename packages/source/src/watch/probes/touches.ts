@@ -8,14 +8,14 @@ import { SPARE_WORD } from "../record.ts";
 const LONGEST = 128;
 
 const runtime = (grain: number) => `
-CLW_COLD void clw_touch_long(__global uchar *cell, ulong bytes) {
+CLW_COLD void clw_tally_long(__global uchar *cell, ulong bytes) {
   for (ulong done = 0; done < bytes; done += ${LONGEST}) cell[done / ${grain}] = min(bytes - done, ${LONGEST}UL);
 }
 
-CLW int clw_touch(CLW_STATE, CLW_OBJECT object, ulong at, ulong bytes) {
+CLW int clw_tally(CLW_STATE, CLW_OBJECT object, ulong at, ulong bytes) {
   ulong place = object->touches ? (object->touches + at - object->base) / ${grain} : ${4 * SPARE_WORD};
   __global uchar *cell = (__global uchar *)clw->record + place;
-  if (bytes > ${LONGEST}) { if (object->touches) clw_touch_long(cell, bytes); }
+  if (bytes > ${LONGEST}) { if (object->touches) clw_tally_long(cell, bytes); }
   else if (bytes && *cell < bytes) *cell = bytes;
   return 1;
 }`;
@@ -27,6 +27,6 @@ export const touches = (program: WatchedProgram): Probe => ({
   guard({ type, at, bytes, object, variable }) {
     if (variable || type.space === "local" || type.space === "private") return undefined;
     program.touchGrain = Math.min(program.touchGrain, type.kind === "number" ? bytesOfNumber(type) : grainOf(type));
-    return `clw_touch(clw, &${object}, (ulong)${at}, ${bytes})`;
+    return `clw_tally(clw, &${object}, (ulong)${at}, ${bytes})`;
   },
 });
