@@ -57,7 +57,17 @@ test("a check stays when its reference kernel is gone, so that the run cannot pa
 
 test("a launch follows a renamed kernel or parameter, and no other change", () => {
   const named = (...names) => names.map((name) => ({ ...K, name }));
-  const after = (kernels, before = [K]) => followingRenames(before, kernels)(launch);
+  const builtFrom = (kernels, body = "x[0] = a;") => ({
+    kernels,
+    source: kernels
+      .map(
+        ({ name, parameters }) => `// ${name}\nkernel void ${name}(${parameters.map((one) => one.name)}) { ${body} }`,
+      )
+      .join("\n"),
+  });
+  const after = (kernels, before = [K], body = undefined) =>
+    followingRenames(builtFrom(before), builtFrom(kernels, body))(launch);
+  expect(after(named("pasted"), [K], "x[0] = a * a;")).toBe(launch);
   expect(after(named("other", "j"), named("k", "other")).kernel).toBe("j");
   expect(after(named("ref2", "k2"), named("ref", "k")).kernel).toBe("k2");
   expect(after([kernelOf("k", "global float* y, float a")]).args).toEqual([{ name: "y", buffer: "x" }, launch.args[1]]);

@@ -11,6 +11,8 @@ const kernel = (name, ...more) => ({
   name,
   parameters: [pointer("in"), pointer("out"), { name: "n", type: "uint", space: "private" }, ...more],
 });
+const sourceOf = (kernels) =>
+  kernels.map(({ name, parameters }) => `kernel void ${name}(${parameters.length}) {}`).join("\n");
 const [IN, OUT] = ["in", "out"].map((name) => ({ name, buffer: name }));
 const CSV = { kind: "file", file: "a.csv" };
 const DATA = { base64: btoa("1,2,3") };
@@ -18,7 +20,12 @@ const DATA = { base64: btoa("1,2,3") };
 async function pageWith(...kernels) {
   let link = "";
   const page = await openPage({}, { address: () => new URL("http://localhost"), copy: async (text) => (link = text) });
-  await page.agent.last("build").answer(built({ kernels }));
+  async function rebuild(...others) {
+    await page.type(sourceOf(others));
+    page.builds.build();
+    await page.agent.last("build").answer(built({ kernels: others }));
+  }
+  await rebuild(...kernels);
   const editor = () => new SetupEditor(page.drafts, page.builds.get().kernels);
   const kept = () => keptSettings(page.drafts, page.builds.get().kernels);
   return {
@@ -34,11 +41,7 @@ async function pageWith(...kernels) {
       page.drafts.edit({ files: { ...page.drafts.document().files, "a.csv": DATA } });
       editor().setBuffer(at, IN, { init: CSV });
     },
-    async rebuild(...others) {
-      await page.type(`${page.drafts.document().files["k.cl"]}.`);
-      page.builds.build();
-      await page.agent.last("build").answer(built({ kernels: others }));
-    },
+    rebuild,
     async shared() {
       await page.sharing.share();
       return decodeLink(link);
@@ -112,7 +115,7 @@ test("settings and their history follow a renamed kernel and a renamed reference
   editor().setBuffer(0, OUT, { expect: { reference: [{ kernel: "ref" }] } });
   editor().setArgument(0, "n", { value: 5 });
   await rebuild(kernel("k"), kernel("slow"));
-  await type("renamed");
+  await type(sourceOf([kernel("fast"), kernel("slow")]));
   runs.run();
   await settle();
   await agent.last("build").answer(built({ kernels: [kernel("fast"), kernel("slow")] }));

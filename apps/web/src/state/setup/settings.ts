@@ -1,5 +1,5 @@
-import { followingRenames, hiddenFiles, withEachLaunch } from "@clplay/experiment/plan";
-import type { ClDocument, Kernel, Launch, Setup } from "@clplay/protocol";
+import { type BuiltKernels, followingRenames, hiddenFiles, withEachLaunch } from "@clplay/experiment/plan";
+import { type ClDocument, type Kernel, type Launch, type Setup, textFilesOf } from "@clplay/protocol";
 import type { Builds } from "../builds.ts";
 import type { Drafts } from "../drafts/current.ts";
 import type { Draft } from "../drafts/draft.ts";
@@ -53,7 +53,9 @@ export function createSettings({ drafts, builds }: { drafts: Drafts; builds: Bui
   const slice = createSlice({ past: [] as Snapshot[], future: [] as Snapshot[] });
   const clear = () => slice.set({ past: [], future: [] });
   /** Those of the main file's last good build. */
-  let known: Kernel[] = [];
+  let known: BuiltKernels | undefined;
+  /** The files of the build that is under way. The user may have typed on since. */
+  let building: ClDocument["files"] = {};
   let isRestoring = false;
 
   function restore({ settings, shelf, data }: Snapshot): void {
@@ -77,7 +79,7 @@ export function createSettings({ drafts, builds }: { drafts: Drafts; builds: Bui
 
   drafts.subscribe(({ draft }, { draft: before }) => {
     if (draft.id !== before.id || draft.document.main !== before.document.main) {
-      known = [];
+      known = undefined;
       return clear();
     }
     const old = partsOf(before);
@@ -85,8 +87,7 @@ export function createSettings({ drafts, builds }: { drafts: Drafts; builds: Bui
     slice.set({ past: [snapshotOf(before), ...slice.get().past].slice(0, KEPT_EDITS), future: [] });
   });
 
-  function followRenames(kernels: Kernel[]): void {
-    const follow = followingRenames(known, kernels);
+  function followRenames(follow: (launch: Launch) => Launch): void {
     let hasFollowed = false;
     const noting = (launch: Launch) => {
       const followed = follow(launch);
@@ -113,11 +114,13 @@ export function createSettings({ drafts, builds }: { drafts: Drafts; builds: Bui
     clear();
   }
 
-  builds.subscribe(({ kernels }, before) => {
+  builds.subscribe(({ kernels, attempt }, before) => {
+    if (attempt !== before.attempt && attempt?.state === "building") building = drafts.document().files;
     if (kernels === before.kernels || kernels.length === 0) return;
-    followRenames(kernels);
+    const built = { kernels, source: Object.values(textFilesOf({ files: building })).join("\n") };
+    if (known) followRenames(followingRenames(known, built));
     followProgram(kernels);
-    known = kernels;
+    known = built;
   });
 
   return { ...slice, undo: () => travel("past", "future"), redo: () => travel("future", "past") };
