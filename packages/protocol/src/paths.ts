@@ -19,6 +19,13 @@ export function normalize(path: string): string {
 export const resolve = (folder: string, path: string) =>
   normalize(isAbsolute(path) || folder === "" ? path : `${folder}/${path}`);
 
+/** The way from a folder to a path, both normalised and from the same root. */
+export function relative(folder: string, path: string): string {
+  const [from, to] = [folder.split("/").filter(Boolean), path.split("/").filter(Boolean)];
+  const shared = [...from, ""].findIndex((part, at) => part !== to[at]);
+  return [...from.slice(shared).map(() => ".."), ...to.slice(shared)].join("/");
+}
+
 export const folderOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf("/"), rootOf(path).length));
 
 export const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);

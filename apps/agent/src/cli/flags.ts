@@ -38,12 +38,14 @@ export interface SourceFlags {
   options?: string;
   define?: string[];
   include?: string[];
+  prelude?: string[];
 }
 export const withSource = (command: Command) =>
   command
     .option("--options <text>", "build options, in place of the document's")
     .option("-D, --define <name=value>", "define a macro", repeated)
-    .option("-I, --include <folder>", "search a folder for headers", repeated);
+    .option("-I, --include <folder>", "search a folder for headers", repeated)
+    .option("--prelude <file>", "a file that goes before the source, in place of the document's", repeated);
 
 export interface ProgramFlags extends DeviceFlags, SourceFlags {
   timeout?: number;

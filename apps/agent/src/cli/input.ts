@@ -1,5 +1,5 @@
 import type { Project } from "@clplay/engine/project/includes";
-import { type DiskProject, loadProject, type Warn } from "@clplay/engine/project/load";
+import { type DiskProject, loadProject, type Warn, withPrelude } from "@clplay/engine/project/load";
 import { absolutePath, statOf, withSlashes } from "@clplay/jobs/disk";
 import {
   badInput,
@@ -51,6 +51,12 @@ export function includeFoldersOf({ options = "", include = [] }: SourceFlags): s
   return [...parseOptions(options).includeFolders, ...include].map((folder) => absolutePath(folder));
 }
 
+export const preludeOf = ({ prelude = [] }: SourceFlags) => prelude.map((file) => absolutePath(file));
+
+/** For a document that has no folder on disk. */
+export const withPreludeOf = (document: ClDocument, flags: SourceFlags) =>
+  withPrelude({ document }, absolutePath("."), preludeOf(flags)).document;
+
 export function withOverrides(document: ClDocument, { options, define }: SourceFlags): ClDocument {
   const parsed = parseOptions(options ?? "");
   return {
@@ -70,11 +76,12 @@ export async function readInput(
 ): Promise<Input> {
   const includeFolders = includeFoldersOf(flags);
   if (argument !== "-" && !isLinkArgument(argument)) {
-    const project = loadProject(argument, includeFolders, onUnreadable);
+    const project = loadProject(argument, includeFolders, onUnreadable, preludeOf(flags));
     const given = withSlashes(argument);
     const folder = statOf(argument)?.isDirectory() ? given : folderOf(given);
     const userName = (file: string) => {
       const real = project.paths.get(file);
+      if (real && real !== resolve(project.root, file) && project.document.prelude?.includes(file)) return real;
       // A text that exists only inside a document has no path.
       if (project.documentFile && Object.hasOwn(project.document.files, file) && real !== resolve(project.root, file))
         return file;
@@ -91,7 +98,12 @@ export async function readInput(
     );
   const root = fromLink ? undefined : absolutePath(".");
   return {
-    project: { document: withOverrides(document, flags), root, includeFolders, isTrusted: !fromLink || flags.trust },
+    project: {
+      document: withOverrides(withPreludeOf(document, flags), flags),
+      root,
+      includeFolders,
+      isTrusted: !fromLink || flags.trust,
+    },
     label: document.main,
     userName: (file) => file,
   };

@@ -18,12 +18,12 @@ export class Openings extends EventEmitter<{ opened: [Pick<Opening, "id" | "name
   }
 
   add(
-    { path, includeFolders = [], document, fromLink = false, overrides }: OpenRequest,
+    { path, includeFolders = [], prelude, document, fromLink = false, overrides }: OpenRequest,
     warn?: Warn,
   ): string | undefined {
     if (path === undefined)
       return document && this.announce(document.main, () => ({ name: document.main, document, fromLink, overrides }));
-    const workspace = new Workspace(path, includeFolders, warn, this.findWorkspace(workspaceId(path)));
+    const workspace = new Workspace(path, includeFolders, warn, this.findWorkspace(workspaceId(path)), prelude);
     this.workspaces.set(workspace.id, workspace);
     return this.announce(workspace.name, () => ({ ...workspace.open(), overrides }));
   }

@@ -36,10 +36,11 @@ export class Workspace {
     warn?: Warn,
     /** The workspace that this one replaces. Tabs that watch it must still hear of new headers. */
     earlier?: Workspace,
+    private readonly prelude?: string[],
   ) {
     this.headers = earlier?.headers ?? { paths: [], watchers: new Set() };
     this.id = workspaceId(path);
-    this.project = loadProject(path, includeFolders, warn);
+    this.project = this.load(warn);
     this.open(this.project);
   }
 
@@ -48,7 +49,7 @@ export class Workspace {
   }
 
   /** Reads it from disk. */
-  open(project = loadProject(this.path, this.includeFolders)): Omit<Opening, "id"> {
+  open(project = this.load()): Omit<Opening, "id"> {
     const document = embedded(project);
     Object.assign(document.files, this.admit(project));
     this.project = project;
@@ -116,13 +117,17 @@ export class Workspace {
     try {
       if (isFolder || isCSharpFile(this.path))
         found.folders = walkFolder(root, () => false).folders.map((folder) => resolve(root, folder));
-      const project = loadProject(this.path, this.includeFolders);
+      const project = this.load();
       this.admit(project);
       found.paths = project.paths;
     } catch {
       // It is gone or has no sources just now, which the client hears of its own files.
     }
     return found;
+  }
+
+  private load(warn?: Warn): DiskProject {
+    return loadProject(this.path, this.includeFolders, warn, this.prelude);
   }
 
   private pathOf(name: string): string {

@@ -27,7 +27,7 @@ function asShown(document: ClDocument, kernels: Kernel[]): ClDocument {
 }
 
 function missingHeaders(document: ClDocument): string[] {
-  const project = { root: VIRTUAL_ROOT, main: document.main, files: textFilesOf(document) };
+  const project = { ...document, root: VIRTUAL_ROOT, files: textFilesOf(document) };
   return [...resolveIncludes({ ...project, options: optionsOf(document) }).missing];
 }
 

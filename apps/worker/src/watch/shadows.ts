@@ -33,6 +33,7 @@ export const localBytesOf = ({ args }: PlannedLaunch, declaredBytes: number) =>
 
 /** The two numbers that tell a watched kernel of one of its arguments. */
 export function factsOf(argument: PlannedArgument | undefined, places: Map<PlannedBuffer, number>): [number, number] {
+  if (argument?.kind === "memory" && argument.buffer.image) return [argument.buffer.count, NO_SHADOW];
   if (argument?.kind === "memory") {
     // Pointers into one buffer share its shadow, so that races between them show.
     const [{ buffer, offsetBytes }, place] = [argument, places.get(argument.buffer)];

@@ -10,7 +10,11 @@ const warnings = (...messages: (string | false)[]): Diagnostic[] =>
 export const originOf = ({ file, job, sources, wrappedDefines }: PreparedProgram) => ({
   options: [job.options, wrappedDefines].filter(Boolean).join(" "),
   source: file,
-  sourceSha256: sha256(job.code.kind === "source" ? (sources.files[sources.main] ?? "") : job.code.bytes),
+  sourceSha256: sha256(
+    job.code.kind === "source"
+      ? [...(sources.prelude ?? []), sources.main].map((name) => sources.files[name]).join("")
+      : job.code.bytes,
+  ),
 });
 
 /** Where a binary that stands in for a source is not that source's. */

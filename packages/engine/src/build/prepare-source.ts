@@ -1,6 +1,6 @@
 import { type Device, textFilesOf } from "@clplay/protocol";
-import { baseName, resolve } from "@clplay/protocol/paths";
-import { VIRTUAL_ROOT } from "@clplay/source/includes";
+import { resolve } from "@clplay/protocol/paths";
+import { includeLines, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/source/options";
 import { copiesOf } from "../project/copies.ts";
 import { includesOf, type Project } from "../project/includes.ts";
@@ -15,7 +15,8 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
   const options = optionsOf(document, device);
   const graph = includesOf(project, options);
   const defines = definesForDriver(options);
-  const isWrapped = defines.lines.length > 0;
+  const isWrapped = defines.lines.length + graph.prelude.length > 0;
+  const main = resolve(root, document.main);
   const isComputed = graph.computed.size > 0;
   const { files, realFolders, userName } = copiesOf(project, graph);
   const needsFiles = isWrapped || isComputed || graph.hasIncludes;
@@ -24,8 +25,8 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
     ...realFolders.map((folder, at) => ({ name: `disk${at}`, folder, staged: false })),
   ];
   const text = isWrapped
-    ? `${defines.lines.join("\n")}\n#include "${baseName(document.main)}"\n`
-    : (graph.files.get(resolve(root, document.main)) ?? "").replace(/^\uFEFF/, "");
+    ? `${defines.lines.join("\n")}\n${includeLines(main, [...graph.prelude, main])}`
+    : (files.get(main) ?? "").replace(/^\uFEFF/, "");
   const words = [...flagsForDriver(options, device), ...defines.words, ...links.map(({ name }) => `-I ${name}`)];
   const job = {
     code: { kind: "source", text } as const,
@@ -42,12 +43,13 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
     job: keyed(device, document.main, job, isComplete),
     sources: {
       main: document.main,
+      prelude: graph.prelude.map(userName),
       files: Object.fromEntries([...files].map(([path, content]) => [userName(path), content])),
       folders: Object.fromEntries(links.map(({ name, folder }) => [name, userName(folder)])),
       wrapped: isWrapped,
     },
     dependencies: [...graph.lookedAt],
     unused: Object.keys(isComplete ? textFilesOf(document) : {}).filter((name) => !files.has(resolve(root, name))),
-    wrappedDefines: isWrapped ? formatOptions({ ...options, flags: [], includeFolders: [] }) : undefined,
+    wrappedDefines: defines.lines.length > 0 ? formatOptions({ ...options, flags: [], includeFolders: [] }) : undefined,
   };
 }

@@ -2,6 +2,7 @@ import type { DriverBuild } from "@clplay/cl-core/driver";
 import { type BuildResult, ClplayError, type Device, type Diagnostic } from "@clplay/protocol";
 import { diagnose, kernelResources, type Sources } from "@clplay/source/diagnostics";
 import { tokenize } from "@clplay/source/lexer";
+import { describeOtherFile } from "@clplay/source/text";
 import { doubtsOfBuild } from "./doubts.ts";
 import { refusedBinaryHint } from "./prepare-binary.ts";
 import type { PreparedProgram } from "./prepared-program.ts";
@@ -85,6 +86,9 @@ const CONFINED: Diagnostic = {
 
 /** Adds what depends on more than the driver saw, and so is not cached. */
 export function forUser(program: PreparedProgram, result: BuildResult, others: Diagnostic[]): BuildResult {
+  const { main, files } = program.sources;
+  const other = result.ok || result.status === null ? undefined : describeOtherFile(main, files[main] ?? "");
+  if (other) return { ...result, diagnostics: [{ severity: "error", message: other }, ...others] };
   const hint = result.ok ? undefined : refusedBinaryHint(program);
   const diagnostics = result.diagnostics.map(
     (diagnostic, at) => program.toUserPlace?.(diagnostic) ?? (hint && at === 0 ? { ...diagnostic, hint } : diagnostic),

@@ -4,7 +4,7 @@ import { badInput, type ClDocument, type Kernel, textFilesOf } from "@clplay/pro
 import { folderOf, resolve } from "@clplay/protocol/paths";
 import { VIRTUAL_ROOT } from "@clplay/source/includes";
 import { type BuildOptions, optionsOf, parseOptions } from "@clplay/source/options";
-import { isCSharpFile } from "@clplay/source/text";
+import { isCSharpFile, unwrapped } from "@clplay/source/text";
 import type { PreparedProgram } from "../build/prepared-program.ts";
 import { includesOf, type Project } from "../project/includes.ts";
 
@@ -31,7 +31,10 @@ function treeOf(project: Project, { device }: PreparedProgram, parts: BuildOptio
   return sourceTree(
     resolve(root, document.main),
     {
-      files: new Map([...graphs.flatMap(({ files }) => [...files]), ...own]),
+      prelude: graphs[0]?.prelude,
+      files: new Map(
+        [...graphs.flatMap(({ files }) => [...files]), ...own].map(([path, text]) => [path, unwrapped(text)]),
+      ),
       folders: [...new Set(graphs.flatMap(({ folders }) => folders))],
       computed,
     },

@@ -31,6 +31,7 @@ async function checkHeaders(
   const packed = {
     version: document.version,
     main: program.main,
+    prelude: program.prelude,
     files: Object.fromEntries(program.files),
     options: formatOptions({ ...optionsOf(document, target.device), includeFolders }),
   };

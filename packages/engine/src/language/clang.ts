@@ -41,7 +41,8 @@ async function run(unit: Unit, flags: string[], bounds: Bounds) {
   const folder = scratchFolder("clang");
   const tree = new Tree(folder);
   const withoutPaths = (text: string) => tree.withoutPaths(text, unit);
-  const args = [...tree.flagsFor(unit), ...flags, "-fno-crash-diagnostics", tree.copyOf(unit.main)];
+  const prelude = unit.prelude.flatMap((file) => ["-include", tree.copyOf(file)]);
+  const args = [...tree.flagsFor(unit), ...prelude, ...flags, "-fno-crash-diagnostics", tree.copyOf(unit.main)];
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(timedOut("clang", seconds)), seconds * 1000);
   let clang: ToolProcess | undefined;

@@ -13,6 +13,8 @@ export interface Unit {
   device: Device;
   isTrusted: boolean;
   main: string;
+  /** The files that go before the main one. */
+  prelude: string[];
   /** The main file and its headers, with lines that end in LF. */
   files: Map<string, string>;
   flags: string[];
@@ -53,6 +55,7 @@ export function unitOf(project: Project, device: Device): Unit {
       device.id,
       isTrusted,
       main,
+      graph.prelude,
       flags,
       options.flags,
       graph.folders,
@@ -63,6 +66,7 @@ export function unitOf(project: Project, device: Device): Unit {
     device,
     isTrusted,
     main,
+    prelude: graph.prelude,
     files,
     flags,
     options: options.flags.join(" "),

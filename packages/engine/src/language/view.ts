@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { TextRange } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
-import { type Include, includesOf, scanIncludes } from "@clplay/source/includes";
+import { type Include, includeLines, includesOf, scanIncludes } from "@clplay/source/includes";
 import { directivesIn, nestingOf } from "@clplay/source/lexer";
 import type { Position, Range } from "vscode-languageserver-types";
 import type { Unit } from "./unit.ts";
@@ -26,6 +26,15 @@ function textBefore(header: string, { main, files }: Unit): string {
   return "";
 }
 
+/** The prelude, up to its first file that is this one or may bring it in. */
+function preludeBefore(path: string, { main, prelude, files }: Unit): string[] {
+  if (path === main) return prelude;
+  const brings = (file: string) => file === path || includes(files.get(file) ?? "", path);
+  const end = prelude.findIndex(brings);
+  if (end >= 0) return prelude.slice(0, end);
+  return includes(files.get(main) ?? "", path) ? prelude : [];
+}
+
 export const rangeOf = ({ start, end }: Range, linesAbove = 0): TextRange => ({
   startLineNumber: start.line - linesAbove + 1,
   startColumn: start.character + 1,
@@ -43,13 +52,16 @@ export class View {
   /** clangd would index a file with a header's name, and offer its contents in every other document. */
   readonly openedAs: string;
   private readonly linesAbove: number;
+  private readonly preludeLines: number;
 
   constructor(
     readonly unit: Unit,
     readonly path: string,
     private readonly abridged = unit.files,
   ) {
-    const context = path === unit.main ? "" : textBefore(path, unit);
+    const prelude = preludeBefore(path, unit);
+    const context = includeLines(path, prelude) + (path === unit.main ? "" : textBefore(path, unit));
+    this.preludeLines = prelude.length;
     this.linesAbove = count(context, /\n/g) + OWN_LINES;
     this.openedAs = path === unit.main ? path : `${path}.view`;
     const revision = unit.isComplete ? unit.setupKey : randomUUID();
@@ -70,13 +82,14 @@ export class View {
 
   /** Where a range that clangd gives lies in the user's files. */
   locate(path: string, range: Range): { path: string; range: TextRange } | undefined {
-    const { main } = this.unit;
+    const { main, prelude } = this.unit;
     const { line } = range.start;
     if (path !== this.openedAs) {
       // A header's view knows the rest of the main file from clangd's index of the main file's view.
-      return { path, range: rangeOf(range, path === main ? OWN_LINES : 0) };
+      return { path, range: rangeOf(range, path === main ? OWN_LINES + prelude.length : 0) };
     }
     if (line >= this.linesAbove) return { path: this.path, range: rangeOf(range, this.linesAbove) };
-    return line > 0 && line < this.linesAbove - 1 ? { path: main, range: rangeOf(range, 1) } : undefined;
+    const isOfMain = line > this.preludeLines && line < this.linesAbove - 1;
+    return isOfMain ? { path: main, range: rangeOf(range, 1 + this.preludeLines) } : undefined;
   }
 }

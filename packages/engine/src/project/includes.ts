@@ -25,5 +25,5 @@ export function includesOf(
     return readSourceIfThere(path);
   };
   const options = { ...own, includeFolders: [...own.includeFolders, ...includeFolders] };
-  return resolveIncludes({ root, main: document.main, files: textFilesOf(document), options }, readFromDisk);
+  return resolveIncludes({ ...document, root, files: textFilesOf(document), options }, readFromDisk);
 }

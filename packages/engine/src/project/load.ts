@@ -1,6 +1,15 @@
 import { readdirSync } from "node:fs";
 import { isBinaryFile, recordName } from "@clplay/cl-core/binaries";
-import { absolutePath, fileError, isReallyInside, readBytes, readSource, statOf } from "@clplay/jobs/disk";
+import {
+  absolutePath,
+  fileError,
+  isInside,
+  isReallyInside,
+  nameWithin,
+  readBytes,
+  readSource,
+  statOf,
+} from "@clplay/jobs/disk";
 import {
   badInput,
   type ClDocument,
@@ -130,7 +139,9 @@ function loadDocument(path: string, given: string): Content {
     if (typeof file === "string" || file.path === undefined) continue;
     const source = absolutePath(root, file.path.replaceAll("\\", "/"));
     const isText =
-      isSourceFile(name) || (name === document.main && !isBinaryFile(source, readBytes(source, limits.binaryBytes)));
+      isSourceFile(name) ||
+      document.prelude?.includes(name) ||
+      (name === document.main && !isBinaryFile(source, readBytes(source, limits.binaryBytes)));
     document.files[name] = isText ? readSource(source).text : { ...file, path: source };
     if (isText) paths.set(name, source);
   }
@@ -149,16 +160,44 @@ function loadDocument(path: string, given: string): Content {
   return { document, paths, documentFile: { name: baseName(path), text } };
 }
 
+/** Makes files on disk a document's prelude. One from outside the root gets a free name. */
+export function withPrelude<Given extends Pick<Content, "document"> & Partial<Content>>(
+  content: Given,
+  root: string,
+  prelude: string[],
+) {
+  const [files, paths] = [{ ...content.document.files }, new Map(content.paths)];
+  const names = prelude.map((path) => {
+    const [known] = [...paths].find(([, real]) => real === path) ?? [];
+    if (known !== undefined) return known;
+    const wanted = isInside(root, path) ? nameWithin(root, path) : baseName(path);
+    let name = wanted;
+    for (let copy = 2; Object.hasOwn(files, name); copy++) name = `${copy}-${baseName(wanted)}`;
+    const problem = fileNameProblem(name);
+    if (problem) throw badInput(`${path} cannot be a prelude: ${problem}.`);
+    files[name] = readSource(path).text;
+    paths.set(name, path);
+    return name;
+  });
+  return { ...content, paths, document: { ...content.document, files, ...(names.length > 0 && { prelude: names }) } };
+}
+
 /** Loads a source, a binary, a document or a folder. */
-export function loadProject(given: string, includeFolders: string[] = [], warn: Warn = () => {}): DiskProject {
+export function loadProject(
+  given: string,
+  includeFolders: string[] = [],
+  warn: Warn = () => {},
+  prelude: string[] = [],
+): DiskProject {
   const path = absolutePath(given);
   const isFolder = statOf(path)?.isDirectory();
   const root = isFolder ? path : folderOf(path);
-  const content = isFolder
+  const own = isFolder
     ? loadFolder(path, warn)
     : isDocumentFile(path)
       ? loadDocument(path, given)
       : loadFile(path, given, warn);
+  const content = withPrelude(own, root, prelude);
   // A document can give a source another name than it has on disk. Its headers still lie beside the real file.
   const realFolders = [...content.paths]
     .filter(([name, real]) => real !== resolve(root, name))

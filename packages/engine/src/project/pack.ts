@@ -40,7 +40,7 @@ export function headersOf(project: DiskProject) {
   const { document, root, named } = project;
   const headers = new Map<string, string>();
   const leftOut = new Set<string>();
-  const ownFiles = new Set([document.main]);
+  const ownFiles = new Set([document.main, ...(document.prelude ?? [])]);
   const platforms =
     typeof document.files[document.main] === "string" ? ["", ...Object.keys(document.platformOptions ?? {})] : [];
   for (const platform of platforms) {
@@ -82,7 +82,14 @@ export function pack(project: DiskProject): { document: ClDocument; headers: str
   const options = rewritten(document.options ?? "", [...needed, ...oldRoot]) || (document.options && "");
   const platformOptions = document.platformOptions && mapValues(document.platformOptions, (text) => rewritten(text));
   return {
-    document: { ...document, main: moved(document.main), files, options, platformOptions },
+    document: {
+      ...document,
+      main: moved(document.main),
+      prelude: document.prelude?.map(moved),
+      files,
+      options,
+      platformOptions,
+    },
     headers: [...headers.keys()].map(moved),
     leftOut,
   };

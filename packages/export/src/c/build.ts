@@ -1,6 +1,5 @@
 import type { Device } from "@clplay/protocol";
-import { baseName } from "@clplay/protocol/paths";
-import { scanIncludes } from "@clplay/source/includes";
+import { includeLines, scanIncludes } from "@clplay/source/includes";
 import { definesForDriver, flagsForDriver, isForPlatform } from "@clplay/source/options";
 import type { Declarations } from "./declarations.ts";
 import { type SourceTree, withRenamedHeaders } from "./source-tree.ts";
@@ -68,7 +67,7 @@ function fromSource(tree: SourceTree, options: Options): { sources: string[]; st
       : optionWords([` -D${name}=${value}`]),
   );
   const main = tree.files.get(tree.main) ?? "";
-  if (!asLines && scanIncludes(main).length === 0)
+  if (!asLines && tree.prelude.length === 0 && scanIncludes(main).length === 0)
     return {
       sources: linesArray("source", tree.main, main),
       statements: [...defines, "build_source(source, options);"],
@@ -88,7 +87,7 @@ function fromSource(tree: SourceTree, options: Options): { sources: string[]; st
       "char *text = NULL;",
       ...(asLines ? [comment("Drivers disagree on spaces and quotes in options, so the defines go in the text.")] : []),
       ...defines,
-      ...appending("text", `#include "${baseName(tree.main)}"\n`),
+      ...appending("text", includeLines(tree.main, [...tree.prelude, tree.main])),
       "build_among(files, sizeof files / sizeof files[0], text, options);",
       "free(text);",
     ],

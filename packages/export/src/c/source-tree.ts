@@ -1,9 +1,17 @@
 import { folderOf, isAbsolute, resolve } from "@clplay/protocol/paths";
-import { type IncludeGraph, includeOf, scanFileMacros, scanFileNames, scanIncludes } from "@clplay/source/includes";
+import {
+  type IncludeGraph,
+  includeLines,
+  includeOf,
+  scanFileMacros,
+  scanFileNames,
+  scanIncludes,
+} from "@clplay/source/includes";
 
 /** A main file and its headers, with no trace of where they lay. */
 export interface SourceTree {
   main: string;
+  prelude: string[];
   files: Map<string, string>;
   /** The search folders that matter: their places in the tree, by their paths in the graph. */
   folders: Map<string, string>;
@@ -30,7 +38,12 @@ export function withRenamedHeaders(source: string, renamed: SourceTree["renamed"
  */
 export function sourceTree(
   main: string,
-  { files, folders, computed }: Pick<IncludeGraph, "files" | "folders" | "computed">,
+  {
+    files,
+    folders,
+    computed,
+    prelude = [],
+  }: Pick<IncludeGraph, "files" | "folders" | "computed"> & { prelude?: string[] },
   defineValues: string[],
 ): SourceTree {
   const paths = [...files.keys()];
@@ -41,7 +54,8 @@ export function sourceTree(
   const fromDefines = defineValues.flatMap((value) => [includeOf(value), includeOf(`"${value}"`)]);
   for (const [path, text] of files) {
     const guesses = computed.size > 0 ? [...scanFileMacros(text), ...(path === main ? fromDefines : [])] : [];
-    for (const { name } of [...scanIncludes(text), ...guesses]) {
+    const before = path === main ? scanIncludes(includeLines(main, prelude)) : [];
+    for (const { name } of [...before, ...scanIncludes(text), ...guesses]) {
       for (const folder of [folderOf(path), ...folders].filter((base) => files.has(resolve(base, name)))) {
         if (isAbsolute(name)) absolute.add(name);
         else {
@@ -62,6 +76,7 @@ export function sourceTree(
   const renamed = new Map([...absolute].map((name) => [name, placeOf(resolve("", name))]));
   return {
     main: placeOf(main),
+    prelude: prelude.map(placeOf),
     files: new Map([...files].map(([path, text]) => [placeOf(path), withRenamedHeaders(text, renamed)])),
     folders: new Map(folders.filter((folder) => searched.has(folder)).map((folder) => [folder, placeOf(folder)])),
     renamed,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { badInput, ClplayError, messageOf } from "../errors.ts";
 import { formatBytes, limits } from "../limits.ts";
+import { entryOf } from "../records.ts";
 import { validate } from "../validate.ts";
 import { fileNameProblem, nameUsedAsFolder } from "./file-name.ts";
 import { bufferSchema, deviceHintSchema, launchSchema, sizesSchema, stepsSchema } from "./setup.ts";
@@ -75,7 +76,9 @@ export const documentSchema = z
     const folder = nameUsedAsFolder(names);
     if (!Object.hasOwn(value.files, value.main)) refuse("main", `"${value.main}" is not among the files`);
     for (const name of value.prelude ?? []) {
-      if (!Object.hasOwn(value.files, name)) refuse("prelude", `"${name}" is not among the files`);
+      const file = entryOf(value.files, name);
+      if (file === undefined) refuse("prelude", `"${name}" is not among the files`);
+      else if (typeof file !== "string" && file.base64 !== undefined) refuse("prelude", `"${name}" is not text`);
     }
     if (folder) refuse("files", `"${folder}" is both a file and a folder`);
     if (names.length > limits.fileCount) refuse("files", `a document is limited to ${limits.fileCount} files`);
@@ -110,6 +113,13 @@ function hasTooManyFields(document: unknown): boolean {
   return count > limits.documentFields;
 }
 
+/** Its input, its cache or its results. */
+const isKernelTuners = (value: unknown) =>
+  typeof value === "object" &&
+  value !== null &&
+  !("main" in value) &&
+  ["ConfigurationSpace", "KernelSpecification", "tune_params", "tunable_parameters"].some((field) => field in value);
+
 /** Checks a stored value, and refuses one that a later clplay wrote. */
 export function checkDocument(value: unknown, subject: string, schema = embeddedDocumentSchema): ClDocument {
   const version = typeof value === "object" && value !== null && "version" in value ? value.version : undefined;
@@ -118,6 +128,10 @@ export function checkDocument(value: unknown, subject: string, schema = embedded
       `${subject} has format ${version}, and this clplay reads up to format ${NEWEST_VERSION}. Update clplay to open it.`,
     );
   }
+  if (isKernelTuners(value))
+    throw badInput(
+      `${subject} is a Kernel Tuner file, not a clplay document. Give clplay the kernel's own file: clplay tune sweeps its parameters.`,
+    );
   if (hasTooManyFields(value)) {
     throw new ClplayError(
       "limit",

@@ -32,6 +32,8 @@ export const openRequestSchema = z.object({
   /** An absolute path. Only a client with no `Origin` may give one: the page cannot widen what it may touch. */
   path: z.string().optional(),
   includeFolders: z.array(z.string()).optional(),
+  /** Absolute paths, which count only beside `path`. */
+  prelude: z.array(z.string()).optional(),
   document: embeddedDocumentSchema.optional(),
   fromLink: z.boolean().optional(),
   overrides: overridesSchema.optional(),

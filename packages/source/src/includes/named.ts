@@ -1,4 +1,5 @@
 import { baseName, normalize } from "@clplay/protocol/paths";
+import { unwrapped } from "../text/unwrap.ts";
 import { scanFileMacros, scanIncludes } from "./scan.ts";
 
 /**
@@ -6,7 +7,7 @@ import { scanFileMacros, scanIncludes } from "./scan.ts";
  * the folders to search are not known until a build.
  */
 export function includedBy(texts: string[]): (path: string) => boolean {
-  const direct = texts.flatMap(scanIncludes);
+  const direct = texts.map(unwrapped).flatMap(scanIncludes);
   const all = direct.some(({ form }) => form === "computed") ? [...direct, ...texts.flatMap(scanFileMacros)] : direct;
   const ends = new Set(
     all.flatMap(({ form, name }) => (form === "computed" ? [] : normalize(name).replace(/^(\.\.\/)+/, ""))),

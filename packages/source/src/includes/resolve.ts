@@ -1,7 +1,8 @@
 import { ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
-import { extensionOf, folderOf, isAbsolute, resolve } from "@clplay/protocol/paths";
+import { extensionOf, folderOf, isAbsolute, relative, resolve } from "@clplay/protocol/paths";
 import type { BuildOptions } from "../options/index.ts";
+import { unwrapped } from "../text/unwrap.ts";
 import { type Include, includeOf, scanFileMacros, scanIncludes } from "./scan.ts";
 
 /** Where a document that has no folder on disk is taken to lie. */
@@ -10,7 +11,9 @@ export const VIRTUAL_ROOT = "/clplay-document";
 export interface IncludeGraph {
   /** The folders to search, in order. All paths here are absolute. */
   folders: string[];
-  /** The main file and every header that it may reach. */
+  /** The files that go before the main one. */
+  prelude: string[];
+  /** The main file, the prelude and every header that they may reach, as they are written. */
   files: Map<string, string>;
   /** Headers that the source names by an absolute path, so the compiler reads them where they are. */
   absolute: Set<string>;
@@ -28,13 +31,18 @@ export interface IncludeGraph {
 interface Project {
   root: string;
   main: string;
+  prelude?: string[];
   files: Record<string, string>;
   options: BuildOptions;
 }
 
+/** The lines with which a file at `from` includes some others. */
+export const includeLines = (from: string, paths: string[]) =>
+  paths.map((path) => `#include "${relative(folderOf(from), path)}"\n`).join("");
+
 /** Follows the includes of a document's main file. The document's own files hide those on disk. */
 export function resolveIncludes(
-  { root, main, files, options }: Project,
+  { root, main, prelude = [], files, options }: Project,
   readOutside?: (path: string) => string | undefined,
 ): IncludeGraph {
   if (options.includeFolders.length > limits.includeFolders) {
@@ -43,9 +51,11 @@ export function resolveIncludes(
   const own = new Map(Object.entries(files).map(([name, text]) => [resolve(root, name), text]));
   const mainPath = resolve(root, main);
   const searched = [folderOf(mainPath), ...options.includeFolders.map((folder) => resolve(root, folder))];
+  const before = prelude.map((name) => resolve(root, name)).filter((path) => own.has(path) && path !== mainPath);
   const graph: IncludeGraph = {
     folders: [...new Set([...searched, root])],
-    files: new Map([[mainPath, own.get(mainPath) ?? ""]]),
+    prelude: before,
+    files: new Map([mainPath, ...before].map((path) => [path, own.get(path) ?? ""])),
     absolute: new Set(),
     lookedAt: new Set(),
     missing: new Set(),
@@ -92,7 +102,7 @@ export function resolveIncludes(
     for (const [path, text] of graph.files) {
       if (scanned.has(path)) continue;
       scanned.add(path);
-      const distinct = new Map(scanIncludes(text).map((include) => [include.form + include.name, include]));
+      const distinct = new Map(scanIncludes(unwrapped(text)).map((include) => [include.form + include.name, include]));
       for (const include of distinct.values()) {
         if (include.form === "computed") graph.computed.add(include.name);
         else if (!follow(include, path)) graph.missing.add(include.name);

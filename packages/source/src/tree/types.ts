@@ -38,6 +38,7 @@ export const SCALAR_BYTES: Record<ScalarName, number> = {
 export class Unsupported extends Error {}
 
 export const isNamed = (type: Type, name: RegExp) => type.kind === "other" && name.test(type.name);
+export const isBufferImage = (type: Type) => isNamed(type, /^image1d_buffer_t$/);
 export const isSampler = (type: Type) => isNamed(type, /^sampler_t$/);
 export const isFloating = (type: Type): type is NumberType =>
   type.kind === "number" && ["half", "float", "double"].includes(type.scalar);

@@ -2,11 +2,18 @@ import { type ClDocument, messageOf, textFilesOf } from "@clplay/protocol";
 import { folderOf, leavesFolder, resolve } from "@clplay/protocol/paths";
 import { resolveIncludes, scanPossibleIncludes, VIRTUAL_ROOT } from "../includes/index.ts";
 import { type BuildOptions, isKnownFlag, optionsOf, parseOptions } from "../options/index.ts";
+import { unwrapped } from "../text/unwrap.ts";
 import { fileAccessIn } from "./file-access.ts";
 
 /** Each text in every way that a compiler may read it. C++ for OpenCL has no trigraphs, and `\u00A0` is a blank. */
-const readingsOf = (text: string) => [
-  ...new Set([text, text.replaceAll("??", "? ?"), text.replace(/\\(?:u|U0000)[\da-fA-F]{4}/g, " ")]),
+const readingsOf = (written: string) => [
+  ...new Set(
+    [written, unwrapped(written)].flatMap((text) => [
+      text,
+      text.replaceAll("??", "? ?"),
+      text.replace(/\\(?:u|U0000)[\da-fA-F]{4}/g, " "),
+    ]),
+  ),
 ];
 
 /** A define's value is source too. Those of every platform count. */
@@ -17,7 +24,7 @@ function definesOf({ options = "", platformOptions = {}, defines = {} }: ClDocum
 
 function outsideIncludes(document: ClDocument, options: BuildOptions, defines: string[]): string[] {
   const files = textFilesOf(document);
-  const graph = resolveIncludes({ root: VIRTUAL_ROOT, main: document.main, files, options });
+  const graph = resolveIncludes({ ...document, root: VIRTUAL_ROOT, files, options });
   // The user may make any file the main one later, so the files that nothing includes yet count too.
   const texts = [...Object.entries(files), ...defines.map((line) => [document.main, line] as const)];
   const elsewhere = texts.flatMap(([name, text]) =>

@@ -1,5 +1,5 @@
 import { type Node, nodesIn, withoutParentheses } from "../tree/nodes.ts";
-import { isSampler, spell, type Type } from "../tree/types.ts";
+import { isBufferImage, isSampler, spell, type Type } from "../tree/types.ts";
 import type { Editor, Probe } from "./probe.ts";
 import type { WatchedProgram } from "./program.ts";
 
@@ -20,7 +20,7 @@ export function applyEdits(source: string, range: { start: number; end: number }
   return text + source.slice(copiedTo, range.end);
 }
 
-export const hasObject = (type: Type) => type.kind === "pointer" || isSampler(type);
+export const hasObject = (type: Type) => type.kind === "pointer" || isSampler(type) || isBufferImage(type);
 
 /** One function while it is rewritten: the text of its nodes, and the variables that it gains. */
 export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qualify"> {

@@ -24,7 +24,14 @@ import { isPortTaken } from "../../server/listen.ts";
 import { builtPage } from "../../server/page.ts";
 import { startServer } from "../../server/server.ts";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
-import { includeFoldersOf, isLinkArgument, readStandardInput, withOverrides } from "../input.ts";
+import {
+  includeFoldersOf,
+  isLinkArgument,
+  preludeOf,
+  readStandardInput,
+  withOverrides,
+  withPreludeOf,
+} from "../input.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
 
 interface ServeFlags extends JsonFlags, SourceFlags {
@@ -41,14 +48,14 @@ async function requestOf(input: string | undefined, flags: ServeFlags): Promise<
   const detached = ({ document, fromLink }: { document: ClDocument; fromLink: boolean }) => {
     const searched = formatOptions({ flags: [], defines: new Map(), includeFolders });
     const all = searched ? `${options ?? document.options ?? ""} ${searched}`.trim() : options;
-    return { document, fromLink, overrides: { options: all, defines } };
+    return { document: withPreludeOf(document, flags), fromLink, overrides: { options: all, defines } };
   };
   if (flags.source !== undefined)
     return detached({ document: checkDocument(documentOf("kernel.cl", flags.source), "--source"), fromLink: false });
   if (input === undefined) return {};
   if (input === "-") return detached(await readStandardInput());
   if (isLinkArgument(input)) return detached({ document: await decodeLink(input), fromLink: true });
-  return { path: absolutePath(input), includeFolders, overrides: { options, defines } };
+  return { path: absolutePath(input), includeFolders, prelude: preludeOf(flags), overrides: { options, defines } };
 }
 
 /** Whoever holds the port must prove that it has the token before it is sent the token, or anything else. */

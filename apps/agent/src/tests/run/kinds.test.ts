@@ -54,10 +54,10 @@ const all = documentWith(ALL, {
   ],
 });
 
-test("every kind of argument has its values: checked, on Oclgrind, in a sweep and exported", async () => {
-  const checked = await run(all, { check: true });
+test("every kind of argument has its values: watched, on Oclgrind, in a sweep and exported", async () => {
+  const checked = await run(all);
   expect([checked.diagnostics, checked.verdict]).toEqual([[], "passed"]);
-  expect(["bounds", "races"].map((name) => checkOf(checked, name).outcome)).toEqual(["passed", "passed"]);
+  expect(checkOf(checked, "bounds").outcome).toBe("passed");
   const simulated = await run(all, {}, "oclgrind");
   expect([simulated.diagnostics, simulated.verdict]).toEqual([[], "passed"]);
   const { trials } = await call("tune", { ...all, tune: { local: [[4], [8]] } }, "pocl");
@@ -67,11 +67,12 @@ test("every kind of argument has its values: checked, on Oclgrind, in a sweep an
 });
 
 test("faults are found through each kind", async () => {
-  const source = `kernel void k(global const float *none, global const float *x, global float *tail, write_only image2d_array_t t) {
+  const source = `float at(read_only image1d_buffer_t line, int i) { return read_imagef(line, i).x; } // pixel (30) of line read by work-item 30; line is 30
+kernel void k(global const float *none, global const float *x, global float *tail, write_only image2d_array_t t, read_only image1d_buffer_t flat) {
   int i = get_global_id(0);
   float a = none[i]; // none[0] read by work-item 0; none is NULL
   float b = tail[i + 1]; // tail[32] read by work-item 31; tail has 32 elements
-  write_imagef(t, (int4)(0, 0, i, 0), a + b); // pixel (0, 0, 3) of t written by work-item 3; t is 1×1×3
+  write_imagef(t, (int4)(0, 0, i, 0), a + b + at(flat, i)); // pixel (0, 0, 3) of t written by work-item 3; t is 1×1×3
 }
 kernel void overlap(global const float *x, global float *tail) {
   int i = get_global_id(0);
@@ -79,10 +80,10 @@ kernel void overlap(global const float *x, global float *tail) {
 }`;
   const [x, tail] = [{ buffer: "x" }, { buffer: "x", offset: 32 }];
   const launches = [
-    { kernel: "k", global: [32], args: [{ buffer: null }, x, tail, { buffer: "t" }] },
+    { kernel: "k", global: [32], args: [{ buffer: null }, x, tail, { buffer: "t" }, { buffer: "flat" }] },
     { kernel: "overlap", global: [32], args: [x, tail] },
   ];
-  const buffers = { ...floatBuffers("x"), t: image([1, 1, 3]) };
+  const buffers = { ...floatBuffers("x"), t: image([1, 1, 3]), flat: image([30]) };
   expectMarkedLines(await run(documentWith(source, { buffers, launches }), { check: true }), source);
 });
 
@@ -138,6 +139,7 @@ test("the command line has null, pointers, an offset, a value's file and packed 
   const args = ["mask=null", "b=&a[32]", "p=p.csv", "out=[0,0,0,0,0,0,0,0,0]"].flatMap((text) => ["--arg", text]);
   const saves = ["--save", "out=argb:argb.png", "--save", "out=rgba:rgba.png"];
   const result = await runCommand("k.cl", "--global", "5", "--offset", "4", ...args, ...saves);
+  expect(checkOf(result, "bounds").outcome).toBe("passed");
   expect([errorsOf(result), valuesOf(result).out]).toEqual(["", range(9, (at) => (at < 4 ? 0 : 0xc86420))]);
   const lastPixel = (name) => [...decode(readFileSync(sandbox.path(name))).data.slice(-4)];
   expect(["argb.png", "rgba.png"].map(lastPixel)).toEqual([

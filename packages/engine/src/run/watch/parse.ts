@@ -69,6 +69,7 @@ async function parse(engine: Engine, project: Project, unit: Unit, target: Targe
   const alone = {
     ...unit,
     main: MAIN,
+    prelude: [],
     files: new Map([
       [MAIN, input.text],
       [HEADER, input.header],

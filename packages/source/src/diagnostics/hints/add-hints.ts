@@ -19,6 +19,12 @@ const undefinedSymbol: Hint = ({ message, unknownName }) =>
     ? `${unknownName} is declared, but nothing defines it. Include the file with its body, or make it "static inline" if it is only "inline".`
     : undefined;
 
+/** Names that start as OpenCL's own do are left out: those need another version or extension. */
+const missingDefine: Hint = ({ unknownName: name }) =>
+  /^(?!CLK?_)[A-Z][A-Z\d_]*$/.test(name)
+    ? `If the host program defines ${name}, add -D ${name}=VALUE. If it puts another file first, make that a prelude.`
+    : undefined;
+
 /** Gives each error and warning whose cause is known a `hint`. Columns count UTF-16 units already. */
 export function addHints(diagnostics: Diagnostic[], sources: Sources, options: string, device?: Device): Diagnostic[] {
   const texts = textsOf(sources);
@@ -32,6 +38,7 @@ export function addHints(diagnostics: Diagnostic[], sources: Sources, options: s
     languageVersion,
     oddDeclaration(texts),
     undefinedSymbol,
+    missingDefine,
   ];
   return diagnostics.map((diagnostic) => {
     const { severity, file, line = 0, column } = diagnostic;

@@ -3,6 +3,8 @@ import { SourceText } from "./source-text.ts";
 export interface Sources {
   /** The user's name for the main file. */
   main: string;
+  /** The same for the files that go before it. */
+  prelude?: string[];
   /** The main file and every known header, by the user's names. The driver got them as UTF-8. */
   files: Record<string, string>;
   /** Each include folder as the driver saw it, with the user's name for it. */

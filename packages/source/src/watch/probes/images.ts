@@ -1,5 +1,5 @@
 import { argumentsOf, type Node } from "../../tree/nodes.ts";
-import { isFloating, isSampler, spell } from "../../tree/types.ts";
+import { isBufferImage, isFloating, isSampler, spell } from "../../tree/types.ts";
 import { type Probe, sequence } from "../probe.ts";
 import type { WatchedProgram } from "../program.ts";
 import { FLAGS, SAMPLER_BITS } from "../record.ts";
@@ -71,10 +71,11 @@ export const images = (program: WatchedProgram): Probe => ({
       queries.map((_, index) => (width > 1 ? `${at}.s${index}` : at)),
       "0",
     );
-    const size = `(int4)(${padded(
-      queries.map((query) => `(int)get_image_${query}(${program.tree.sourceOf(image)})`),
-      "1",
-    )})`;
+    // PoCL 3.1 lacks get_image_width for a buffer image, and aborts. The host tells that width.
+    const lengths = isBufferImage(image.type)
+      ? [`(int)${editor.objectOf(image)}.size`]
+      : queries.map((query) => `(int)get_image_${query}(${program.tree.sourceOf(image)})`);
+    const size = `(int4)(${padded(lengths, "1")})`;
     const described = sampler && `&${editor.objectOf(sampler)}`;
     const pixel = isFloating(coordinates.type)
       ? `clw_pixel((float4)(${components}), ${size}, ${described})`
