@@ -24,13 +24,13 @@ async function trial(stage: Stage, folder: string): Promise<void> {
       };
       const second =
         ok && simulator
-          ? await client.call("run", { device: simulator, document: { ...source, ...setup }, values: 0 })
+          ? await client.call("run", { device: simulator, check: true, document: { ...source, ...setup }, values: 0 })
           : undefined;
       const facts = {
         kernels: true,
         ...met,
         "all three": Object.values(met).every(Boolean),
-        "good on Oclgrind too": second?.ok,
+        "within bounds on Oclgrind too": second && boundsOf(second) === "passed",
         "out of bounds on Oclgrind": second && boundsOf(second) === "failed",
       };
       for (const [fact, holds] of Object.entries(facts)) counts.set(fact, (counts.get(fact) ?? 0) + Number(!!holds));

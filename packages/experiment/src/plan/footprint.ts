@@ -6,16 +6,23 @@ import type { Extent } from "./extent.ts";
 
 /** A table that data indexes has an entry for each value of a byte. */
 const TABLE = 256;
+/** A stride that needs more elements than this, and many times the data, is taken for a fault. */
+const PLAUSIBLE = 2 ** 24;
+const MOST_SQUARE = 2 ** 28;
 
 export const usesOf = ({ usage }: Extent, name: string) =>
   usage.uses.filter(({ object, array }) => object === name && !array);
+
+const mostElements = ({ sizes }: Extent) =>
+  Math.max(PLAUSIBLE, 16 * product(sizes), Math.min(MOST_SQUARE, Math.max(...sizes) ** 2));
 
 /** The stride of a term such as `3 * i` or `row * k`, and how many times it is taken. */
 function rowsOf({ factor, names }: Term, extent: Extent): [stride: number, count: number] | undefined {
   const [counter, ...others] = names.filter(isCounter);
   const stride = extent.valueOfSum([{ factor: 1, names: names.filter((name) => !isCounter(name)) }]);
   const count = counter && others.length === 0 && extent.reachOf(counter);
-  return stride && count && factor > 0 ? [stride * factor, count] : undefined;
+  const isLikely = stride && count && factor > 0 && stride * factor * count <= mostElements(extent);
+  return isLikely ? [stride * factor, count] : undefined;
 }
 
 function lengthOf({ index, from }: Use, extent: Extent): number {
@@ -25,7 +32,8 @@ function lengthOf({ index, from }: Use, extent: Extent): number {
   const shift = extent.valueOfSum(index.filter(({ names }) => names.length > 0 && names.every(isParameter))) ?? 0;
   const isByData = from.some((name) => usesOf(extent, name).length > 0);
   // As in `planes[2 * n + i]`.
-  return Math.max(plane * (1 + Math.max(0, Math.floor(shift / Math.max(1, plane)))), isByData ? TABLE : 1);
+  const planes = plane * (1 + Math.max(0, Math.floor(shift / Math.max(1, plane))));
+  return Math.max(planes <= mostElements(extent) ? planes : plane, isByData ? TABLE : 1);
 }
 
 /** Whether its elements end loops, as the starts of a sparse matrix's rows do. */

@@ -13,6 +13,8 @@ export interface Sighting {
   skipped: ReadonlyMap<WatchCheck, string>;
   findings: Finding[];
   flags: number;
+  /** Whether the first guesses went out of bounds, in a way that a fault of the kernel would too. */
+  isAfterChanges?: boolean;
   launches: { kernel: string; groups: number[]; watchedGroups: number }[];
   steps: { watched: number; all: number };
 }
@@ -55,6 +57,8 @@ const CAVEATS: [flag: number, check: WatchCheck, text: string][] = [
   [FLAGS.cutShort, "bounds", "Loops were ended after many faults, so there may be more."],
 ];
 
+const AFTER_CHANGES = "It stays within bounds only since proposed arguments were changed: see the warnings.";
+
 function checkOf(name: WatchCheck, sighting: Sighting): Check {
   const { on, skipped, findings, flags, launches } = sighting;
   const caveats = CAVEATS.flatMap(([flag, check, text]) => (flags & flag && check === name ? text : []));
@@ -78,6 +82,7 @@ function checkOf(name: WatchCheck, sighting: Sighting): Check {
     ...(sighting.lookedFor.length > 1 ? [`Looked for on ${on}.`] : []),
     ...(sample ? [`Watched on a sample: ${sample}.`] : []),
     ...caveats,
+    ...(name === "bounds" && sighting.isAfterChanges ? [AFTER_CHANGES] : []),
   ];
   return {
     name,

@@ -146,7 +146,8 @@ kernel void k(read_only image2d_t a, write_only image2d_t b, sampler_t given) {
   sum += read_imagef(a, at + (int2)(0, 64)); // pixel (0, 64) of a read
   write_imagef(b, at + 1, sum); // pixel (64, 1) of b written by work-item 63
 }`;
-  expectMarkedLines(await agent.run(launchingAll(source)), source);
+  const image = { image: { order: "RGBA", channelType: "FLOAT" }, shape: [64, 64] };
+  expectMarkedLines(await agent.run(launchingAll(source, { buffers: { a: image, b: image } })), source);
 });
 
 it("puts a C# kernel's finding on its C# line", async () => {
@@ -160,7 +161,7 @@ it("puts a C# kernel's finding on its C# line", async () => {
     }
 }
 abstract class KernelBase { protected int get_global_id(int d) => 0; }`;
-  const document = { version: 1, main: "Shift.cs", files: { "Shift.cs": source } };
+  const document = { version: 1, main: "Shift.cs", files: { "Shift.cs": source }, buffers: floatBuffers("ab", 1024) };
   const { diagnostics } = await agent.run(document, { adapt: true });
   expect(diagnostics).toMatchObject([
     { file: "Shift.cs", line: 7, column: 16, message: expect.stringMatching(/^b\[1024\] read/) },

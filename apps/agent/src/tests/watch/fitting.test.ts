@@ -46,6 +46,7 @@ it("grows a proposed buffer, with a warning at the line, for a run, a Check, a p
   expect((await agent.call("plan", document)).buffers.x.count).toBe(8);
   const result = await agent.passing(document);
   expect([told(result), result.buffers.y.values]).toEqual([[GROWN], range(8, (i) => i + 1)]);
+  expect(checkOf(result, "bounds").reason).toContain("only since proposed arguments were changed");
   expect(await agent.call("plan", document)).toEqual(result.setup);
   expect((await agent.passing(document, { check: true })).setup).toEqual(result.setup);
   const devices = [agent.oclgrind.id, agent.pocl.id];

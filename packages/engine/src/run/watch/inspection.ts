@@ -39,7 +39,8 @@ export async function inspect(engine: Engine, open: Launchable, options: Inspect
 
   const { built, outcome, diagnostics: changes } = await fit(engine, open, options);
   const watched = "sighting" in outcome ? outcome : undefined;
-  const own = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
+  const isAfterChanges = changes.some(({ severity }) => severity === "warning");
+  const own = "sighting" in outcome ? judgeSighting({ ...outcome.sighting, isAfterChanges }) : together(outcome);
   if (own.diagnostics.length > 0) options.on?.findings?.({ diagnostics: own.diagnostics });
   const { coverage } = watched ?? {};
   const skipped = coverage ? skippedMost(coverage.reached, coverage.statements, coverage.isSample) : [];
