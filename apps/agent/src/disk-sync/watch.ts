@@ -4,7 +4,7 @@ import { readSourceIfThere, statOf } from "@clplay/jobs/disk";
 import type { EventsOf, Listeners } from "@clplay/protocol";
 
 /** Some editors delete a file for a moment while they save it. */
-const GONE_AFTER_MS = 250;
+export const GONE_AFTER_MS = 250;
 
 export interface Watched {
   /** Names by their paths. */

@@ -21,8 +21,12 @@ async function open(name, includeFolders = []) {
     build: () => agent.build(agent.oclgrind, opening.document, { workspace }),
     watch(files, others?) {
       const [events, stop] = [[], new AbortController()];
-      const on = { file: ({ name, text }) => events.push([name, text]), header: () => events.push("header") };
-      page.call("watch", { workspace, files, others }, { on, signal: stop.signal }).catch(() => {});
+      const on = {
+        file: ({ name, text }) => events.push([name, text]),
+        header: () => events.push("header"),
+        data: (data) => events.push(data),
+      };
+      page.call("watch", { workspace, files, others, data: true }, { on, signal: stop.signal }).catch(() => {});
       onTestFinished(() => stop.abort());
       return events;
     },
@@ -175,6 +179,20 @@ describe("watching", () => {
     await eventually(() => expect(events.at(-1)).toEqual(["seen.cl", "two\n"]));
     rmSync(sandbox.path("seen.cl"));
     await eventually(() => expect(events.at(-1)).toEqual(["seen.cl", null]));
+  });
+
+  test("the page hears what a document's data holds, or why it cannot be had", async () => {
+    const files = { "k.cl": "", "in.csv": { path: "a.csv" } };
+    sandbox.write({ "fed/d.json": { version: 1, main: "k.cl", files }, "fed/a.csv": "1", "private.csv": "3" });
+    const events = (await open("fed/d.json")).watch([]);
+    const hears = (more) => eventually(() => expect(events.at(-1)).toEqual({ name: "in.csv", ...more }));
+    await hears({ base64: btoa("1") });
+    sandbox.write({ "fed/a.csv": "22" });
+    await hears({ base64: btoa("22") });
+    rmSync(sandbox.path("fed/a.csv"));
+    await hears({ problem: expect.stringMatching(/Cannot read .*a\.csv/) });
+    symlinkSync("../private.csv", sandbox.path("fed/a.csv"));
+    await hears({ problem: expect.stringContaining("outside its folder") });
   });
 
   test("a client that asks hears of new and renamed files, and of none that opening would leave out", async () => {

@@ -18,6 +18,7 @@ import { encodeSource, encodingProblem, isCSharpFile, isSkipped, isSourceFile, p
 import { realTarget, replaceFile } from "./replace-file.ts";
 import { inTurn } from "./take-turns.ts";
 import { type Watched, watchFiles } from "./watch.ts";
+import { watchData } from "./watch-data.ts";
 
 /** The same after a restart, so that a page finds its way back to its files. */
 export const workspaceId = (path: string) => sha256(path).slice(0, 16);
@@ -68,9 +69,16 @@ export class Workspace {
     for (const update of this.headers.watchers) update();
   }
 
-  watch({ files, others }: ParamsOf<"watch">, on: Listeners<EventsOf<"watch">>, signal: AbortSignal): Promise<never> {
+  watch(
+    { files, others, data }: ParamsOf<"watch">,
+    on: Listeners<EventsOf<"watch">>,
+    signal: AbortSignal,
+  ): Promise<never> {
     const named = new Map(files.filter((name) => this.mayTouch(name)).map((name) => [this.pathOf(name), name]));
-    return watchFiles({ named, headers: this.headers, survey: others ? () => this.survey() : undefined }, on, signal);
+    const stopData =
+      data && this.project.documentFile ? watchData(this.project, (event) => on.data?.(event)) : undefined;
+    const survey = others ? () => this.survey() : undefined;
+    return watchFiles({ named, headers: this.headers, survey }, on, signal).finally(stopData);
   }
 
   async save({ name, text, expected, keepEncoding }: ParamsOf<"save">): Promise<void> {

@@ -2,6 +2,7 @@ import { badInput, type Device, type ProgramParams } from "@clplay/protocol";
 import { risksOf } from "@clplay/source/trust";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
+import { problemsOfReadData } from "./disk/data.ts";
 import type { DiskSync } from "./disk/sync.ts";
 import type { Drafts } from "./drafts/current.ts";
 import { isTrusted, mayBuild } from "./drafts/draft.ts";
@@ -66,9 +67,14 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
   const mayCompile = () =>
     drafts.get().isLoaded && connection.isOpen() && mayBuild(drafts.current()) && devices.selected() !== undefined;
 
-  /** Call it for a press of Build or Run. False if the user thinks better of it. */
+  /** Call it for a press of Build or Run. False if the user thinks better of it, or a run's data is gone. */
   async function consentTo(action: "build" | "run"): Promise<boolean> {
     const { id, consent, document } = drafts.current();
+    const items = action === "run" ? problemsOfReadData(document, disk.get().dataProblems) : [];
+    if (items.length > 0) {
+      messages.notify("Nothing was run, since the data on disk cannot be read:", { tone: "error", items });
+      return false;
+    }
     if (consent === undefined) return true;
     // Until it is trusted its compilers get none of the user's files, so an edit that needs them brings the question.
     const risks = isTrusted(drafts.current()) ? [] : [...new Set(risksOf(document))];

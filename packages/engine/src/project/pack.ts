@@ -16,21 +16,28 @@ const mayShow = (named: string[], path: string) =>
     path,
   );
 
+function checkShown({ named, documentFile }: DiskProject, path: string): void {
+  if (!documentFile || mayShow(named, path)) return;
+  throw badInput(
+    `The document names ${path}, which is hidden or outside its folder. To allow it, add -I ${folderOf(path)}`,
+  );
+}
+
+/** A file that the project's document names by path, as base64. */
+export function readData(project: DiskProject, path: string): string {
+  const bytes = readBytes(path);
+  checkShown(project, path);
+  return bytes.toString("base64");
+}
+
 /** Puts the data that a document names by path into it. */
-export function embedded({ document, named, paths, documentFile }: DiskProject): ClDocument {
-  const check = (path: string) => {
-    if (!documentFile || mayShow(named, path)) return;
-    throw badInput(
-      `The document names ${path}, which is hidden or outside its folder. To allow it, add -I ${folderOf(path)}`,
-    );
-  };
-  for (const path of paths.values()) check(path);
+export function embedded(project: DiskProject): ClDocument {
+  const { document, paths } = project;
+  for (const path of paths.values()) checkShown(project, path);
   const files = mapValues(document.files, (file) => {
     if (typeof file === "string" || file.path === undefined) return file;
     const { path, ...rest } = file;
-    const bytes = readBytes(path);
-    check(path);
-    return { ...rest, base64: bytes.toString("base64") };
+    return { ...rest, base64: readData(project, path) };
   });
   return { ...document, files };
 }

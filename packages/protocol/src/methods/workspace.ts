@@ -47,6 +47,8 @@ const watchRequestSchema = z.object({
   files: z.array(fileNameSchema),
   /** Also tell of each other file that opening the workspace would bring, now or later. */
   others: z.boolean().optional(),
+  /** Also tell of the data files that the workspace's document names by path. */
+  data: z.boolean().optional(),
 });
 
 const saveRequestSchema = z.object({
@@ -69,6 +71,8 @@ export const workspaceMethods = {
     file: z.object({ name: z.string(), text: z.string().nullable() }),
     /** A header that is not among the named files has changed. */
     header: nothing,
+    /** What a data file holds, or else why it cannot be read. */
+    data: z.object({ name: z.string(), base64: z.string().optional(), problem: z.string().optional() }),
   }),
   /** Writes a file unless the disk holds something other than `expected`. */
   save: method(saveRequestSchema, nothing),

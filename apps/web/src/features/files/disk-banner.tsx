@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { problemsOfReadData } from "@/state/disk/data.ts";
 import { diskTextOf } from "@/state/disk/texts.ts";
 import { describeFiles } from "@/state/portable.ts";
 import { Button } from "@/ui/button.tsx";
@@ -40,7 +41,8 @@ function BothSides({ name }: { name: string }) {
 
 export function DiskBanner() {
   const { showDialog } = useUi();
-  const { conflicts, isDetached } = useSlice("disk");
+  const { conflicts, dataProblems, isDetached } = useSlice("disk");
+  const unreadable = useDraft(useShallow(({ document }) => problemsOfReadData(document, dataProblems)));
   const missing = useDraft(
     useShallow((draft) => draft.disk?.missing?.filter((name) => diskTextOf(draft, name) !== undefined) ?? []),
   );
@@ -61,6 +63,13 @@ export function DiskBanner() {
           <span>
             No longer on disk: <strong>{describeFiles(missing)}</strong>. The page builds its own copy, which Save
             writes back.
+          </span>
+        </Banner>
+      )}
+      {unreadable.length > 0 && (
+        <Banner tone="warning">
+          <span>
+            {unreadable.join(" ")} Nothing runs until that is mended, or Arguments has other data in its place.
           </span>
         </Banner>
       )}

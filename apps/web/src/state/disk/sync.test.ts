@@ -1,6 +1,6 @@
 import { ClplayError } from "@clplay/protocol";
 import { expect, test } from "vitest";
-import { openPage, settle } from "../testing/fake-host.ts";
+import { built, openPage, settle } from "../testing/fake-host.ts";
 
 async function onDisk() {
   const page = await openPage({ disk: { id: "w", known: { "k.cl": "first" } } });
@@ -72,6 +72,38 @@ test("the only source vanishing, or the last draft's watch, changes nothing", as
   await open({ disk: { id: "other", known: { "k.cl": "first" } } });
   await changeOnDisk("theirs", old);
   expect([text(), old.signal.aborted]).toEqual(["first", true]);
+});
+
+test("data that a document names by path follows the disk, and nothing runs while it is gone", async () => {
+  const buffers = { x: { init: { kind: "file", file: "in.csv" } } };
+  const own = { "k.cl": "first", "own.csv": { base64: btoa("own") } };
+  const stored = { version: 1, main: "k.cl", files: { ...own, "in.csv": { path: "in.csv" } }, buffers };
+  const { agent, drafts, runs, messages, files } = await openPage(
+    {
+      document: { ...stored, files: { ...own, "in.csv": { base64: btoa("1") } } },
+      disk: { id: "w", documentFile: "d.json", known: { "d.json": JSON.stringify(stored) } },
+    },
+    { pickFiles: async () => [new File(["3"], "in.csv")] },
+  );
+  const { on, params } = agent.last("watch");
+  const old = drafts.document().files;
+  const followed = { ...own, "in.csv": { base64: btoa("2") } };
+  for (const name of ["in.csv", "own.csv"]) on.data({ name, base64: btoa("2") });
+  expect([params.data, drafts.document().files, drafts.current().editedAt]).toEqual([true, followed, undefined]);
+  drafts.edit({ files: old });
+  expect(drafts.document().files).toEqual(followed);
+
+  on.data({ name: "in.csv", problem: "Cannot read in.csv." });
+  await runs.run();
+  expect([agent.all("run"), messages.get().notices]).toMatchObject([[], [{ items: ["Cannot read in.csv."] }]]);
+  on.data({ name: "in.csv", base64: btoa("2") });
+  runs.run();
+  await settle();
+  await agent.last("build").answer(built());
+  expect(agent.last("run").params.document.files).toEqual(followed);
+
+  drafts.edit({ files: own, buffers: {} });
+  expect(await files.pickDataFile()).toBe("2-in.csv");
 });
 
 test("an agent that lacks the files leaves the page detached", async () => {

@@ -5,6 +5,7 @@ import { mayBecomeUtf8 } from "../files/encoding.ts";
 import type { Messages } from "../messages.ts";
 import { newestOnly } from "../newest.ts";
 import { createSlice } from "../slice.ts";
+import { followData } from "./data.ts";
 import { following, withDiskText, withKnown, withoutDiskFile } from "./follow.ts";
 import { refreshed } from "./opening.ts";
 import { diskTextOf, knownText } from "./texts.ts";
@@ -12,6 +13,8 @@ import { diskTextOf, knownText } from "./texts.ts";
 interface DiskState {
   /** Files that have changed both here and on disk, with the disk's text. */
   conflicts: Record<string, string>;
+  /** Why each of these data files, which the document names by path, cannot be had from the disk. */
+  dataProblems: Record<string, string>;
   /** Counts changes to headers that the document does not hold. */
   headerChanges: number;
   /** The agent was started without these files. */
@@ -28,16 +31,18 @@ export type DiskSync = ReturnType<typeof createDiskSync>;
 
 /** Keeps the draft in step with the disk. */
 export function createDiskSync({ connection, messages, drafts }: Needs) {
-  const slice = createSlice<DiskState>({ conflicts: {}, headerChanges: 0, isDetached: false });
+  const slice = createSlice<DiskState>({ conflicts: {}, dataProblems: {}, headerChanges: 0, isDetached: false });
 
   const isReachable = () => connection.isOpen() && !slice.get().isDetached;
 
-  function setConflict(name: string, text?: string): void {
-    const { conflicts } = slice.get();
-    const { [name]: _old, ...others } = conflicts;
-    if (text !== undefined) slice.set({ conflicts: { ...conflicts, [name]: text } });
-    else if (Object.hasOwn(conflicts, name)) slice.set({ conflicts: others });
-  }
+  const setterOf = (table: "conflicts" | "dataProblems") => (name: string, text?: string) => {
+    const entries = slice.get()[table];
+    const { [name]: _old, ...others } = entries;
+    if (text !== undefined) slice.set({ [table]: { ...entries, [name]: text } });
+    else if (Object.hasOwn(entries, name)) slice.set({ [table]: others });
+  };
+  const setConflict = setterOf("conflicts");
+  const data = followData(drafts, setterOf("dataProblems"));
 
   /** This also ends a conflict: the next save overwrites that text. */
   function noteOnDisk(name: string, text: string): void {
@@ -115,17 +120,18 @@ export function createDiskSync({ connection, messages, drafts }: Needs) {
     const { signal, ifNewest } = nextWatch();
     watched = new Set(diskNames());
     if (!disk || !connection.isOpen()) return;
-    slice.set({ isDetached: false });
+    slice.set({ isDetached: false, dataProblems: {} });
+    data.forget();
     const header = () => slice.set(({ headerChanges }) => ({ headerChanges: headerChanges + 1 }));
-    const on = { header, file: ifNewest(onFile) };
+    const on = { header, file: ifNewest(onFile), data: ifNewest(data.onData) };
     connection
-      .call("watch", { workspace: disk.id, files: [...watched], others: true }, { signal, on })
+      .call("watch", { workspace: disk.id, files: [...watched], others: true, data: true }, { signal, on })
       .catch(ifNewest((error) => slice.set({ isDetached: isErrorOf(error, "notFound") })));
   }
 
   drafts.subscribe(({ draft }, before) => {
     const isOther = draft.id !== before.draft.id;
-    if (isOther) slice.set({ conflicts: {}, isDetached: false });
+    if (isOther) slice.set({ conflicts: {}, dataProblems: {}, isDetached: false });
     for (const name of Object.keys(slice.get().conflicts)) if (diskTextOf(draft, name) === undefined) setConflict(name);
     // A file that is added in the page may be on disk already.
     const isAdded = (name: string) =>

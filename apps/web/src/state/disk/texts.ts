@@ -22,6 +22,15 @@ function asDocumentFile(document: ClDocument, knownText: string): string {
 export const knownText = ({ disk }: Pick<Draft, "disk">, name: string) =>
   disk && Object.hasOwn(disk.known, name) ? disk.known[name] : undefined;
 
+/** The files that the draft's document file names by path. Those names stand for the disk's files and no others. */
+export function namesByPath(draft: Pick<Draft, "disk">): string[] {
+  const text = draft.disk?.documentFile && knownText(draft, draft.disk.documentFile);
+  const files: ClDocument["files"] = text ? JSON.parse(text).files : {};
+  return Object.entries(files).flatMap(([name, file]) =>
+    typeof file === "object" && file.path !== undefined ? name : [],
+  );
+}
+
 /** What a file on disk would hold if the draft were saved now. */
 export function diskTextOf(draft: Draft, name: string): string | undefined {
   const { disk, document } = draft;

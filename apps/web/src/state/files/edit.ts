@@ -1,6 +1,6 @@
 import { badInput, documentSchema, fileNameProblem, parseDocument, textFilesOf } from "@clplay/protocol";
 import { isKernelFile } from "@clplay/source/text";
-import { diskTextOf } from "../disk/texts.ts";
+import { diskTextOf, namesByPath } from "../disk/texts.ts";
 import type { Drafts } from "../drafts/current.ts";
 import type { Version } from "../drafts/draft.ts";
 import type { Host } from "../host.ts";
@@ -84,8 +84,9 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     if (!file) return undefined;
     const data = await asData(file);
     const { files } = drafts.document();
+    const taken = new Set([...Object.keys(files), ...namesByPath(drafts.current())]);
     let name = file.name;
-    for (let copy = 2; Object.hasOwn(files, name); copy++) name = `${copy}-${file.name}`;
+    for (let copy = 2; taken.has(name); copy++) name = `${copy}-${file.name}`;
     drafts.edit({ files: { ...files, [name]: data } });
     return name;
   }
