@@ -36,7 +36,9 @@ export async function saveBuffers(
       complain(`${buffer} runs from ${min} to ${max}, and is clamped to 0 to ${white} in ${path}.`);
     return {
       path,
-      content: writeDataFile(format, info, (first, count) => store.read({ runId, buffer, first, count })),
+      content: writeDataFile(extensionOf(path) === "tsv" ? "tsv" : format, info, (first, count) =>
+        store.read({ runId, buffer, first, count }),
+      ),
     };
   });
   await outputs.write(...writings);

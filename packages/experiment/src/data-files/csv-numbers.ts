@@ -1,6 +1,6 @@
 import type { Layout, Value } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
-import { isFloat, parseValue } from "../data/index.ts";
+import { isFloat, isPastExact, isWide, parseValue } from "../data/index.ts";
 
 const THOUSANDS = /^[-+−]?[1-9]\d{0,2}(([, ]\d{3})+|(,\d\d)+,\d{3})(\.\d+)?$/;
 const DECIMAL_COMMA = /^[-+−]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+(e[-+]?\d+)?$/i;
@@ -29,8 +29,16 @@ export const parseCell = (cell: string) => parseValue(cell.replace(",", "."));
 export const takesFractions = ({ slots }: Layout) => slots.some(({ scalar }) => isFloat(scalar));
 
 /** Whether a whole row, with its delimiters, may be one number. */
-export const readsAsOneNumber = (row: string, layout: Layout) =>
-  THOUSANDS.test(row) || (takesFractions(layout) && DECIMAL_COMMA.test(row));
+export const readsAsOneNumber = (row: string, mayHaveDecimals: boolean) =>
+  THOUSANDS.test(row) || (mayHaveDecimals && DECIMAL_COMMA.test(row));
+
+/** A 64-bit integer such as 1.5e18, from its digits, since a double may not hold them all. */
+function exactInteger(cell: string): string | undefined {
+  const [, sign, whole, fraction = "", exponent = 0] =
+    /^\+?([-−]?)(\d+)[.,]?(\d*?)0*(?:e([-+]?\d+))?$/i.exec(cell) ?? [];
+  const zeros = Number(exponent) - fraction.length;
+  return whole && zeros >= 0 ? `${sign && "-"}${whole}${fraction}${"0".repeat(zeros)}` : undefined;
+}
 
 /** Reads cells and notes how they spell their numbers, since `1,234` can only be read by the company it keeps. */
 export class Spelling {
@@ -38,17 +46,23 @@ export class Spelling {
   private readonly comma = { mark: ",", doubt: "", isDecimal: false };
   private readonly point = { mark: ".", doubt: "", isDecimal: false };
   private knownMark = -1;
+  private readonly hasWide: boolean;
+
+  constructor({ slots }: Layout) {
+    this.hasWide = slots.some(({ scalar }) => isWide(scalar));
+  }
 
   read(cell: string, line: number): Value {
     const short = shortNumber(cell, this.knownMark);
     if (!Number.isNaN(short)) return short;
-    const value = /^-?\d\.\d+(e[-+]\d\d)?$/.test(cell) ? Number(cell) : parseCell(cell);
+    let value = /^-?\d\.\d+(e[-+]\d\d)?$/.test(cell) ? Number(cell) : parseCell(cell);
     if (value === undefined) {
       const fix = cell.startsWith("#")
         ? ". Mend the cell or, if it is a comment, put a space and a word after the #"
         : "";
       throw badInput(`line ${line}: "${cell.slice(0, 40)}" is not a plain number such as -1234.5${fix}`);
     }
+    if (this.hasWide && isPastExact(value)) value = exactInteger(cell) ?? value;
     const use = cell.includes(",") ? this.comma : cell.includes(".") ? this.point : undefined;
     if (!use || use.isDecimal) return value;
     if (/^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/.test(cell)) use.doubt ||= `line ${line}: "${cell}"`;

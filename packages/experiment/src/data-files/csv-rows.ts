@@ -15,23 +15,39 @@ export type TakeCells = (cells: string[], line: number, unfinished: boolean) => 
 /** What a spreadsheet shows in place of a value, in any language: `#NV`, `#DIV/0!`, `#####`. */
 const ERROR_CELL = /^\s*#(#+|[¡¿\p{Lu}\p{Lo}][\p{Lu}\p{Lo}\d/._]+|[^\s,;|]+[!?])(\s*$|[,;|\s]+($|[^\p{L}\s,;|]))/u;
 
-const isPassedOver = (line: string) =>
-  (/^\s*#/.test(line) && !ERROR_CELL.test(line)) || /^"?sep=."?[,;\t]*$/i.test(line);
+/** These are errors whatever follows them, as in `#N/A Invalid Security`. */
+const SURE_ERROR = /^\s*#(N\/[A-Z]\b|[\p{Lu}\d/]+[!?])/u;
+
+const isComment = (line: string) => /^\s*#/.test(line) && !ERROR_CELL.test(line) && !SURE_ERROR.test(line);
+const isPassedOver = (line: string) => isComment(line) || /^"?sep=."?[,;\t]*$/i.test(line);
+
+const textAt = (file: DataFile, offset: number) => new TextDecoder().decode(file.read(offset, BLOCK_BYTES));
+
+/** NumPy writes its header as a comment. */
+export const commentsAbove = (file: DataFile, line: number) =>
+  textAt(file, 0)
+    .split(/\r\n|[\r\n]/, line - 1)
+    .filter(isComment);
+
+/** `1,5 2,5` is parted by its space. `1, 5` is not, and in `1 234,5` the space may part thousands. */
+const hasDecimalCommas = (row: string) =>
+  /\S +\S/.test(row) && !/(^|\D),|,(\D|$)|,\S*,|(^|,)-?\d{1,3} \d{3}\b/.test(row);
 
 /** The first line may declare the delimiter. Otherwise the last row of data decides it. */
 export function delimiterOf(file: DataFile): { delimiter: string; isDeclared: boolean } {
-  const textAt = (offset: number) => new TextDecoder().decode(file.read(offset, BLOCK_BYTES));
-  const declared = /^"?sep=([^\w\r\n".#+-])"?[,;\t]*[\r\n]/i.exec(textAt(0))?.[1];
+  const declared = /^"?sep=([^\w\r\n".#+-])"?[,;\t]*[\r\n]/i.exec(textAt(file, 0))?.[1];
   if (declared) return { delimiter: declared, isDeclared: true };
   let last: string | undefined;
   // Blocks overlap, since each starts within a line.
   for (let end = file.size; last === undefined && end > 0; end -= BLOCK_BYTES / 2) {
-    const lines = textAt(Math.max(0, end - BLOCK_BYTES)).split(/[\r\n]+/);
+    const lines = textAt(file, Math.max(0, end - BLOCK_BYTES)).split(/[\r\n]+/);
     const whole = end > BLOCK_BYTES && lines[1] ? lines.slice(1) : lines;
     last = whole.findLast((line) => /\d|nan|inf/i.test(line) && !isPassedOver(line));
   }
   const row = last?.replace(/"[^"]*"/g, "0") ?? "";
-  const delimiter = [";", "\t", "|", ","].find((candidate) => row.includes(candidate));
+  const delimiter = [";", "\t", "|", ...(hasDecimalCommas(row) ? [] : [","])].find((candidate) =>
+    row.includes(candidate),
+  );
   return { delimiter: delimiter ?? (/\S +\S/.test(row) ? " " : ","), isDeclared: false };
 }
 

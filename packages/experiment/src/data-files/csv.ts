@@ -1,16 +1,17 @@
-import type { Layout } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { type Content, checkRowLength } from "../data/index.ts";
 import { Heading } from "./csv-heading.ts";
 import { readsAsOneNumber, Spelling, takesFractions } from "./csv-numbers.ts";
-import { delimiterOf, eachRow, MISSING } from "./csv-rows.ts";
+import { commentsAbove, delimiterOf, eachRow, MISSING } from "./csv-rows.ts";
 import type { DataFile, DataTarget } from "./data-file.ts";
 import { PackedValues } from "./packed-values.ts";
 
+const MOST_LISTED = 5;
+
 /** Takes a file's rows. The first that has numbers says which columns are filled in all of them. */
 class Table {
-  readonly heading = new Heading();
-  readonly spelling = new Spelling();
+  readonly heading: Heading;
+  readonly spelling: Spelling;
   values?: PackedValues;
   firstLine = 0;
   width = 0;
@@ -18,6 +19,9 @@ class Table {
   doubt?: { line: number; text: string };
   /** The first row that is unlike those above. While there is doubt, it may be a number that needed no comma. */
   ragged?: Error;
+  /** Lines of nothing but delimiters among the numbers, which is how a spreadsheet writes a gap. */
+  readonly gaps: number[] = [];
+  private lastLine = 0;
   private mayBeOneColumn: boolean;
   private readonly emptyColumns = new Set<number>();
   private missingLine = 0;
@@ -26,10 +30,13 @@ class Table {
   private filled = 0;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly file: DataFile,
+    private readonly target: DataTarget,
     private readonly delimiter: string,
     isDeclared: boolean,
   ) {
+    this.heading = new Heading(target, delimiter);
+    this.spelling = new Spelling(target.layout);
     this.mayBeOneColumn = !isDeclared && ", ".includes(delimiter);
   }
 
@@ -39,20 +46,25 @@ class Table {
       if (!this.values) return;
     }
     if (!this.values) {
-      if (cells.every((cell) => !cell.trim())) return;
+      if (cells.every((cell) => !cell.trim())) {
+        if (cells.length > 1 && this.heading.count > 1) this.missingLine ||= line;
+        return;
+      }
       // Above a header, it was an empty row.
       if (this.heading.takes(cells, line)) {
         this.missingLine = 0;
         return;
       }
-      this.values = new PackedValues(this.layout, this.heading.orderFor(cells, line, this.layout, this.delimiter));
+      this.heading.close(cells, line);
+      const order = this.heading.orderFor(cells, line, commentsAbove(this.file, line));
+      this.values = new PackedValues(this.target.layout, order);
       this.firstLine = line;
       this.mayBeOneColumn &&= this.heading.count < 2 || this.delimiter === " ";
     }
     if (this.missingLine) throw badInput(`line ${this.missingLine} has an empty cell`);
     if (this.mayBeOneColumn && cells.length > 1 && cells.filter(Boolean).length > 1) {
       const text = cells.filter(Boolean).join(this.delimiter).trim();
-      this.mayBeOneColumn = !unfinished && readsAsOneNumber(text, this.layout);
+      this.mayBeOneColumn = !unfinished && readsAsOneNumber(text, this.mayHaveDecimals(text));
       this.doubt = this.mayBeOneColumn ? (this.doubt ?? { line, text }) : undefined;
     }
     const isFirst = line === this.firstLine;
@@ -71,8 +83,28 @@ class Table {
     if (unfinished) return;
     if (isFirst) [this.width, this.columns] = [this.filled, this.column];
     if (this.filled > 0 && this.filled !== this.width) this.noteRagged(line);
+    if (this.filled > 0) this.lastLine = line;
+    else if (this.column > 1 && this.gaps.length <= MOST_LISTED) this.gaps.push(line);
     if (this.ragged && !this.mayBeOneColumn) throw this.ragged;
     this.column = this.filled = 0;
+  }
+
+  /** What was passed over, other than the header, comments and empty lines. */
+  get note(): string | undefined {
+    const lines = [...this.heading.skipped, ...this.gaps.filter((line) => line < this.lastLine)];
+    const list = lines.slice(0, MOST_LISTED).join(", ") + (lines.length > MOST_LISTED ? " and more" : "");
+    if (lines.length === 0) return undefined;
+    return lines.length > 1
+      ? `lines ${list} have no numbers, and were skipped`
+      : `line ${list} has no numbers, and was skipped`;
+  }
+
+  /** Integers under one name may be written with decimals too. */
+  private mayHaveDecimals(row: string): boolean {
+    const { heading, target, firstLine } = this;
+    return (
+      takesFractions(target.layout) || heading.namesOneColumn(firstLine) || (heading.count === 1 && /,0+$/.test(row))
+    );
   }
 
   private noteRagged(line: number): void {
@@ -82,7 +114,7 @@ class Table {
 
 function readTable(file: DataFile, target: DataTarget, delimiter: string, isDeclared: boolean): Content {
   const { layout } = target;
-  const table = new Table(layout, delimiter, isDeclared);
+  const table = new Table(file, target, delimiter, isDeclared);
   eachRow(file, delimiter, (cells, line, unfinished) => table.take(cells, line, unfinished));
   const { values, doubt, ragged, heading } = table;
   if (!values) throw badInput("it has no numbers");
@@ -104,7 +136,7 @@ function readTable(file: DataFile, target: DataTarget, delimiter: string, isDecl
   table.spelling.check(delimiter === ";" || !takesFractions(layout));
   checkRowLength(table.width, layout);
   const [width, height] = [table.width / slots, values.length / table.width];
-  return { ...values.finish(), shape: width > 1 && height > 1 ? [width, height] : undefined };
+  return { ...values.finish(), shape: width > 1 && height > 1 ? [width, height] : undefined, note: table.note };
 }
 
 /** Rows of numbers, read row by row. Titles and a header above them, comments and empty rows and columns are passed over. */

@@ -1,6 +1,15 @@
 import type { Layout } from "@clplay/protocol";
-import { builtinLayout, type Content, checkRowLength, listed, product, scalars, slotAt } from "../data/index.ts";
-import { type DataFile, viewOf } from "./data-file.ts";
+import {
+  builtinLayout,
+  type Content,
+  checkRowLength,
+  isPastExact,
+  listed,
+  product,
+  scalars,
+  slotAt,
+} from "../data/index.ts";
+import { type DataFile, type DataTarget, viewOf } from "./data-file.ts";
 import { fieldOrder } from "./field-order.ts";
 import { type NpyField, parseNpyHeader } from "./npy-header.ts";
 
@@ -34,11 +43,12 @@ function isAsOnDevice(fields: NpyField[], itemSize: number, layout: Layout): boo
   });
 }
 
-export function readNpy(file: DataFile, layout: Layout): Content {
+export function readNpy(file: DataFile, target: DataTarget): Content {
+  const { layout } = target;
   const { fields: stored, itemSize, shape, start, isColumnMajor } = parseNpyHeader(file);
   const width = layout.slots.length;
   const paths = stored.map(({ path }) => path);
-  const fields = fieldOrder(paths, layout).map((at) => stored[at] as NpyField);
+  const fields = fieldOrder(paths, target).map((at) => stored[at] as NpyField);
   checkRowLength(fields.length > 1 ? fields.length : shape.length > 1 ? (shape.at(-1) ?? 1) : 1, layout);
   const readers = fields.map((field) => ({ ...field, ...scalars[field.scalar] }));
   const swapped = new DataView(new ArrayBuffer(8));
@@ -49,7 +59,9 @@ export function readNpy(file: DataFile, layout: Layout): Content {
     const item = Math.floor(index / readers.length);
     const at = (isColumnMajor ? columnMajorIndex(shape, item) : item - firstItem) * itemSize + offset;
     for (let byte = 0; isBigEndian && byte < size; byte++) swapped.setUint8(byte, view.getUint8(at + size - 1 - byte));
-    return isBigEndian ? get(swapped, 0) : get(view, at);
+    const value = isBigEndian ? get(swapped, 0) : get(view, at);
+    // A stored float is exact, unlike one that was typed.
+    return isPastExact(value) ? BigInt(value) : value;
   });
   const isCopy = !isColumnMajor && isAsOnDevice(fields, itemSize, layout);
   const grid = (width > fields.length && shape.at(-1) === width ? shape.slice(0, -1) : shape).toReversed();

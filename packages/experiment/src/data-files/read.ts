@@ -39,7 +39,7 @@ export function readDataFile(data: DataFile, reference: DataReference, target: D
   const { layout } = target;
   const [file, format] = [contentOf(data, reference), formatOf(reference)];
   return once(file, [reference.format, format, target], () => {
-    if (format === "npy") return readNpy(file, layout);
+    if (format === "npy") return readNpy(file, target);
     if (format === "csv") return readCsv(file, target);
     if (format === "png") return readPng(file, target);
     if (!reference.format) refuseOtherFormats(file, layout);

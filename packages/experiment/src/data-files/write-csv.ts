@@ -1,7 +1,7 @@
 import type { BufferInfo } from "@clplay/protocol";
 import Papa from "papaparse";
 import { type Elements, formatScalar, isWide, slotAt } from "../data/index.ts";
-import { readsAsOneNumber } from "./csv-numbers.ts";
+import { readsAsOneNumber, takesFractions } from "./csv-numbers.ts";
 
 /** A cell that starts as a formula would be run by a spreadsheet. */
 export const toCsv = (rows: (string | number)[][]) =>
@@ -24,6 +24,7 @@ export function csvRows({ layout, shape }: BufferInfo, elements: Elements, first
     pieces.push(cells.join(""));
   }
   // A space keeps a grid whose rows are all like 1,5 from being taken for one column.
-  const isDoubtful = (row: string) => firstElement === 0 && layout.slots.length === 1 && readsAsOneNumber(row, layout);
+  const isDoubtful = (row: string) =>
+    firstElement === 0 && layout.slots.length === 1 && readsAsOneNumber(row, takesFractions(layout));
   return pieces.join("").replace(/^.*/, (row) => (isDoubtful(row) ? row.replaceAll(",", ", ") : row));
 }

@@ -51,7 +51,7 @@ const lookOf = ({ view, stats: { min, max } }: Measured): Look =>
 
 /** A buffer as a file, a piece at a time. */
 export async function* writeDataFile(
-  format: DataFormat,
+  format: DataFormat | "tsv",
   buffer: Measured,
   read: Read,
   look = lookOf(buffer),
@@ -59,11 +59,13 @@ export async function* writeDataFile(
   const { layout } = buffer;
   if (format === "png") return yield await pngOf(look.heatSlot === undefined ? unpacked(buffer) : buffer, read, look);
   if (format === "npy") yield npyHeader(buffer);
-  if (format === "csv") yield csvHeader(buffer);
+  // No name or number has a comma of its own.
+  const parted = (text: string) => (format === "tsv" ? text.replace(/, ?/g, "\t") : text);
+  if (format === "csv" || format === "tsv") yield parted(csvHeader(buffer));
   for (const { first, count } of chunksOf(layout.size, buffer.count)) {
     const bytes = await read(first, count);
     if (format === "raw") yield bytes;
     else if (format === "npy") yield withoutPadding(layout, bytes);
-    else yield csvRows(buffer, new Elements(layout, bytes), first);
+    else yield parted(csvRows(buffer, new Elements(layout, bytes), first));
   }
 }

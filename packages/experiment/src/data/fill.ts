@@ -10,6 +10,8 @@ export interface Content {
   fill: Fill;
   count?: number;
   shape?: number[];
+  /** What its reader should tell the user, as a clause. */
+  note?: string;
 }
 
 /**

@@ -103,6 +103,10 @@ export const scalars: Record<ScalarName, ScalarType> = {
 export const isFloat = (name: ScalarName) => scalars[name].range === undefined;
 export const isWide = (name: ScalarName) => name === "long" || name === "ulong";
 
+/** A number of a size that a 64-bit integer may have, and at which doubles no longer hold every integer. */
+export const isPastExact = (value: unknown) =>
+  typeof value === "number" && Math.abs(value) >= 2 ** 53 && Math.abs(value) <= 2 ** 64;
+
 export const roundedTo = (name: ScalarName, value: number) =>
   name === "half" ? halfOf(bitsOfHalf(value)) : name === "float" ? Math.fround(value) : value;
 

@@ -25,6 +25,8 @@ export interface PlannedBuffer extends BufferInfo {
   fill: Fill;
   /** Where `expect` gives values or a file. */
   fillExpected?: Fill;
+  /** What was left out of its files. */
+  notes: string[];
 }
 
 export function sizeOf(size: Size, scope: Scope, least = 1): number {
@@ -71,13 +73,17 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
     const target = { layout, order: image?.order, normalized: isNormalized(image) };
     const ownShape = spec.shape?.map((size) => sizeOf(size, context.scope));
     const ownCount = spec.count === undefined ? ownShape && product(ownShape) : sizeOf(spec.count, context.scope);
-    const fromFile = (reference: DataReference, count?: number) =>
-      fromDataFile(reference, context, (data) =>
+    const notes: string[] = [];
+    const fromFile = (reference: DataReference, count?: number) => {
+      const read = fromDataFile(reference, context, (data) =>
         readDataFile(data, reference, {
           ...(formatOf(reference) === "png" ? unpacked({ ...target, view }) : target),
           count,
         }),
       );
+      if (read.note) notes.push(`Buffer ${name}: ${reference.file}: ${read.note}.`);
+      return read;
+    };
     const content: Content = init.kind === "file" ? fromFile(init, ownCount) : generatedContent(init, layout);
     const expected = expect?.values
       ? valuesContent(expect.values, layout)
@@ -114,6 +120,7 @@ export function planBuffer(name: string, spec: BufferSpec, context: PlanContext)
       image,
       view,
       writable: false,
+      notes,
       fill: named(content.fill),
       fillExpected: expected && named(expected.fill),
     };

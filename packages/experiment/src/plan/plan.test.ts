@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fileOfBytes } from "../data-files/index.ts";
 import { planRun } from "./index.ts";
 import { explainRefusal } from "./launch-rules.ts";
 import { contextOf, DEVICE, kernelOf } from "./testing/context.ts";
@@ -36,6 +37,13 @@ test("a buffer is writable only through a pointer that can write", () => {
 test("reading a buffer as other scalars is a warning, and as vectors it is not", () => {
   expect(plan({ takes: "global int*" }).warnings[0].message).toContain("a buffer of float, as int*");
   expect(plan({ takes: "global float4*" }).warnings).toEqual([]);
+});
+
+test("a row that a data file's reader skipped is a warning", () => {
+  const context = { ...contextOf([]), openFile: () => fileOfBytes(Buffer.from("x\nmm\n1\n")) };
+  const buffers = { x: { type: "float", init: { kind: "file", file: "x.csv" } } };
+  const [{ message }] = planRun({ buffers, launches: [] }, 1, context).warnings;
+  expect(message).toBe("Buffer x: x.csv: line 2 has no numbers, and was skipped.");
 });
 
 test("groups may be uneven only where the device and the language allow it", () => {

@@ -70,7 +70,9 @@ export function planRun(setup: Setup, steps: Size, context: PlanContext): Plan {
     if (!reference.some((launch) => buffersOf(launch).includes(buffer)))
       throw badInput(`Buffer ${buffer.name}: no reference launch takes it. Pass it to one in "args".`);
   }
-  const warnings: Diagnostic[] = [];
+  const warnings = buffers.flatMap(({ notes }) =>
+    notes.map((message): Diagnostic => ({ severity: "warning", message })),
+  );
   for (const { kernel, args } of launches) {
     for (const argument of args) {
       if (argument.kind !== "memory") continue;
