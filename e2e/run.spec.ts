@@ -121,7 +121,9 @@ test("finds the race with Check, at its line, and mends it", async ({ playground
   );
   await expect(playground.errorMarkers).toHaveCount(0);
   await playground.button("Check").click();
-  await expect(playground.results).toContainText(/Passed.*Found no accesses out of bounds, data races/);
+  await expect(playground.results).toContainText(
+    /Passed.*Found no accesses out of bounds, unaligned accesses, data races/,
+  );
 });
 
 test("cancels an endless kernel while builds go on, and runs again", async ({ playground }) => {

@@ -15,11 +15,14 @@ const anyOf = (items: string[]) => items.join(", ").replace(/, (?!.*, )/, " or "
 /** What a verdict rests on and what it leaves out, in sentences. Faults and warnings are among the diagnostics. */
 export function describeEvidence({ verdict, checks, diagnostics, launches, notRun = [] }: RunResult): string[] {
   const clean = checks.flatMap(({ name, outcome }) => (outcome === "passed" ? (LOOKED_FOR[name] ?? []) : []));
-  const reasons = checks.flatMap(({ outcome, reason }) =>
-    outcome !== "failed" && verdict !== "failed" && reason && !diagnostics.some(({ message }) => message === reason)
-      ? [reason]
-      : [],
-  );
+  // What could not be looked for may be what has brought the run down.
+  const isUnexplained = !checks.some(({ outcome }) => outcome === "failed");
+  const reasons = checks.flatMap(({ name, outcome, reason }) => {
+    const isShown =
+      verdict === "failed" ? outcome === "skipped" && isUnexplained && name in LOOKED_FOR : outcome !== "failed";
+    if (!isShown || !reason || diagnostics.some(({ message }) => message.includes(reason))) return [];
+    return name in LOOKED_FOR ? reason.split(/(?<=\.) (?=Looked|Watched|Oclgrind)/) : reason;
+  });
   const ran = [...new Set(launches.map(({ kernel }) => kernel))];
   return [
     ...(clean.length > 0 && verdict !== "failed" ? [`Found no ${anyOf(clean)}.`] : []),

@@ -39,6 +39,7 @@ export function sampleOf({ launches, steps }: Pick<Sighting, "launches" | "steps
 /** What keeps a check from having seen all that it ran, by flag. */
 const GAPS: [flag: number, checks: WatchCheck[], cause: string][] = [
   [FLAGS.unshadowed, ["races"], "some memory lies past the limit of the shadow that races are found with"],
+  [FLAGS.excused, ["races"], "accesses after an atomic, in a program with fences or locks, were taken to be in order"],
   [FLAGS.outOfRange, ["races"], "races are followed for 67 million work-items and 16,383 barriers at most"],
   [
     FLAGS.localUnshadowed,
@@ -53,7 +54,6 @@ const CAVEATS: [flag: number, check: WatchCheck, text: string][] = [
     "bounds",
     "Pointers to private or constant memory that were kept in a struct, an array or an integer were not followed.",
   ],
-  [FLAGS.excused, "races", "Accesses after an atomic, in a program with fences or locks, were taken to be in order."],
   [FLAGS.cutShort, "bounds", "Loops were ended after many faults, so there may be more."],
 ];
 

@@ -1,4 +1,4 @@
-import type { Node } from "./nodes.ts";
+import { calleeOf, type Node } from "./nodes.ts";
 import { TypeReader } from "./type-reader.ts";
 import type { RecordFacts } from "./types.ts";
 
@@ -152,6 +152,9 @@ export class Tree {
     }
     const last = node.children.at(-1);
     if (last && last.start < node.end) node.end = Math.max(node.end, last.end);
+    // clang declares a built-in anew for each address space, and the call then starts at its first argument.
+    if (kind === "CallExpr" && node.start === node.children[1]?.start)
+      node.start = this.text.lastIndexOf(calleeOf(node)?.name ?? "", node.start);
     if (kind === "CStyleCastExpr" && node.type.kind === "number" && node.type.width > 1)
       node.end = this.closedEnd(node);
     return node;

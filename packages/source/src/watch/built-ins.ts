@@ -3,13 +3,13 @@ import { argumentsOf, childOf, type Node } from "../tree/nodes.ts";
 import { SCALAR_BYTES, spell, type Type } from "../tree/types.ts";
 import { bytesOfNumber, watchedSteps } from "./accesses.ts";
 import { type Mode, sequence } from "./probe.ts";
-import { ATOMIC } from "./program.ts";
+import { ASYNC_COPY, ATOMIC } from "./program.ts";
 import type { Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 
 const VECTOR_DATA = /^v(load|store)(a?)(_half)?(\d*)(_rt[ezpn])?$/;
 const GIVES_SECOND_RESULT = /^(fract|modf|sincos|frexp|remquo|lgamma_r)$/;
-const ASYNC_COPY = /^async_work_group_(strided_)?copy$/;
+const TOUCHES_NOTHING = /^(to_(global|local|private)|get_fence|__builtin_(assume_aligned|prefetch))$/;
 
 /** Whether a built-in leaves its pointers as they were, or is followed here. */
 export const keepsPointers = (name: string) =>
@@ -89,7 +89,12 @@ function asyncCopy(scope: Scope, provenance: Provenance, call: Node, isStrided: 
     };
   });
   const counts = sizes.map((size, at): [Node, string] => [size, at === 0 ? count : (stride ?? "")]);
-  const rewritten = scope.spliced(call, [...sides.map(({ argument }) => argument), ...counts]);
+  const event = childOf(call, -1);
+  const withEvent = (text: string) =>
+    scope.spliced(call, [...sides.map(({ argument }) => argument), ...counts, [event, text]]);
+  const rewritten =
+    scope.probes.find(({ copy }) => copy)?.copy?.(withEvent, scope.value(event), scope) ??
+    withEvent(scope.value(event));
   return sequence([...first, `${count} *= !clw->idle`, ...sides.flatMap(({ steps }) => steps)], rewritten);
 }
 
@@ -105,6 +110,9 @@ export function builtinCall(scope: Scope, provenance: Provenance, call: Node): s
     : GIVES_SECOND_RESULT.test(name)
       ? ["write"]
       : [];
+  if (!keepsPointers(name) && !TOUCHES_NOTHING.test(name))
+    for (const check of ["bounds", "races", "uninitialised"] as const)
+      scope.program.skipped.set(check, `what ${name} does through its pointers is not followed`);
   if (modes.length === 0) return undefined;
   return scope.spliced(
     call,

@@ -64,6 +64,14 @@ export class FunctionEditor extends Scope implements Editor {
     if (kind === "CStyleCastExpr" && type.kind === "number" && type.width > 1)
       return this.spliced(node, [[childOf(node), `(${this.value(childOf(node))})`]]);
     if (kind === "CallExpr") return this.call(node);
+    // A compiler may make anything of the code around an unset value, the probes included.
+    if (
+      kind === "VarDecl" &&
+      node.children.length === 0 &&
+      type.space === "private" &&
+      /^(number|pointer)$/.test(type.kind)
+    )
+      return `${this.program.tree.sourceOf(node)} = 0`;
     if (kind === "DeclStmt") return this.declaration(node);
     // A hint to unroll would only make the build slower.
     if (kind === "AttributedStmt" && type.kind === "other") return this.text(childOf(node, -1));
@@ -122,16 +130,10 @@ export class FunctionEditor extends Scope implements Editor {
       const all = ["clw", ...objects.map((object) => `&${object}`), ...args.map((argument) => this.value(argument))];
       return `${helperName(helper)}(${all.join(", ")})`;
     }
-    const name = this.program.builtinOf(node);
-    if (!BARRIER.test(name) && name !== "wait_group_events") return builtinCall(this, this.provenance, node);
-    const flags = BARRIER.test(name) ? this.value(childOf(node, 1)) : "~0";
-    const passed = this.probes.map((probe) => probe.barrier?.(flags));
-    if (!passed.some(Boolean)) return undefined;
+    if (!BARRIER.test(this.program.builtinOf(node))) return builtinCall(this, this.provenance, node);
+    const passed = this.probes.map((probe) => probe.barrier?.(this.value(childOf(node, 1))));
     // The shadows lie in global memory.
-    return sequence(
-      [...passed, BARRIER.test(name) ? undefined : this.spliced(node)],
-      "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
-    );
+    return passed.some(Boolean) ? sequence(passed, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)") : undefined;
   }
 
   private declaration(node: Node): string {
@@ -142,7 +144,7 @@ export class FunctionEditor extends Scope implements Editor {
       hasLocalShadow(this, variable)
         ? `ulong ${shadowName(variable)} = clw_reserve(clw, sizeof(${spell(variable.type)}));`
         : "",
-      ...this.probes.map((probe) => probe.declare?.(variable) ?? ""),
+      ...this.probes.map((probe) => probe.declare?.(variable, this) ?? ""),
     ]);
     const after = variables
       .filter(({ type }) => type.space === "local")

@@ -2,6 +2,7 @@ import type { Probe } from "./probe.ts";
 import { alignment } from "./probes/alignment.ts";
 import { arithmetic } from "./probes/arithmetic.ts";
 import { bounds } from "./probes/bounds.ts";
+import { copies } from "./probes/copies.ts";
 import { coverage } from "./probes/coverage.ts";
 import { divergence } from "./probes/divergence.ts";
 import { images } from "./probes/images.ts";
@@ -26,6 +27,7 @@ export function checkProbes(program: WatchedProgram): Probe[] {
   const others = [
     ...boundsProbes(program),
     alignment(program),
+    copies(program),
     races(program),
     uninitialised(program),
     arithmetic(program),

@@ -83,6 +83,7 @@ export interface Editor {
   qualify(declaration: Node, qualifier: string): void;
   /** Declares a variable at the function's start. */
   temporary(type: string, initial?: string): string;
+  readonly declarations: string[];
   /** The watched form of an lvalue. With `isReused`, its text can be evaluated more than once. */
   place(lvalue: Node, mode: Mode, options?: { value?: string; isReused?: boolean }): Place;
   /** The `clw_object` of a pointer or a sampler. It is set once the node has been evaluated. */
@@ -104,10 +105,12 @@ export interface Probe {
   /** The index to use for an array or a vector of known length. */
   index?(subscript: Node, index: string, length: number, mode: Mode): string | undefined;
   /** For a variable: statements to put before it, and an expression that completes its `clw_object`. */
-  declare?(variable: Node): string | undefined;
+  declare?(variable: Node, editor: Editor): string | undefined;
   describe?(variable: Node, object: string): string | undefined;
   /** For a pointer that goes where it cannot be followed. */
   escape?(object: string, space: Space): string | undefined;
+  /** Takes over an asynchronous copy, whose accesses have been observed. */
+  copy?(call: (event: string) => string, event: string, editor: Pick<Editor, "temporary">): string;
   /** For a barrier that has been passed. */
   barrier?(flags: string): string;
   /** These are asked for last. `atStart` has statements for a kernel's first lines, which a barrier follows if the kernel has any. */

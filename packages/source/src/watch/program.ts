@@ -8,6 +8,7 @@ import type { Site, WatchCheck } from "./probe.ts";
 export const BARRIER = /^(work_group_)?barrier$/;
 /** What all work-items of a group must reach together. */
 export const COLLECTIVE = /^(barrier|work_group_\w+|wait_group_events)$/;
+export const ASYNC_COPY = /^async_work_group_(strided_)?copy$/;
 export const ATOMIC = /^atom(ic)?_(?!work_item_fence)/;
 
 const SYNCHRONISES = /mem_fence$|_item_fence$|^atom(ic)?_(cmp)?xchg$|^atomic_(load|store|exchange|compare|flag|fetch)/;
@@ -76,6 +77,10 @@ export class WatchedProgram {
         : ATOMIC.test(this.builtinOf(node)) && isResultUsed(node) && !/cmpxchg|compare/.test(this.builtinOf(node));
     const isOpenEnded = (node: Node) => isLoop(node) && (node.kind !== "ForStmt" || node.children[3]?.kind === "");
     return this.nodes.some((node) => polls(node) && [...ancestorsOf(node)].some(isOpenEnded));
+  }
+
+  get hasCopies(): boolean {
+    return this.calls(ASYNC_COPY);
   }
 
   /** Whether it has fences, or atomics that locks are made of. */

@@ -49,7 +49,7 @@ kernel void k(global float *x, global float *y, constant float *c, global Record
   event_t copied = async_work_group_copy(l, x, 17, 0); // l[16] written by work-item 0
   wait_group_events(1, &copied);
   global float *none = 0;
-  *none = 1; // a null pointer is written by work-item 0
+  *none = 1; // a null or unset pointer is written by work-item 0
   y[i] = sum + v.x + own[0];
 }`;
 

@@ -64,6 +64,19 @@ kernel void copies(global float *x, global float *y) {
   float whole, parts[2], *both[] = {parts};
   *both[0] = fract(t[15 - get_local_id(0)], &whole);
   y[get_global_id(0)] = whole + parts[0];
+}
+kernel void twoBuffers(global float *x, global float *y) {
+  local float t[2][16];
+  event_t done[2];
+  done[0] = async_work_group_copy(t[0], x, 16, 0);
+  for (int k = 0; k < 70; k++) {
+    done[~k & 1] = async_work_group_copy(t[~k & 1], x, 8, 0);
+    done[~k & 1] = async_work_group_copy(t[~k & 1] + 8, x + 8, 8, done[~k & 1]);
+    wait_group_events(1, done + (k & 1));
+    y[get_global_id(0)] = t[k & 1][15 - get_local_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  wait_group_events(1, done);
 }`;
   const result = await check(source);
   expectMarkedLines(result, source);
@@ -77,7 +90,7 @@ kernel void copies(global float *x, global float *y) {
   );
 });
 
-it("takes fences and locks for what they are", async () => {
+it("raises no alarm for fences and locks, and vouches for none", async () => {
   const source = `kernel void last(global float *x, global float *y, global int *count, global float *sums) {
   local int isLast;
   if (get_local_id(0) == 0) {
@@ -95,7 +108,7 @@ it("takes fences and locks for what they are", async () => {
   const result = await check(source, { buffers: { ...floatBuffers("xy"), count: { type: "int", count: 1 } } });
   expectMarkedLines(result, source);
   expect(checkOf(result, "races")).toMatchObject({
-    outcome: "passed",
+    outcome: "skipped",
     reason: expect.stringContaining("taken to be in order"),
   });
 });
@@ -127,8 +140,28 @@ it("finds races, with both lines and both work-items", async () => {
   ]);
 });
 
+it("takes a copy to last until its own event is waited for, and that wait for no barrier", async () => {
+  const source = `kernel void k(global float *x, global float *y) {
+  local float t[16], u[16], v[16];
+  int i = get_global_id(0), l = get_local_id(0);
+  t[l] = l;
+  event_t first = async_work_group_copy(u, x, 16, 0), second = async_work_group_copy(v, x, 16, 0);
+  wait_group_events(1, &first);
+  y[i] = u[l] + t[15 - l]; // data race on t[
+  barrier(CLK_LOCAL_MEM_FENCE);
+  y[i] += v[l]; // data race on v[0]: read by work-item 0, and written by an asynchronous copy at line 5
+  wait_group_events(1, &second);
+  y[i] += v[l];
+}
+kernel void twice(global int *n) {
+  if (get_global_id(0) == 0) { n[0] = 1; n[0] = 2; }
+  if (get_global_id(0) == 1) n[0] = 2; // data race on n[0]
+}`;
+  expectMarkedLines(await check(source), source);
+});
+
 it("finds reads of uninitialised local and private memory", async () => {
-  const source = `void half_of(float *pair) { pair[0] = 1; }
+  const source = `void half_of(float *pair) { pair[0] = 1; } int sign_of(int i) { if (i) return 1; } // sign_of ends without
 kernel void k(global float *x, global float4 *v, local float *l) {
   local int total;
   int i = get_global_id(0);
@@ -147,6 +180,16 @@ kernel void k(global float *x, global float4 *v, local float *l) {
     if (k == 0) again = 1;
     x[i] += again; // again is read
   }
+  float itself = itself + sign_of(i); // itself is read by work-item 0
+  switch (i & 1) {
+    case 0: ; int r = 5; x[i] = r; break;
+    case 1: x[i] = r; // r is read by work-item 1
+  }
+  if (i == 3) goto end;
+  int passed = 1, next = passed;
+  end: x[i] = next; // next is read by work-item 3
+  global float *unset;
+  unset[i] = 1; // a null or unset pointer is written
 }`;
   const result = await check(source);
   expectMarkedLines(result, source);
@@ -188,6 +231,11 @@ it("says when it cannot line the barriers up, and does not pass", async () => {
   ]);
 });
 
+it("vouches for nothing that a built-in does unseen", async () => {
+  const result = await check("kernel void k(global float *x, global float *y) { __builtin_memcpy(y, x, 4); }");
+  expect([result.verdict, checkOf(result, "bounds").reason]).toEqual(["unchecked", expect.stringContaining("memcpy")]);
+});
+
 it("finds misaligned accesses and division by zero, and warns of overflow and of the first NaN", async () => {
   const source = `kernel void k(global float *x, global float *y, global int *n) {
   int i = get_global_id(0), large = INT_MAX - 1;
@@ -200,6 +248,7 @@ it("finds misaligned accesses and division by zero, and warns of overflow and of
   n[i] = large++;
   large += i; // signed overflow in work-item 1
   n[i] = (uint)large * 3u;
+  n[i] = -(INT_MIN + i); // signed overflow in work-item 0
   float root = sqrt(i - 1.0f); // a NaN is first made here, by work-item 0
   float zero = root * 0 + 0 * i;
   y[i] = zero;
@@ -207,7 +256,7 @@ it("finds misaligned accesses and division by zero, and warns of overflow and of
 }`;
   const result = await check(source);
   expectMarkedLines(result, source);
-  expect(result.diagnostics.filter(({ severity }) => severity === "warning")).toHaveLength(4);
+  expect(result.diagnostics.filter(({ severity }) => severity === "warning")).toHaveLength(5);
 });
 
 it("says so where memory lies past the limit of its shadow", async () => {

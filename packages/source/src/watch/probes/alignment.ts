@@ -18,7 +18,7 @@ export const alignment = (program: WatchedProgram): Probe => ({
       node,
       explain: ([id, offset], { item, objectName }) => ({
         message: `misaligned: byte ${offset} of ${objectName(Number(id))} ${VERBS[mode]} by ${item()}, as a type whose address must be a multiple of ${needed}`,
-        hint: "vload and vstore need only the alignment of one component.",
+        hint: node.kind === "CallExpr" ? undefined : "vload and vstore need only the alignment of one component.",
       }),
     });
     return `clw_aligned(clw, &${object}, (ulong)${at}, ${needed}, ${site})`;

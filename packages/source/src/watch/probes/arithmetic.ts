@@ -118,6 +118,8 @@ export function arithmetic(program: WatchedProgram): Probe {
 
   return {
     rule(node, editor) {
+      if (node.kind === "UnaryOperator" && node.opcode === "-" && isSigned(node.type) && !isConstant(node))
+        return wrapping(node, "-", node.type, "0", editor.value(childOf(node)));
       const operation = operationOf(node);
       const isMath = /^(?!as_|convert_|nan$|v(load|store)|(sub|work)_group)./.test(program.builtinOf(node));
       if ((!operation && !isMath) || isConstant(node)) return undefined;

@@ -38,7 +38,7 @@ export const bounds = (program: WatchedProgram): Probe => ({
       }),
       explain([id, offset, size, sizes], { item, objectName }) {
         const element = BigInt.asUintN(32, sizes);
-        if (Number(id) === NULL_OBJECT) return { message: `a null pointer is ${VERBS[mode]} by ${item()}` };
+        if (Number(id) === NULL_OBJECT) return { message: `a null or unset pointer is ${VERBS[mode]} by ${item()}` };
         const name = objectName(Number(id));
         const outside = offset >= 0n && offset < size ? size : offset;
         const index = outside < 0n ? (outside - element + 1n) / element : outside / element;

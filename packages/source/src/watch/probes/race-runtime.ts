@@ -21,12 +21,15 @@ export interface RaceFacts {
   /** Whether atomics and fences may order plain accesses. */
   synchronises: boolean;
   hasSubGroupBarriers: boolean;
+  /** The accesses of asynchronous copies. Their words have the copy's number in place of the barriers. */
+  copies: number[];
 }
 
-export const raceRuntime = ({ before, grain, hasAtomics, synchronises, hasSubGroupBarriers }: RaceFacts) => `
+export const raceRuntime = ({ before, grain, hasAtomics, synchronises, hasSubGroupBarriers, copies }: RaceFacts) => `
 #define CLW_ITEM(word) ((uint)(word) & ${2 ** WORD.itemBits - 1})
 #define CLW_EPOCH(word) ((uint)((word) >> ${EPOCH_AT}) & ${2 ** WORD.epochBits - 1})
 #define CLW_HASH(word) ((uint)((word) >> ${HASH_AT}) & 1023)
+#define CLW_IS_COPY(word) (${[0, ...copies.map((access) => `((word) >> ${ACCESS_AT} & ${2 ** WORD.accessBits - 1}) == ${access}`)].join(" || ")})
 /* On a write: others wrote the same value. On an atomic: it is an exchange. */
 #define CLW_BENIGN (1UL << 63)
 #ifdef cl_khr_int64_base_atomics
@@ -37,10 +40,11 @@ CLW int clw_in_group(CLW_STATE, ulong word) { return CLW_ITEM(word) - clw->first
 
 /* Whether nothing orders another work-item's access before this one. */
 CLW int clw_unordered(CLW_STATE, ulong word, ulong own) {
+  ${copies.length > 0 ? "if (CLW_IS_COPY(word) && clw_in_group(clw, word)) return clw_is_unfinished(clw, CLW_EPOCH(word));" : ""}
   if (!word || CLW_ITEM(word) == CLW_ITEM(own)) return 0;
   if (!clw_in_group(clw, word)) return 1;
   ${hasSubGroupBarriers ? "if ((CLW_ITEM(word) - clw->first_item) / get_max_sub_group_size() == get_sub_group_id()) return 0;" : ""}
-  return CLW_EPOCH(word) == CLW_EPOCH(own);
+  return CLW_EPOCH(word) == clw->epoch;
 }
 
 /* Work-items of one GPU write at the very same time, and must still learn of each other. */
@@ -48,10 +52,10 @@ CLW ulong clw_swap(__global ulong *word, ulong own) {
 #ifdef cl_khr_int64_base_atomics
   return atom_xchg((volatile __global ulong *)word, own);
 #else
+  /* No fence: llvmpipe takes one for a barrier. */
   volatile __global ulong *shared = word;
   ulong old = *shared;
   *shared = own;
-  mem_fence(CLK_GLOBAL_MEM_FENCE);
   ulong now = *shared;
   return now == own ? old : now;
 #endif
@@ -76,7 +80,9 @@ CLW ulong clw_visit(CLW_STATE, __global ulong *cell, int is_local, int kind, ulo
     return meets_atomic && !(atomic & CLW_BENIGN) ? atomic : 0;
   }
   if (kind == ${KINDS.write}) {
-    if (!clw_unordered(clw, writer, own)) writer = clw_swap(cell, own);
+    /* Who has written two values agrees with nobody. */
+    int is_second = CLW_ITEM(writer ^ own) == 0 && writer && CLW_EPOCH(writer ^ own) == 0 && CLW_HASH(writer ^ own);
+    if (!clw_unordered(clw, writer, own)) writer = clw_swap(cell, is_second ? own & ~(1023UL << ${HASH_AT}) : own);
     if (clw_unordered(clw, writer, own)) {
       if (!knows_value || CLW_HASH(writer) != CLW_HASH(own)) return writer;
       shared[0] = writer | CLW_BENIGN;
@@ -97,11 +103,13 @@ CLW void clw_share(CLW_STATE, CLW_OBJECT object, ulong at, ulong bytes, int kind
   ulong first = object->shadow + at - object->base, shadowed = is_local ? clw->local_bytes : clw->global_bytes;
   uint epoch = is_local ? clw->local_epoch : clw->global_epoch, grain = is_local ? ${grain.local} : ${grain.global};
   if (first + bytes > shadowed) { clw_flag(clw, is_local ? ${FLAGS.localUnshadowed} : ${FLAGS.unshadowed}); return; }
+  clw->epoch = epoch;
+  ${copies.length > 0 ? `if (CLW_IS_COPY((ulong)access << ${ACCESS_AT})) epoch = clw->copies + 1;` : ""}
   if (clw->item >> ${WORD.itemBits} || epoch >> ${WORD.epochBits}) { clw_flag(clw, ${FLAGS.outOfRange}); return; }
   __global ulong *cells = (__global ulong *)(is_local ? clw->local_shadow + ${before.local} * shadowed : clw->global_shadow + ${before.global} * shadowed);
   ulong own = clw->item | (ulong)epoch << ${EPOCH_AT} | (ulong)access << ${ACCESS_AT};
   for (ulong done = 0; done < bytes; done += grain) {
-    uint hash = 0;
+    uint hash = value != 0;
     for (uint part = 0; value && part < grain && done + part < bytes; part++) hash = (hash + value[done + part]) * 2654435761u;
     ulong other = clw_visit(clw, cells + (first + done) / grain * 4, is_local, kind, own | (ulong)(hash >> 22) << ${HASH_AT}, value != 0);
     if (!other) continue;

@@ -1,7 +1,7 @@
 import { argumentsOf, childOf, isAssignment, isResultUsed, isUpdate, type Node } from "../../tree/nodes.ts";
 import { grainOf, type Space, type Type, Unsupported } from "../../tree/types.ts";
 import { type Access, type Mode, type Probe, VERBS } from "../probe.ts";
-import { ATOMIC, type WatchedProgram } from "../program.ts";
+import { ASYNC_COPY, ATOMIC, type WatchedProgram } from "../program.ts";
 import { CELL_BYTES, KINDS, raceRuntime, WORD } from "./race-runtime.ts";
 
 const KIND_OF: Record<Mode, number> = {
@@ -13,6 +13,8 @@ const KIND_OF: Record<Mode, number> = {
   atomicRead: KINDS.exchange,
   atomicWrite: KINDS.exchange,
 };
+
+const COPY = "an asynchronous copy";
 
 /** The types that a node may write. Only writes decide how fine the shadow must be. */
 function writtenBy(node: Node, program: WatchedProgram): Type[] {
@@ -38,6 +40,8 @@ export function races(program: WatchedProgram): Probe {
   const accesses: Pick<Access, "node" | "mode">[] = [];
   const numbers = new Map<Node, Map<Mode, { access: number; site: number }>>();
 
+  const isCopy = ({ node }: { node: Node }) => ASYNC_COPY.test(program.builtinOf(node));
+
   /** The components of one vector access share their numbers. */
   function numbered({ node, mode, type }: Access) {
     const known = numbers.get(node) ?? new Map();
@@ -52,14 +56,20 @@ export function races(program: WatchedProgram): Probe {
       explain([word, id, index, facts], { item, lineOf, objectName }) {
         const bits = (from: number, count: number) => Number(BigInt.asUintN(count, word >> BigInt(from)));
         const other = accesses[bits(WORD.itemBits + WORD.epochBits, WORD.accessBits) - 1] ?? { node, mode };
-        const otherItem = item(bits(0, WORD.itemBits));
+        const [ownItem, otherItem] = [
+          isCopy({ node }) ? COPY : item(),
+          isCopy(other) ? COPY : item(bits(0, WORD.itemBits)),
+        ];
         const name = `${objectName(Number(id))}${facts & 2n ? `[${index}]` : ""}`;
         const fence = type.space === "local" ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+        const inGroup = [ownItem, otherItem].includes(COPY)
+          ? `A copy needs a barrier(${fence}) before it, and wait_group_events for its own event after it.`
+          : `They are in one work-group, with no barrier(${fence}) between the two.`;
         return {
-          message: `data race on ${name}: ${VERBS[mode]} by ${item()}, and ${VERBS[other.mode]} by ${otherItem} at ${lineOf(other.node)}`,
+          message: `data race on ${name}: ${VERBS[mode]} by ${ownItem}, and ${VERBS[other.mode]} by ${otherItem} at ${lineOf(other.node)}`,
           hint:
             facts & 1n
-              ? `They are in one work-group, with no barrier(${fence}) between the two.`
+              ? inGroup
               : "They are in different work-groups, which no barrier orders. Use an atomic, or a second launch.",
           related:
             other.node === node
@@ -72,13 +82,14 @@ export function races(program: WatchedProgram): Probe {
   }
 
   return {
-    fields: "uint local_epoch, global_epoch, has_acquired; __global uchar *acquired;",
+    fields: "uint epoch, local_epoch, global_epoch, has_acquired; __global uchar *acquired;",
     atStart: () => (synchronises ? `clw->acquired = clw->local_shadow + ${acquiredAt}UL * clw->local_bytes;` : ""),
     runtime: () =>
       raceRuntime({
         before,
         grain,
         synchronises,
+        copies: accesses.flatMap((access, at) => (isCopy(access) ? at + 1 : [])),
         hasAtomics: hasFences || program.calls(ATOMIC),
         hasSubGroupBarriers: program.calls(/^sub_group_barrier$/),
       }),

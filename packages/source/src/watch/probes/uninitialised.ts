@@ -1,6 +1,6 @@
-import { type Node, nodesIn } from "../../tree/nodes.ts";
+import { ancestorsOf, isResultUsed, type Node, nodesIn } from "../../tree/nodes.ts";
 import { hasName, innermost, spell } from "../../tree/types.ts";
-import { isRead, type Probe } from "../probe.ts";
+import { type Editor, isRead, type Probe } from "../probe.ts";
 import type { WatchedProgram } from "../program.ts";
 import { FLAGS } from "../record.ts";
 import { spaceCode } from "../runtime.ts";
@@ -33,23 +33,47 @@ export function uninitialised(program: WatchedProgram): Probe {
   const before = program.claimShadow("local", 1);
   const flagged = new Set<Node>();
 
-  /** A jump past a declaration would leave its flags unset too. */
-  function mayLackValue(variable: Node): boolean {
-    const { type, children, isStatic, parent } = variable;
-    const block = parent?.parent;
-    if (type.space !== "private" || children.length > 0 || isStatic || !hasName(type) || !block) return false;
-    if (innermost(type).kind === "other" || parent.children.some(({ kind }) => kind === "RecordDecl")) return false;
-    const jumps = nodesIn(block).some(({ kind }) => kind === "LabelStmt") && block.parent?.kind !== "FunctionDecl";
-    return block.parent?.kind !== "SwitchStmt" && !jumps;
+  /** A jump may pass over a declaration, so such a variable's flags are declared at the function's start. */
+  const canBeSkipped = (block: Node) =>
+    block.parent?.kind === "SwitchStmt" || nodesIn(block).some(({ kind }) => kind === "LabelStmt");
+
+  /** C allows it as long as the result is not used. */
+  function endWithoutValue(body: Node, editor: Editor): string {
+    const calls = program.nodes.filter((node) => program.helperOf(node)?.name === editor.function.name);
+    const site = program.site({
+      check: "uninitialised",
+      node: editor.function,
+      explain: (_, { item }) => ({
+        message: `${editor.function.name} ends without returning a value in ${item()}`,
+        severity: calls.every(isResultUsed) ? undefined : "warning",
+      }),
+    });
+    return `${editor.spliced(body).slice(0, -1)} if (!clw->stop) clw_fault(clw, ${site}, 0, 0, 0, 0, 0); return 0; }`;
   }
 
   return {
     runtime: () => runtime(before),
 
-    declare(variable) {
-      if (!mayLackValue(variable)) return undefined;
+    rule(node, editor) {
+      const isBody = node.parent === editor.function && node.kind === "CompoundStmt";
+      const mayEnd = isBody && editor.function.type.kind === "number" && node.children.at(-1)?.kind !== "ReturnStmt";
+      return mayEnd && !program.isCollective(node) ? endWithoutValue(node, editor) : undefined;
+    },
+
+    declare(variable, editor) {
+      const { type, children, isStatic, parent } = variable;
+      const { kind } = innermost(type);
+      if (type.space !== "private" || isStatic || !hasName(type) || kind === "other" || !parent?.parent)
+        return undefined;
+      // An unset pointer is made null, which the bounds find.
+      if (type.kind === "pointer" || parent.children.some((sibling) => sibling.kind === "RecordDecl")) return undefined;
+      const [name, isSet, isSkippable] = [flagsName(variable), children.length > 0, canBeSkipped(parent.parent)];
+      if (isSkippable ? kind !== "number" : isSet) return undefined;
       flagged.add(variable);
-      return `uchar ${flagsName(variable)}[sizeof(${spell(variable.type)})] = {0};`;
+      const declaration = `uchar ${name}[sizeof(${spell(type)})] = {0};`;
+      if (!isSkippable) return declaration;
+      editor.declarations.push(declaration);
+      return `for (ulong clw_at = 0; clw_at < sizeof(${name}); clw_at++) ${name}[clw_at] = ${Number(isSet)};`;
     },
 
     describe: (variable, object) => (flagged.has(variable) ? `${object}.flags = ${flagsName(variable)}` : undefined),
@@ -59,7 +83,8 @@ export function uninitialised(program: WatchedProgram): Probe {
 
     observe({ node, mode, type, at, bytes, object, variable }) {
       if (type.space === "global" || type.space === "constant") return undefined;
-      if (variable && type.space === "private" && !flagged.has(variable)) return undefined;
+      const isOwnStart = isRead(mode) && [...ancestorsOf(node)].some((above) => above === variable);
+      if (variable && type.space === "private" && !flagged.has(variable) && !isOwnStart) return undefined;
       const isOverwritten =
         mode === "write" || mode === "atomicWrite" || /atom(ic)?_(xchg|exchange)/.test(program.builtinOf(node));
       const name = program.quote(node);
@@ -71,6 +96,7 @@ export function uninitialised(program: WatchedProgram): Probe {
           explain: (_, { item }) => ({ message: message(item()), severity }),
         });
       const site = isOverwritten ? 0 : explained((item) => `${subject} by ${item} while it is uninitialised`);
+      if (isOwnStart) return `clw_fault(clw, ${site}, 0, 0, 0, 0, 0)`;
       // Code often fills three components and computes with all four.
       if (!isOverwritten) explained((item) => `${subject} by ${item} while a part of it is uninitialised`, "warning");
       // A struct has padding, so it is uninitialised only if all of it is.
