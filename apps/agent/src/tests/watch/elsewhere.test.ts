@@ -105,6 +105,19 @@ describe.each([
   ["PoCL", {}],
   ["rusticl", { OCL_ICD_VENDORS: "/etc/OpenCL/vendors/rusticl.icd", RUSTICL_ENABLE: "llvmpipe" }],
 ])("with every probe on %s", (_, env) => {
+  it("a barrier orders what one work-item has written before all that the others read", async () => {
+    sandbox.write({
+      "one.cl": `kernel void k(global int *o) {
+  local int t[16];
+  if (get_local_id(0) == 0) for (int i = 0; i < 16; i++) t[i] = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  o[get_global_id(0)] = t[15 - get_local_id(0)];
+}`,
+    });
+    const result = await run(["one.cl", "--check", "--local", "16"], { ...env, CLPLAY_OCLGRIND: "" });
+    expect([result.verdict, errorsOf(result)]).toEqual(["passed", ""]);
+  });
+
   const examples = readdirSync(join(repository, "examples")).filter((name) => name.endsWith(".json"));
   it.each(examples)("%s gives the plain run's output", async (name) => {
     const { checks } = await run([join(repository, "examples", name), "--check"], { ...env, CLPLAY_OCLGRIND: "" });
