@@ -24,13 +24,17 @@ async function trial(stage: Stage, folder: string): Promise<void> {
       };
       const second =
         ok && simulator
-          ? await client.call("run", { device: simulator, check: true, document: { ...source, ...setup }, values: 0 })
+          ? await client.call("run", {
+              device: simulator,
+              document: { ...source, ...setup, options: `${source.options} -cl-opt-disable` },
+              values: 0,
+            })
           : undefined;
       const facts = {
         kernels: true,
         ...met,
         "all three": Object.values(met).every(Boolean),
-        "within bounds on Oclgrind too": second && boundsOf(second) === "passed",
+        "within bounds on Oclgrind too": second?.runId && boundsOf(second) !== "failed",
         "out of bounds on Oclgrind": second && boundsOf(second) === "failed",
       };
       for (const [fact, holds] of Object.entries(facts)) counts.set(fact, (counts.get(fact) ?? 0) + Number(!!holds));

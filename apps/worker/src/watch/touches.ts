@@ -30,13 +30,22 @@ export class TouchMap {
   }
 
   /** Each cell has the length of an access, and those can overlap. */
-  bytesIn(cells: Uint8Array): number {
+  bytesIn(words: Uint32Array): number {
+    const { grain } = this;
+    const full = grain * 0x01010101;
     let [bytes, covered] = [0, 0];
-    for (let at = 0; at < cells.length; at++) {
-      const [start, length] = [at * this.grain, cells[at] as number];
-      if (length === 0 || start + length <= covered) continue;
-      bytes += start + length - Math.max(start, covered);
-      covered = start + length;
+    const add = (start: number, length: number) => {
+      bytes += Math.max(0, start + length - Math.max(start, covered));
+      if (length > 0) covered = Math.max(covered, start + length);
+    };
+    for (let at = 0; at < words.length; at++) {
+      const word = words[at] as number;
+      if (word === full) {
+        const first = at;
+        while (words[at + 1] === full) at++;
+        add(4 * first * grain, 4 * (at + 1 - first) * grain);
+      } else if (word !== 0)
+        for (let cell = 0; cell < 4; cell++) add((4 * at + cell) * grain, (word >>> (8 * cell)) & 255);
     }
     return bytes;
   }

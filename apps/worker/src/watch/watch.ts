@@ -56,6 +56,9 @@ function saveOutputs(loaded: LoadedPlan, folder: string): Watch["outputs"] {
     });
 }
 
+/** Comparing more would slow every large run down. */
+const MOST_COMPARED_BYTES = 8 * 2 ** 20;
+
 const hasNewValues = (loaded: LoadedPlan) =>
   loaded.plan.buffers.some((buffer) => {
     if (!buffer.writable) return false;
@@ -79,7 +82,8 @@ export function watch(job: WatchJob, context: JobContext): Watch {
       const budgetMs = job.budgetMs / (1 + plan.references.size);
       const steps = watchSteps(watcher, loaded, plan.launches, 0, budgetMs);
       const outputs = job.folder && steps === plan.steps ? saveOutputs(loaded, job.folder) : undefined;
-      const mayChange = job.looksForChange === true && plan.buffers.some(({ writable }) => writable);
+      const written = totalBytes(plan.buffers.filter(({ writable }) => writable));
+      const mayChange = job.looksForChange === true && written > 0 && written <= MOST_COMPARED_BYTES;
       const isIdle = mayChange && steps === plan.steps && !hasNewValues(loaded);
       let index = plan.launches.length;
       for (const launches of plan.references.values()) {

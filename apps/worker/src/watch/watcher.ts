@@ -138,7 +138,7 @@ export class Watcher {
     const isWhole = ran === groups && !this.hasGivenUp;
     if (step === 0 && isWhole && touches?.isWhole) {
       const cells = this.buffers.record.read((touches.end - touches.start) / 4, touches.start);
-      watched.touchedBytes = touches.bytesIn(new Uint8Array(cells.buffer));
+      watched.touchedBytes = touches.bytesIn(cells);
     }
     kernel.lastMs = isWhole ? ms : undefined;
     return { ms, isWhole };

@@ -67,6 +67,9 @@ export function mendsOfStrays(strays: Stray[], { setup }: Look, guesses: Guesses
       .usageOf(launch)
       .tests.filter(({ difference }) => difference.some(({ names }) => names.join().startsWith("@global_id")))
       .flatMap(({ from }) => from.filter((name) => !sources.includes(name)));
+    const limits = Object.values(guesses.usageOf(launch).limits)
+      .flat(2)
+      .flatMap(({ names }) => names);
     const set = (names: string[], valueFor: (scalar: Scalar) => number) =>
       scalarsAmong(names, launch, setup, guesses).flatMap((one) => valueChange(one, valueFor(one), guesses, why));
     const inputs = sources.flatMap((name): Change[] => {
@@ -82,7 +85,11 @@ export function mendsOfStrays(strays: Stray[], { setup }: Look, guesses: Guesses
       inputs,
       set(guesses.limitsAt(stray), ({ value, isWhole }) => (isWhole && value > 2 ? Math.ceil(value / 2) : value)),
       set(guards, ({ value, isWhole }) => (isWhole ? Math.max(BORDER, 2 * value) : value)),
-      set(sources, ({ value, isWhole }) => (isWhole ? Number(value === 0) : value / 4)),
+      // A loop that makes no laps stays within any bounds.
+      set(
+        sources.filter((name) => !limits.includes(name)),
+        ({ value, isWhole }) => (isWhole ? Number(value === 0) : value / 4),
+      ),
       set(sources, ({ value, isWhole }) => (isWhole ? BORDER / 2 : 4 * value)),
     ];
   });

@@ -165,6 +165,7 @@ abstract class KernelBase { protected int get_global_id(int d) => 0; }`;
   const { diagnostics } = await agent.run(document, { adapt: true });
   expect(diagnostics).toMatchObject([
     { file: "Shift.cs", line: 7, column: 16, message: expect.stringMatching(/^b\[1024\] read/) },
+    { severity: "note", message: expect.stringContaining("Look at: the global size.") },
   ]);
 });
 
