@@ -155,13 +155,14 @@ describe("links", () => {
     expect(kernelNames((await build(stdout.trim())).json.results[0])).toEqual(["linked"]);
   });
 
-  test("share lists the data that a buffer reads, and leaves out the rest", async () => {
+  test("share lists the data that a buffer reads, and unknown fields, and leaves out other data", async () => {
     const files = { "k.cl": kernel(), "used.csv": { path: "used.csv" }, "old.csv": { path: "old.csv" } };
     const buffers = { x: { init: { kind: "file", file: "used.csv" } } };
-    const document = { ...documentOf("k.cl", ""), files, buffers };
+    const document = { ...documentOf("k.cl", ""), files, buffers, _note: "private" };
     sandbox.write({ "data/d.clplay.json": JSON.stringify(document), "data/used.csv": "1\n", "data/old.csv": "2\n" });
     const { stdout, stderr } = await clplay(["share", "data/d.clplay.json"]);
     expect(stderr).toContain("also holds used.csv.");
+    expect(stderr).toContain("does not use: _note.");
     expect(Object.keys((await decodeLink(stdout)).files)).toEqual(["k.cl", "used.csv"]);
   });
 

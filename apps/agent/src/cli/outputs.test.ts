@@ -19,6 +19,8 @@ const FILES = {
   "k.cl": SOURCE,
   "one.h": "#define ONE 1\n",
   "macro.cl": SOURCE.replace('#include "one.h"', "#define NAME(x) #x\n#include NAME(one.h)"),
+  "pasted.h": "#define ONE 1\n",
+  "pasted.cl": SOURCE.replace('#include "one.h"', "#define S(x) #x\n#define X(x) S(x)\n#include X(NAME.h)"),
   "state.csv": "1\n2\n",
   "expected.csv": "2\n3\n",
   "d.clplay.json": JSON.stringify({
@@ -72,6 +74,8 @@ describe("an input is never replaced", () => {
     "run d.clplay.json --save y=expected.csv",
     "build d.clplay.json -o expected.csv",
     "build k.cl -o soft",
+    "build pasted.cl -D NAME=pasted -o pasted.h",
+    "run pasted.cl -D NAME=pasted --save y=new/../pasted.h",
   ])("by %s", async (line) => {
     symlinkSync("k.cl", sandbox.path("soft"));
     symlinkSync(".", sandbox.path("here"));
@@ -100,10 +104,19 @@ test("a named output is written again through its link, with its mode, and a sta
   expect(lstatSync(sandbox.path("link.csv")).isSymbolicLink()).toBe(true);
 });
 
+test.each(["build", "export"])("a header that %s wrote is written again", async (command) => {
+  await clplay(`${command} k.cl -o out.h`);
+  const first = read("out.h");
+  expect((await clplay(`${command} k.cl -D TWO=2 -o out.h`)).status).toBe(0);
+  expect(read("out.h")).not.toBe(first);
+});
+
 test.each([
   ["tune d.clplay.json -o k.cl/table.csv", "is not a folder"],
   ["tune d.clplay.json -o cs", "it is a folder"],
   ["run k.cl --save y=a.csv --save y=./a.csv", "two outputs"],
+  ["run k.cl --arg y=data.npz:w --save y=data.npz", "does not write .npz"],
+  ["run k.cl --save y=data.NPZ:w", "does not write .npz"],
   ["build k.cl -o package", "package.json is in the way"],
 ])("%s is refused before the work", async (line, message) => {
   const before = readdirSync(sandbox.cwd);

@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { fileError, readBytes, statOf } from "@clplay/jobs/disk";
 import { badInput, limits } from "@clplay/protocol";
+import { isSourceFile } from "@clplay/source/text";
 import { Draft, isDescriptor, realTarget } from "../disk-sync/replace-file.ts";
 
 type Piece = string | Uint8Array;
@@ -24,6 +25,15 @@ const targetOf = (path: string) => (statOf(dirname(path))?.isDirectory() ? realT
 
 /** A pipe, a device or an open file has no old content to keep, and cannot be replaced. */
 export const isStream = (path: string) => statOf(path)?.isFile() === false || isDescriptor(targetOf(path));
+
+/** How a binary's C header and an exported program start. */
+const GENERATED = /^\/\* An OpenCL program binary, for |^\/\/ Builds, runs and checks .*\s+\/\/ Exported by clplay /;
+
+/** No scan sees every header that a macro can name, so a source's ending is reason enough to keep a file. */
+function isUsersSource(path: string, old: Stats): boolean {
+  if (isStream(path) || old.size === 0 || ![path, targetOf(path)].some(isSourceFile)) return false;
+  return !GENERATED.test(readBytes(statOf(path) ? path : resolve(path), limits.binaryBytes).toString("utf8", 0, 4096));
+}
 
 /** Fails where a file could not be made in the folder, once that exists. */
 export function checkFolder(folder: string): void {
@@ -122,6 +132,8 @@ export class Outputs {
     if (!old) return;
     const input = old.isFile() && this.inputs.get(identityOf(old));
     if (input) throw badInput(`Writing ${path} would overwrite the input ${input}.`);
+    if (!isOwn && isUsersSource(path, old))
+      throw badInput(`Writing ${path} would overwrite a source or a header. Choose another name, or delete it first.`);
     if (isOwn && !(old.isFile() && old.size <= limits.binaryBytes && isOwn(readBytes(path, limits.binaryBytes))))
       throw badInput(`${path} is in the way: clplay did not write it, or it has been edited since. Move or delete it.`);
   }

@@ -11,6 +11,8 @@ export function saveFrom(text: string) {
   const [buffer, file] = splitAssignment(text, "--save");
   const view = packedViews.find((name) => file.startsWith(`${name}:`));
   if (view && extensionOf(file) !== "png") throw badInput(`--save ${text}: ${view} is a way to save a .png.`);
+  if (/\.npz(:[^/\\]*)?$/i.test(file))
+    throw badInput(`--save ${text}: clplay does not write .npz archives, which can hold other arrays. Save to a .npy.`);
   return { buffer, view, path: view ? file.slice(view.length + 1) : file };
 }
 

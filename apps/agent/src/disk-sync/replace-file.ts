@@ -14,6 +14,7 @@ import {
   renameSync,
   rmSync,
   type Stats,
+  truncateSync,
   writeFileSync,
 } from "node:fs";
 import { hostname } from "node:os";
@@ -115,12 +116,17 @@ export class Draft {
   }
 }
 
+/** A rename would part a file from its other hard links, so that one is written in place, once a draft has shown there is room. */
 export function replaceFile(path: string, bytes: Uint8Array): void {
+  const isLinked = (statOf(path)?.nlink ?? 1) > 1;
   const draft = new Draft(path);
   try {
     draft.append(bytes);
-    draft.commit();
+    if (!isLinked) draft.commit();
   } finally {
     draft.discard();
   }
+  if (!isLinked) return;
+  writeFileSync(path, bytes, { flag: "r+" });
+  truncateSync(path, bytes.length);
 }

@@ -1,4 +1,14 @@
-import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  chmodSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { eventually, kernel, kernelNames, sandboxForFile, startAgent } from "../testing/builds.ts";
 
@@ -97,6 +107,13 @@ describe("saving", () => {
     expect(onDisk(name)).toEqual(encode("// café\nnew"));
     expect(statSync(sandbox.path(name)).mode & 0o777).toBe(0o640);
     expect(statSync(sandbox.path(name)).ino).not.toBe(ino);
+  });
+
+  test("a file keeps its hard links", async () => {
+    sandbox.write({ "hard.cl": "a long text" });
+    linkSync(sandbox.path("hard.cl"), sandbox.path("twin.cl"));
+    await (await open("hard.cl")).save("hard.cl", "short", "a long text");
+    expect(["hard.cl", "twin.cl"].map((name) => String(onDisk(name)))).toEqual(["short", "short"]);
   });
 
   test("a document file saves in its own form too", async () => {

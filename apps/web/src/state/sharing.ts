@@ -1,4 +1,4 @@
-import { badInput, type ClDocument, encodeLink, formatBytes, fromBase64 } from "@clplay/protocol";
+import { badInput, type ClDocument, encodeLink, formatBytes, fromBase64, unknownFieldNames } from "@clplay/protocol";
 import { commandFor } from "@clplay/source/command-line";
 import { quoteWord } from "@clplay/source/options";
 import type { Connection } from "./connection.ts";
@@ -20,7 +20,9 @@ interface Needs {
   portable: Portable;
 }
 
-function contentsOf({ files, options, defines = {}, platformOptions = {}, launches = [], tune, device }: ClDocument) {
+function contentsOf(document: ClDocument) {
+  const { files, options, defines = {}, platformOptions = {}, launches = [], tune, device } = document;
+  const unknown = unknownFieldNames(document);
   const settings = [
     (options || Object.keys({ ...defines, ...platformOptions }).length > 0) && "build options",
     launches.length > 0 && "launches and their inputs",
@@ -32,6 +34,7 @@ function contentsOf({ files, options, defines = {}, platformOptions = {}, launch
       typeof file === "string" ? name : `${name} (data, ${formatBytes(fromBase64(file.base64 ?? "").length)})`,
     ),
     ...(settings.length > 0 ? [settings.join(", ")] : []),
+    ...(unknown.length > 0 ? [`fields that the page does not show: ${unknown.join(", ")}`] : []),
   ];
 }
 

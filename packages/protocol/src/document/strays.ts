@@ -89,6 +89,13 @@ export function strayFieldsOf(document: ClDocument): StrayField[] {
   return found;
 }
 
+/** For whoever passes a document on: nothing else shows these fields. Past the first few, a count stands for the rest. */
+export function unknownFieldNames(document: ClDocument): string[] {
+  const strays = [...straysIn(documentSchema, document, [])];
+  const names = strays.slice(0, MOST_LISTED).map(({ path }) => toDotPath(path));
+  return strays.length > names.length ? [...names, `${strays.length - names.length} more`] : names;
+}
+
 export function describeStray({ path, meant, home }: StrayField): string {
   const field = toDotPath(path);
   if (home)

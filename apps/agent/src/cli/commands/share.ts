@@ -1,6 +1,7 @@
 import { embedded, pack } from "@clplay/engine/project/pack";
 import { hiddenFiles, withoutFiles } from "@clplay/experiment/plan";
-import { type ClDocument, checkDocument, DEFAULT_PORT, encodeLink } from "@clplay/protocol";
+import { type ClDocument, checkDocument, DEFAULT_PORT, encodeLink, unknownFieldNames } from "@clplay/protocol";
+import { isCSharpFile } from "@clplay/source/text";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
@@ -13,16 +14,22 @@ const withoutUnreadData = (document: ClDocument) => ({
 export async function share(argument: string, flags: JsonFlags & SourceFlags & { port?: number }): Promise<number> {
   // Passing a link on compiles nothing, so it needs no trust.
   const { project, label } = await readInput(argument, { ...flags, trust: true });
-  const read = withoutUnreadData(project.document);
+  let read = withoutUnreadData(project.document);
+  // A named C# file is loaded with its whole folder, which the user did not name.
+  if ("named" in project && !project.isFolder && !project.documentFile && isCSharpFile(read.main))
+    read = await (await import("@clplay/engine/build/csharp-siblings")).withUsedSiblings(read);
   const { document, headers, leftOut } =
     "named" in project
       ? pack({ ...project, document: embedded({ ...project, document: read }) })
       : { document: read, headers: [], leftOut: [] };
   const others = Object.keys(document.files).filter((name) => name !== document.main);
+  const unknownFields = unknownFieldNames(document);
   const link = await encodeLink(checkDocument(document, label), `http://localhost:${flags.port ?? DEFAULT_PORT}`);
-  if (flags.json) printJson({ link, files: Object.keys(document.files), headers, leftOut });
+  if (flags.json) printJson({ link, files: Object.keys(document.files), headers, leftOut, unknownFields });
   else print(link);
   if (!flags.json && others.length > 0) complain(`the link also holds ${others.join(", ")}.`);
+  if (!flags.json && unknownFields.length > 0)
+    complain(`the link holds fields that clplay does not use: ${unknownFields.join(", ")}.`);
   if (leftOut.length > 0)
     complain(
       `the link lacks ${leftOut.join(", ")}, from outside the source's folder. Name that folder with -I to share it.`,

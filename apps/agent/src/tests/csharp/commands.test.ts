@@ -61,3 +61,16 @@ test("a folder with no kernel class is wrong usage", async () => {
   for (const { status, json } of runs)
     expect([status, json.error.message]).toEqual([2, expect.stringContaining("public void Run")]);
 });
+
+test("share packs only the siblings that a C# file uses, and the link builds", async () => {
+  sandbox.write({
+    "some/K.cs": kernelClass("K", "o[0] = Sizes.Width; // No Secrets"),
+    "some/Sizes.cs": "static class Sizes { public const int Width = Units.One * 2; }",
+    "some/sub/Units.cs": "static class Units { public const int One = 1; }",
+    "some/Secrets.cs": 'static class Secrets { public const string Key = "key"; }',
+    "some/Other.cs": kernelClass("Other", "o[0] = Sizes.Width;"),
+  });
+  const { json } = await sandbox.clplay(["share", "some/K.cs", "--json"]);
+  expect(json.files.sort()).toEqual(["K.cs", "Sizes.cs", "sub/Units.cs"]);
+  expect((await build(json.link)).status).toBe(0);
+});
