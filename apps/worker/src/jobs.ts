@@ -41,6 +41,8 @@ export const jobs: Jobs = {
 
   plan: async (job) => (await import("./run/planning.ts")).planned(job).setup,
 
+  layouts: async (job) => (await import("./run/planning.ts")).allLayouts(job),
+
   export: async (job, context) => (await import("./host-program.ts")).writeHostProgram(job, context),
 
   references: async (job, context) => (await import("./run/execute.ts")).executeReferences(job, context),

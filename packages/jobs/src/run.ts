@@ -6,6 +6,7 @@ import type {
   Diagnostic,
   EventsOf,
   Kernel,
+  Layout,
   RunResult,
   Setup,
   Size,
@@ -18,6 +19,8 @@ export interface PlanJob {
   program: ProgramJob;
   /** For a binary whose source is at hand: that source, which knows the layout of its types. */
   sourceProgram?: ProgramJob;
+  /** For a binary: those of its record. */
+  layouts?: Layout[];
   device: Device;
   kernels: Kernel[];
   source: string;

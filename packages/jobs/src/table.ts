@@ -1,7 +1,7 @@
 import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core/driver";
 import type { configurationsOf, Space } from "@clplay/experiment/tuning";
 import type { ExportedRun } from "@clplay/export/c";
-import type { Configuration, Report, Setup } from "@clplay/protocol";
+import type { Configuration, Layout, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 import type { Execution, PlanJob, ReferencesJob, RunEvents, RunJob, TimeJob } from "./run.ts";
 import type { Watch, WatchJob } from "./watch.ts";
@@ -13,6 +13,8 @@ type Listing =
   | { libraryPath: string; platforms: { name: string; devices: DeviceFacts[] }[] };
 
 export type ExportJob = PlanJob & Pick<ExportedRun, "name" | "title" | "code">;
+
+export type LayoutsJob = Pick<PlanJob, "program" | "kernels" | "source">;
 
 export type SpaceJob = Omit<Space, "scope"> & Pick<PlanJob, "defines">;
 
@@ -29,6 +31,8 @@ interface Jobs {
   warmUp: Job<DeviceAddress, void>;
   build: Job<ProgramJob, DriverBuild>;
   binary: Job<ProgramJob, Uint8Array>;
+  /** Of the types that any of the kernels takes, as far as the compiler tells them. */
+  layouts: Job<LayoutsJob, Layout[]>;
   report: Job<DeviceAddress, Report>;
   plan: Job<PlanJob, Setup>;
   export: Job<ExportJob, string>;

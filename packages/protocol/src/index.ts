@@ -13,6 +13,7 @@ export * from "./methods/build.ts";
 export type { Tool } from "./methods/devices.ts";
 export * from "./methods/index.ts";
 export * from "./methods/language.ts";
+export * from "./methods/layout.ts";
 export type { Method, ProgramParams } from "./methods/method.ts";
 export * from "./methods/run.ts";
 export * from "./methods/tune.ts";

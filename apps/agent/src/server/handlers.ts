@@ -5,6 +5,7 @@ import type { Engine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { pack } from "@clplay/engine/project/pack";
 import { untilAborted } from "@clplay/engine/promises";
+import { binaryOf } from "@clplay/engine/run/binary";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
 import { plan } from "@clplay/engine/run/plan";
 import { run } from "@clplay/engine/run/run";
@@ -60,7 +61,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       if (build.program) openings.findWorkspace(params.workspace)?.dependOn(build.program.dependencies);
       return { ...withBuildId(build), unused: build.program?.unused };
     },
-    binary: ({ buildId }, { signal }) => builds.binary(buildId, signal),
+    binary: ({ buildId }, { signal }) => binaryOf(agent, buildId, signal),
     async translate({ document }) {
       const { translate } = await import("@clplay/engine/build/prepare-csharp");
       return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };

@@ -1,14 +1,5 @@
-import { binaryName } from "@clplay/cl-core/binaries";
 import { fullFolderError } from "@clplay/jobs/scratch";
-import {
-  type BuildResult,
-  type CallOptions,
-  ClplayError,
-  type EventsOf,
-  isErrorOf,
-  limits,
-  type ResultOf,
-} from "@clplay/protocol";
+import { type BuildResult, type CallOptions, ClplayError, type EventsOf, isErrorOf, limits } from "@clplay/protocol";
 import { statusCodes } from "@clplay/protocol/status";
 import { LRUCache } from "lru-cache";
 import { CappedText } from "../capped-text.ts";
@@ -17,9 +8,9 @@ import type { Role } from "../pool/pool.ts";
 import type { Project } from "../project/includes.ts";
 import { type Lane, Lanes } from "../scheduling/lanes.ts";
 import type { Build } from "./built.ts";
-import { missingDevice, originOf } from "./doubts.ts";
+import { missingDevice } from "./doubts.ts";
 import { prepareProgram } from "./prepare.ts";
-import { type PreparedProgram, sha256, sizeOfProgram } from "./prepared-program.ts";
+import { type PreparedProgram, sizeOfProgram } from "./prepared-program.ts";
 import { forUser, lackedFunction, resultOfDriver, resultOfError } from "./results.ts";
 
 const CACHE_CHARACTERS = 2 * limits.documentBytes;
@@ -90,33 +81,11 @@ export class BuildService {
     };
   }
 
-  /** The worker that built the program may be gone; another then builds it again. */
-  async binary(buildId: string, signal?: AbortSignal): Promise<ResultOf<"binary">> {
+  /** A build that has succeeded, by its id. */
+  async recall(buildId: string): Promise<{ program: PreparedProgram; result: BuildResult; target: Target }> {
     const { program, result } = this.cache.get(buildId) ?? {};
     if (!program || !result?.ok) throw new ClplayError("notFound", "No successful build has this id. Build again.");
-    const { job, device, file } = program;
-    const { pool } = await this.catalog.target(device.id);
-    const doing = `making the binary of ${file}`;
-    const bytes = await pool.run("binary", job, {
-      doing,
-      timeoutSeconds: limits.binarySeconds,
-      program: job.key,
-      loadsCpu: true,
-      signal,
-    });
-    if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
-    const { options, source, sourceSha256 } = program.record ?? originOf(program);
-    const record = {
-      platform: device.platform,
-      device: device.name,
-      driverVersion: device.driverVersion,
-      options,
-      source,
-      sourceSha256,
-      binarySha256: sha256(bytes),
-      kernels: result.kernels,
-    };
-    return { name: binaryName(file, device, bytes), record, bytes };
+    return { program, result, target: await this.catalog.target(program.device.id) };
   }
 
   private async cachedOrBuilt(

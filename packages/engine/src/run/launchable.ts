@@ -9,7 +9,15 @@ import {
 } from "@clplay/experiment/plan";
 import { statOf } from "@clplay/jobs/disk";
 import type { PlanJob } from "@clplay/jobs/run";
-import { badInput, type ClDocument, checkFields, type Diagnostic, type Kernel, type Setup } from "@clplay/protocol";
+import {
+  badInput,
+  type ClDocument,
+  checkFields,
+  type Diagnostic,
+  type Kernel,
+  type Parameter,
+  type Setup,
+} from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
 import type { Usage } from "@clplay/source/usage";
 import type { Build } from "../build/built.ts";
@@ -20,6 +28,7 @@ import { withinReach } from "../confinement/data-files.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
+import { sourceBeside } from "./binary.ts";
 import { type LaunchOverrides, withLaunchOverrides } from "./overrides.ts";
 import { usagesFor } from "./usages.ts";
 import { startParsing } from "./watch/parse.ts";
@@ -66,6 +75,16 @@ export const withDocument = <Given extends Pick<Build, "project">>(
   project: { ...build.project, document: { ...build.project.document, ...changes } },
 });
 
+/** A binary's own signature holds, but only its source knows what a typedef of an image or a sampler stands for. */
+const truestOf = (own: Parameter[] | undefined, ofSource: Parameter[] | undefined) =>
+  own?.map((parameter, at) => (ofSource?.[at]?.typedef === parameter.type ? ofSource[at] : parameter)) ?? ofSource;
+
+const GUESSED_LAUNCH: Diagnostic = {
+  severity: "warning",
+  message: "Nothing tells how this binary's kernels are launched, so the global size and its dimensions are a guess.",
+  hint: "Set the global size, or give the binary with its source or with the record that clplay now saves beside it.",
+};
+
 /** The one build of a run, a sweep or an export. A faulty override throws; a failed build is left for the caller. */
 export async function buildToLaunch(
   engine: Engine,
@@ -81,11 +100,14 @@ export async function buildToLaunch(
   const build = await builds.build(project, target, { onPrepared, ...options });
   if (!isBuilt(build)) return { ...build, kernels: [], fieldWarnings };
   // Some devices, such as FPGAs, have no compiler, so a binary must run even where its source does not build.
-  const source =
-    order.source && (await builds.build(order.source, target, { ...options, on: undefined, onPrepared: undefined }));
+  const origin = order.source ?? sourceBeside(project, build.program);
+  const source = origin && (await builds.build(origin, target, { ...options, on: undefined, onPrepared: undefined }));
   const kernels = build.result.kernels.map((kernel) => ({
     ...kernel,
-    parameters: kernel.parameters ?? source?.result.kernels.find(({ name }) => name === kernel.name)?.parameters,
+    parameters: truestOf(
+      kernel.parameters,
+      source?.result.kernels.find(({ name }) => name === kernel.name)?.parameters,
+    ),
   }));
   let document = overrides ? withLaunchOverrides(project.document, kernels, overrides) : project.document;
   if (adapt) {
@@ -94,7 +116,11 @@ export async function buildToLaunch(
     document = adaptDocument(document, kernels);
   }
   if (adapt && kernels.length > 0) document = { ...document, ...withLaunch(setupOf(document), kernels, true) };
-  const usages = await usagesFor(engine, source ?? build, setupOf(document), kernels, options.signal);
+  const usages =
+    (await usagesFor(engine, source ?? build, setupOf(document), kernels, options.signal)) ??
+    build.program.record?.usages;
+  if (!build.program.project && !source && !usages && (document.launches?.some(({ global }) => !global) ?? true))
+    fieldWarnings.push(GUESSED_LAUNCH);
   return { ...build, project: { ...project, document }, kernels, source, usages, fieldWarnings };
 }
 
@@ -106,6 +132,7 @@ export function planJobOf({ project: { document }, program, kernels, source, usa
   return {
     program: program.job,
     sourceProgram: source?.program?.job,
+    layouts: program.record?.layouts,
     device: program.device,
     kernels,
     source: Object.values((source?.program ?? program).sources.files).join("\n"),

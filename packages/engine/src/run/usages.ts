@@ -1,7 +1,7 @@
 import { allLaunches, leavesOpen } from "@clplay/experiment/plan";
 import { isErrorOf, type Kernel, type Setup } from "@clplay/protocol";
 import { type Usage, usageInTree } from "@clplay/source/usage";
-import { type Build, isBuilt } from "../build/built.ts";
+import { type Build, type BuiltProgram, isBuilt } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
 import { unlessAborted } from "../promises.ts";
 import { parsedProgram } from "./watch/parse.ts";
@@ -17,10 +17,19 @@ export async function usagesFor(
   if (!isBuilt(build) || !leavesOpen(setup, kernels)) return undefined;
   const launched =
     setup.launches.length > 0 ? allLaunches(setup).map(({ kernel }) => kernel) : [kernels[0]?.name ?? ""];
+  return usagesOf(engine, build, launched, signal);
+}
+
+export async function usagesOf(
+  engine: Engine,
+  { program, target }: Pick<BuiltProgram, "program" | "target">,
+  kernels: string[],
+  signal?: AbortSignal,
+): Promise<Record<string, Usage> | undefined> {
   try {
-    const { tree } = await unlessAborted(parsedProgram(engine, build.program, build.target), signal);
+    const { tree } = await unlessAborted(parsedProgram(engine, program, target), signal);
     return Object.fromEntries(
-      [...new Set(launched)].flatMap((name) => {
+      [...new Set(kernels)].flatMap((name) => {
         const usage = usageInTree(name, tree);
         return usage ? [[name, usage]] : [];
       }),

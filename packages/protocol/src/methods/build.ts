@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { diagnosticSchema } from "../diagnostic.ts";
+import { layoutSchema } from "./layout.ts";
 import { bytesSchema, method, programParams, textEvent } from "./method.ts";
+import { usageSchema } from "./usage.ts";
 
 const parameterSchema = z.object({
   name: z.string(),
@@ -55,6 +57,10 @@ export const binaryRecordSchema = z.looseObject({
   sourceSha256: z.string(),
   binarySha256: z.string(),
   kernels: z.array(kernelSchema).optional(),
+  /** Of the structs and typedefs that its kernels take. */
+  layouts: z.array(layoutSchema).optional(),
+  /** By kernel: what its launch and arguments are proposed from. A form that this clplay does not know counts as none. */
+  usages: z.record(z.string(), usageSchema).optional().catch(undefined),
 });
 /** Where a binary came from; it is saved beside the binary. */
 export type BinaryRecord = z.infer<typeof binaryRecordSchema>;

@@ -4,30 +4,8 @@ import { channelOrders, setupSchema, toleranceSchema, valueSchema, views } from 
 import { limits } from "../limits.ts";
 import { checkSchema, verdictSchema } from "../verdict.ts";
 import { buildResultSchema } from "./build.ts";
+import { layoutSchema } from "./layout.ts";
 import { bytesSchema, method, programParams, textEvent } from "./method.ts";
-
-export const scalarNames = [
-  "char",
-  "uchar",
-  "short",
-  "ushort",
-  "int",
-  "uint",
-  "long",
-  "ulong",
-  "half",
-  "float",
-  "double",
-] as const;
-export type ScalarName = (typeof scalarNames)[number];
-
-const layoutSchema = z.object({
-  type: z.string(),
-  size: z.int(),
-  /** An element's scalars in order. What lies between them is padding. */
-  slots: z.array(z.object({ path: z.string(), scalar: z.enum(scalarNames), offset: z.int() })),
-});
-export type Layout = z.infer<typeof layoutSchema>;
 
 const bufferInfoSchema = z.object({
   layout: layoutSchema,

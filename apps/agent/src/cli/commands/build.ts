@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import type { Build } from "@clplay/engine/build/built";
 import { resultOfError } from "@clplay/engine/build/results";
-import { BuildService } from "@clplay/engine/build/service";
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { createEngine, type Engine } from "@clplay/engine/engine";
 import { FileWatcher } from "@clplay/engine/project/watch";
 import { withResolvers } from "@clplay/engine/promises";
 import { absolutePath } from "@clplay/jobs/disk";
@@ -38,7 +38,7 @@ function printResult(result: BuildResult & { binary?: string }, deviceName: stri
 const pathsOf = (args: string[], tasks: BuildTask[]) =>
   new Set([...args.map((path) => absolutePath(path)), ...sourcePathsOf(tasks.map(({ input }) => input))]);
 
-async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[], flags: BuildFlags): Promise<number> {
+async function buildAll(engine: Engine, args: string[], tasks: BuildTask[], flags: BuildFlags): Promise<number> {
   const dataPaths = () => tasks.flatMap(({ input }) => namedPathsOf(input.project.document));
   const outputs = new Outputs(() => [...pathsOf(args, tasks), ...dataPaths(), ...args]);
   const saver = flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, outputs);
@@ -49,10 +49,12 @@ async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[]
     limit(async () => {
       const { result, program }: Pick<Build, "result" | "program"> = input.unreadable
         ? { result: resultOfError(input.label, target.device, input.unreadable) }
-        : await builds.build(input.project, target, { timeoutSeconds: flags.timeout });
+        : await engine.builds.build(input.project, target, { timeoutSeconds: flags.timeout });
       const binary =
         saver && result.ok && program
-          ? await builds.binary(program.job.key).catch((error) => new Error(messageOf(error)))
+          ? await (await import("@clplay/engine/run/binary"))
+              .binaryOf(engine, program.job.key)
+              .catch((error) => new Error(messageOf(error)))
           : undefined;
       finished++;
       progress();
@@ -83,7 +85,7 @@ async function buildAll(builds: BuildService, args: string[], tasks: BuildTask[]
 }
 
 /** Watching starts before each build, so that a save during the build is not missed. */
-async function watch(catalog: DeviceCatalog, builds: BuildService, args: string[], flags: BuildFlags): Promise<never> {
+async function watch(catalog: DeviceCatalog, engine: Engine, args: string[], flags: BuildFlags): Promise<never> {
   if (args.includes("-")) throw badInput("--watch needs files, not standard input.");
   let changed = withResolvers<string>();
   const watcher = new FileWatcher((path) => changed.resolve(path));
@@ -92,7 +94,7 @@ async function watch(catalog: DeviceCatalog, builds: BuildService, args: string[
     try {
       const tasks = await buildTasks(catalog, args, flags);
       watcher.watch(pathsOf(args, tasks));
-      await buildAll(builds, args, tasks, flags);
+      await buildAll(engine, args, tasks, flags);
     } catch (error) {
       if (isFirst) throw error;
       complain(messageOf(error));
@@ -104,8 +106,8 @@ async function watch(catalog: DeviceCatalog, builds: BuildService, args: string[
 }
 
 export async function build(catalog: DeviceCatalog, args: string[], flags: BuildFlags): Promise<number> {
-  const builds = new BuildService(catalog);
+  const engine = createEngine(catalog);
   return flags.watch
-    ? watch(catalog, builds, args, flags)
-    : buildAll(builds, args, await buildTasks(catalog, args, flags), flags);
+    ? watch(catalog, engine, args, flags)
+    : buildAll(engine, args, await buildTasks(catalog, args, flags), flags);
 }

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { decodeLink } from "@clplay/protocol";
 import { expect, test } from "vitest";
 import { expectPass, useExporter } from "../../testing/exporter.ts";
-import { errorsOf, valuesOf } from "../../testing/running.ts";
+import { documentWith, errorsOf, valuesOf } from "../../testing/running.ts";
 
-const { call, compile, sandbox } = useExporter();
+const { binary, call, compile, sandbox } = useExporter();
 const placesOf = ({ diagnostics }) =>
   diagnostics.flatMap(({ severity, file, line, column }) => (severity === "error" ? `${file}:${line}:${column}` : []));
 
@@ -60,4 +60,30 @@ test("a host's file is named for what it is", async () => {
   const { json } = await sandbox.clplay(["build", "host.py", "--json"]);
   expect(errorsOf(json.results[0])).toMatch(/^host.py is a Python host program[^\n]*$/);
   expect((await sandbox.clplay(["run", "t1.json"])).stderr).toContain("t1.json is a Kernel Tuner file");
+});
+
+test("a binary is launched as its source is, by its record or beside that source, and else with a warning", async () => {
+  const source = `typedef struct { float gain; int bias; } Params;
+kernel void k(global float *out, Params p, int width) { out[get_global_id(1) * width + get_global_id(0)] = p.gain; }
+kernel void plain(global float *out) { out[get_global_id(0) + get_global_id(1)] = 1; }`;
+  const ofSource = documentWith(source, { launches: [{ kernel: "k", args: [{ name: "width", value: 48 }] }] });
+  const wanted = await call("plan", ofSource, "pocl");
+  expect(wanted.launches[0].global).toEqual([48, 48]);
+  const { bytes, record } = await binary({ buildId: (await call("build", ofSource, "pocl")).buildId });
+  const ofBinary = (files, more = {}) => ({
+    ...ofSource,
+    main: "k.bin",
+    files: { "k.bin": { base64: Buffer.from(bytes).toString("base64") }, ...files },
+    ...more,
+  });
+  for (const files of [{ "k.bin.json": JSON.stringify(record) }, ofSource.files])
+    expect(await call("run", ofBinary(files), "pocl", { repeats: 0 })).toMatchObject({
+      ok: true,
+      diagnostics: [],
+      setup: wanted,
+    });
+
+  const released = { "k.bin.json": JSON.stringify({ ...record, layouts: undefined, usages: undefined }) };
+  const { diagnostics } = await call("run", ofBinary(released, { launches: [{ kernel: "plain" }] }), "pocl");
+  expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("are a guess") }]);
 });

@@ -24,6 +24,7 @@ export function FileTabs() {
   );
   const unused = useUnusedFiles();
   const [main, active] = useDraft(useShallow((draft) => [draft.document.main, draft.activeFile] as const));
+  const prelude = useDraft(useShallow(({ document }) => document.prelude ?? []));
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => {
     bar.current
@@ -37,11 +38,16 @@ export function FileTabs() {
       <>
         <span className={unused.has(name) ? "unused" : undefined}>{name}</span>
         {name === main && names.length > 1 && <span className="tag">main</span>}
+        {prelude.includes(name) && (
+          <span className="tag">prelude{prelude.length > 1 && ` ${prelude.indexOf(name) + 1}`}</span>
+        )}
         {unsaved.includes(name) && <span className="unsaved" role="img" aria-label="not saved" />}
       </>
     ),
   }));
-  const makeMain = () => drafts.edit({ main: active });
+  const makeMain = () => files.makeMain(active);
+  const togglePrelude = () => files.togglePrelude(active);
+  const mayGoBefore = active !== main && !isCSharpFile(main) && !isCSharpFile(active);
   return (
     <>
       {" "}
@@ -65,6 +71,11 @@ export function FileTabs() {
           items={[
             { label: "Make it the main file", run: makeMain, disabled: active === main },
             {
+              label: prelude.includes(active) ? "Take it out of the prelude" : "Put it before the main file",
+              run: togglePrelude,
+              disabled: !mayGoBefore,
+            },
+            {
               label: "Rename…",
               run: () => showDialog(nameDialog(`Rename ${active}`, active, (name) => files.rename(active, name))),
             },
@@ -79,6 +90,7 @@ export function FileTabs() {
             <strong>{active}</strong> is not part of the build: {main} does not include it.
           </span>
           {isKernelFile(active) && <Button onClick={makeMain}>Make it the main file</Button>}
+          {mayGoBefore && <Button onClick={togglePrelude}>Put it before the main file</Button>}
         </div>
       )}
     </>

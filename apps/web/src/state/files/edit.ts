@@ -30,9 +30,13 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
   function rename(old: string, name: string): void {
     if (name === old) return;
     checkName(name);
-    const { files, main } = drafts.document();
-    const renamed = Object.entries(files).map(([key, file]) => [key === old ? name : key, file]);
-    drafts.edit({ files: Object.fromEntries(renamed), main: main === old ? name : main }, { activeFile: name });
+    const { files, main, prelude } = drafts.document();
+    const named = (key: string) => (key === old ? name : key);
+    const renamed = Object.entries(files).map(([key, file]) => [named(key), file]);
+    drafts.edit(
+      { files: Object.fromEntries(renamed), main: named(main), ...(prelude && { prelude: prelude.map(named) }) },
+      { activeFile: name },
+    );
   }
 
   async function remove(name: string) {
@@ -46,7 +50,21 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     const names = Object.keys(textFilesOf({ files }));
     const main =
       drafts.document().main === name ? (names.find(isKernelFile) ?? names[0] ?? "") : drafts.document().main;
-    drafts.edit({ files, main }, { activeFile: main }, "deleted");
+    drafts.edit({ files, main, ...preludeWithout(name) }, { activeFile: main }, "deleted");
+  }
+
+  function preludeWithout(name: string) {
+    const { prelude } = drafts.document();
+    const rest = prelude?.filter((other) => other !== name);
+    return prelude && { prelude: rest?.length ? rest : undefined };
+  }
+
+  const makeMain = (name: string) => drafts.edit({ main: name, ...preludeWithout(name) });
+
+  /** Puts a file last in the prelude, or takes it out. */
+  function togglePrelude(name: string): void {
+    const { prelude = [] } = drafts.document();
+    drafts.edit(prelude.includes(name) ? { ...preludeWithout(name) } : { prelude: [...prelude, name] });
   }
 
   /** What it takes the place of becomes an earlier version in its turn. */
@@ -91,5 +109,5 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     return name;
   }
 
-  return { add, rename, remove, restore, chooseKernel, pickDataFile };
+  return { add, rename, remove, restore, makeMain, togglePrelude, chooseKernel, pickDataFile };
 }

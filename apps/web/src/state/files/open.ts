@@ -79,8 +79,13 @@ export function createOpener({ messages, drafts, autosave, devices, arrival }: N
     return { used: Object.keys(texts), problems };
   }
 
-  /** Of several, takes the one for the chosen device. */
-  async function openBinary(binaries: [string, File][], gathered: Gathered["files"]): Promise<Outcome> {
+  /** Of several, takes the one for the chosen device. Its sources tell what it does not. */
+  async function openBinary(
+    binaries: [string, File][],
+    gathered: Gathered["files"],
+    sources: string[] = [],
+  ): Promise<Outcome> {
+    const { texts, problems } = await readTexts(gathered, sources);
     const candidates = await Promise.all(
       binaries.map(async ([name, file]) => {
         const text = await gathered.get(recordName(name))?.text();
@@ -101,9 +106,10 @@ export function createOpener({ messages, drafts, autosave, devices, arrival }: N
       documentFrom(chosen.name, {
         [chosen.name]: await asData(chosen.file),
         ...(chosen.text && { [recordName(chosen.name)]: chosen.text }),
+        ...texts,
       }),
     );
-    return { used: [chosen.name, recordName(chosen.name)] };
+    return { used: [chosen.name, recordName(chosen.name), ...Object.keys(texts)], problems };
   }
 
   /** A document is opened if it shows the sources beside it. An old one, which does not, is only offered. */
@@ -129,14 +135,16 @@ export function createOpener({ messages, drafts, autosave, devices, arrival }: N
     const document = all.find(([name]) => (only ? isDocumentFile(name) : /\.clplay\.json$/i.test(name)));
     const opened = document && (await openDocument(...document, gathered, sources));
     if (opened) return opened;
+    const binaries = all.filter(([name]) => hasBinaryExtension(name) || files.has(recordName(name)));
     if (sources.some(isProgram)) {
+      // A folder's binaries are what was built from it, and its sources are what is meant.
+      if (!folder && binaries.length > 0) return openBinary(binaries, files, sources);
       const { used, problems } = await openSources(gathered, sources);
       return { used: document ? [...used, document[0]] : used, problems };
     }
     const isIncluded = includedBy(Object.values(textFilesOf(drafts.document())));
     const headers = names.filter((name) => isSourceFile(name) || isIncluded(resolve(folder, name)));
     if (headers.length > 0) return addHeaders(gathered, headers);
-    const binaries = all.filter(([name]) => hasBinaryExtension(name) || files.has(recordName(name)));
     if (binaries.length > 0) return openBinary(binaries, files);
     if (only && /\.(np[yz]|[ct]sv|png)$/i.test(only[0]))
       throw badInput(`${only[0]} is data. Give it to a buffer under Arguments, as its input.`);

@@ -1,0 +1,61 @@
+import { binaryName } from "@clplay/cl-core/binaries";
+import { type BinaryRecord, ClplayError, limits, type ResultOf, textFilesOf } from "@clplay/protocol";
+import { baseName } from "@clplay/protocol/paths";
+import { isCSharpFile, isKernelFile, likelyMain } from "@clplay/source/text";
+import { usageInText } from "@clplay/source/usage";
+import { originOf } from "../build/doubts.ts";
+import { type PreparedProgram, sha256 } from "../build/prepared-program.ts";
+import type { Engine } from "../engine.ts";
+import type { Project } from "../project/includes.ts";
+import { usagesOf } from "./usages.ts";
+
+/**
+ * A build's binary, with a record from which it is launched as its source would be. The worker that built the program may
+ * be gone; another then builds it again.
+ */
+export async function binaryOf(engine: Engine, buildId: string, signal?: AbortSignal): Promise<ResultOf<"binary">> {
+  const { program, result, target } = await engine.builds.recall(buildId);
+  const { job, device, file } = program;
+  const { kernels } = result;
+  const doing = `making the binary of ${file}`;
+  const asking = { doing, timeoutSeconds: limits.binarySeconds, program: job.key, loadsCpu: true, signal };
+  const bytes = await target.pool.run("binary", job, asking);
+  if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
+  const { options, source, sourceSha256 } = program.record ?? originOf(program);
+  const text = Object.values(program.sources.files).join("\n");
+  const [layouts, usages] = program.project
+    ? await Promise.all([
+        target.pool.run("layouts", { program: job, kernels, source: text }, asking),
+        usagesOf(
+          engine,
+          { program, target },
+          kernels.map(({ name }) => name),
+          signal,
+        ),
+      ])
+    : [program.record?.layouts, program.record?.usages];
+  // Without clang, the text still tells a kernel's dimensions.
+  const plainUsages = program.project && Object.fromEntries(kernels.map(({ name }) => [name, usageInText(name, text)]));
+  const record: BinaryRecord = {
+    platform: device.platform,
+    device: device.name,
+    driverVersion: device.driverVersion,
+    options,
+    source,
+    sourceSha256,
+    binarySha256: sha256(bytes),
+    kernels,
+    layouts,
+    usages: plainUsages ? { ...plainUsages, ...usages } : usages,
+  };
+  return { name: binaryName(file, device, bytes), record, bytes };
+}
+
+/** The source that a binary's document holds beside it, if any. */
+export function sourceBeside(project: Project, { project: own, record }: PreparedProgram): Project | undefined {
+  const { document } = project;
+  const texts = own ? {} : textFilesOf(document);
+  const programs = Object.keys(texts).filter((name) => isKernelFile(name) || isCSharpFile(name));
+  const main = programs.find((name) => baseName(name) === baseName(record?.source ?? "")) ?? likelyMain(texts);
+  return main && programs.includes(main) ? { ...project, document: { ...document, main } } : undefined;
+}
