@@ -55,7 +55,7 @@ export const preludeOf = ({ prelude = [] }: SourceFlags) => prelude.map((file) =
 
 /** For a document that has no folder on disk. */
 export const withPreludeOf = (document: ClDocument, flags: SourceFlags) =>
-  withPrelude({ document }, absolutePath("."), preludeOf(flags)).document;
+  withPrelude({ document }, absolutePath("."), preludeOf(flags));
 
 export function withOverrides(document: ClDocument, { options, define }: SourceFlags): ClDocument {
   const parsed = parseOptions(options ?? "");
@@ -99,7 +99,7 @@ export async function readInput(
   const root = fromLink ? undefined : absolutePath(".");
   return {
     project: {
-      document: withOverrides(withPreludeOf(document, flags), flags),
+      ...withPreludeOf(withOverrides(document, flags), flags),
       root,
       includeFolders,
       isTrusted: !fromLink || flags.trust,

@@ -112,7 +112,9 @@ export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], ove
   }
   const { launches } = withLaunch(setup, kernels);
   if ((global ?? local ?? offset) !== undefined && launches.length > 1)
-    throw badInput("The document has several launches. Choose the one for --global and --local with --kernel.");
+    throw badInput(
+      "The document has several launches. Choose the one for --global, --local and --offset with --kernel.",
+    );
   const isOwn = setupOf(original).launches.some((launch) => launch.kernel === launches[0]?.kernel);
   const steps = isOwn || !original.launches?.length ? original.steps : undefined;
   // `tune.launch` counts the launches, which `--kernel` has just thinned out.

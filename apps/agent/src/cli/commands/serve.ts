@@ -48,7 +48,7 @@ async function requestOf(input: string | undefined, flags: ServeFlags): Promise<
   const detached = ({ document, fromLink }: { document: ClDocument; fromLink: boolean }) => {
     const searched = formatOptions({ flags: [], defines: new Map(), includeFolders });
     const all = searched ? `${options ?? document.options ?? ""} ${searched}`.trim() : options;
-    return { document: withPreludeOf(document, flags), fromLink, overrides: { options: all, defines } };
+    return { document: withPreludeOf(document, flags).document, fromLink, overrides: { options: all, defines } };
   };
   if (flags.source !== undefined)
     return detached({ document: checkDocument(documentOf("kernel.cl", flags.source), "--source"), fromLink: false });

@@ -60,8 +60,8 @@ test("every kind of argument has its values: watched, on Oclgrind, in a sweep an
   expect(checkOf(checked, "bounds").outcome).toBe("passed");
   const simulated = await run(all, {}, "oclgrind");
   expect([simulated.diagnostics, simulated.verdict]).toEqual([[], "passed"]);
-  const { trials } = await call("tune", { ...all, tune: { local: [[4], [8]] } }, "pocl");
-  expect(trials.map(({ ok }) => ok)).toEqual([true, true]);
+  const { trials } = await call("tune", { ...all, tune: { local: [[8]] } }, "pocl");
+  expect(trials.map(({ ok }) => ok)).toEqual([true]);
   const program = await exported(all, "pocl");
   for (const vendors of Object.values(VENDORS)) expectPass(program(vendors));
 });

@@ -84,6 +84,8 @@ kernel void plain(global float *out) { out[get_global_id(0) + get_global_id(1)] 
     });
 
   const released = { "k.bin.json": JSON.stringify({ ...record, layouts: undefined, usages: undefined }) };
-  const { diagnostics } = await call("run", ofBinary(released, { launches: [{ kernel: "plain" }] }), "pocl");
+  const { diagnostics } = await call("run", ofBinary(released, { launches: [{ kernel: "plain" }] }), "pocl", {
+    repeats: 0,
+  });
   expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("are a guess") }]);
 });
