@@ -29,8 +29,18 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
 
   function inputs(): unknown[] {
     const { id, document } = drafts.current();
-    const { files, main, options, defines, platformOptions } = document;
-    return [id, files, main, options, defines, platformOptions, devices.selected()?.id, disk.get().headerChanges];
+    const { files, main, prelude, options, defines, platformOptions } = document;
+    return [
+      id,
+      files,
+      main,
+      prelude,
+      options,
+      defines,
+      platformOptions,
+      devices.selected()?.id,
+      disk.get().headerChanges,
+    ];
   }
 
   let last = inputs();
@@ -57,11 +67,11 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
   /** Leaves out data and launches, which can be large and which no compiler reads. */
   function buildParams(device?: Device): ProgramParams {
     const { adapt: _adapt, watch: _watch, document, ...params } = runParams(device);
-    const { version, main, options, defines, platformOptions } = document;
+    const { version, main, prelude, options, defines, platformOptions } = document;
     const files = Object.fromEntries(
       Object.entries(document.files).filter(([name, file]) => typeof file === "string" || name === main),
     );
-    return { ...params, document: { version, main, files, options, defines, platformOptions } };
+    return { ...params, document: { version, main, prelude, files, options, defines, platformOptions } };
   }
 
   const mayCompile = () =>
