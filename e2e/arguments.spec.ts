@@ -1,4 +1,5 @@
 import { decodeLink } from "@clplay/protocol";
+import { encode } from "fast-png";
 import { expectNothingSerious } from "./support/axe.ts";
 import { expect, test } from "./support/fixtures.ts";
 
@@ -67,4 +68,43 @@ test("sets up a pipeline against a fused reference, and loses nothing on the way
   await playground.enter("Value of by in whole for out", "1");
   await run();
   await expect(results).toContainText("out[0]: 2, expected 3");
+});
+
+test("passes NULL, offsets and a value from a file, and takes an image's size from what it expects", async ({
+  playground,
+  sandbox,
+}) => {
+  sandbox.write({
+    "gain.csv": "10\n",
+    "white.png": Buffer.from(encode({ width: 50, height: 30, data: new Uint8Array(50 * 30 * 4).fill(255) })),
+  });
+  await playground.setSource(`kernel void add(global int *a, global int *mask, global int *c, int gain) {
+      int i = get_global_id(0);
+      c[i] = mask ? -1 : a[i] * gain;
+    }
+    kernel void paint(write_only image2d_t picture, read_only image1d_array_t rows) {
+      write_imagef(picture, (int2)(get_global_id(0), get_global_id(1)), (float4)(1));
+    }`);
+  await playground.tab("Arguments").click();
+  await playground.enter("Buffer for mask", "NULL");
+  await playground.enter("Global size", "2");
+  await playground.enter("Offset", "1");
+  for (const name of ["a", "c"]) await playground.enter(`Size of ${name}`, "64");
+  await playground.enter("Offset of a", "32");
+  await playground.upload(() => playground.button("Read gain from a file").click(), sandbox.path("gain.csv"));
+  await expect(playground.field("Value of gain")).toHaveValue("gain.csv");
+  await playground.button("Run").click();
+  await playground.expectValues("c", [0, 330, 340, 0]);
+
+  await playground.tab("Arguments").click();
+  await playground.select("Kernel to launch").selectOption("paint");
+  await playground.enter("Size of rows", "16, 2");
+  await playground.upload(
+    () => playground.select("Expectation for picture").selectOption("file"),
+    sandbox.path("white.png"),
+  );
+  await expect(playground.field("Global size")).toHaveValue("50, 30");
+  await playground.button("Run").click();
+  await expect(playground.results).toContainText("matches white.png");
+  await expect(playground.results.getByRole("img", { name: "Image of picture" })).toHaveAttribute("width", "50");
 });
