@@ -29,8 +29,10 @@ test("sets up a pipeline against a fused reference, and loses nothing on the way
   await expect(n).toHaveValue("1024");
   await expect(n).toHaveAccessibleDescription("Proposed");
   await expect(n).toHaveCSS("font-style", "italic");
-  await playground.enter("Value of n", "2.5");
-  await expect(playground.alert("2.5 is not a whole number")).toBeVisible();
+  await n.fill("2.5");
+  await playground.button("Run").click();
+  await expect(page.getByText("Nothing was run. Value of n: 2.5 is not a whole number")).toBeVisible();
+  await expect(n).toHaveAttribute("aria-invalid", "true");
   await playground.enter("Value of n", "7");
   await expect(n).toHaveCSS("font-style", "normal");
   await page.keyboard.press("Tab");

@@ -77,8 +77,13 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
   const mayCompile = () =>
     drafts.get().isLoaded && connection.isOpen() && mayBuild(drafts.current()) && devices.selected() !== undefined;
 
+  /** By field, why its text was refused. A run would use another value than the one that the user sees there. */
+  const refusals = new Map<string, string>();
+
   /** Call it for a press of Build or Run. False if the user thinks better of it, or a run's data is gone. */
   async function consentTo(action: "build" | "run"): Promise<boolean> {
+    const [refusal] = refusals.values();
+    if (action === "run" && refusal) throw badInput(refusal);
     const { id, consent, document } = drafts.current();
     const items = action === "run" ? problemsOfReadData(document, disk.get().dataProblems) : [];
     if (items.length > 0) {
@@ -100,5 +105,5 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
     return true;
   }
 
-  return { ...slice, revision, runParams, buildParams, mayCompile, consentTo };
+  return { ...slice, revision, runParams, buildParams, mayCompile, consentTo, refusals };
 }

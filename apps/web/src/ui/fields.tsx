@@ -9,22 +9,28 @@ type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
   isProposed?: boolean;
   /** May throw, to refuse the text. */
   onCommit(text: string): void;
+  /** Is told why a text was refused and, with no reason, when that text has gone. */
+  onRefusal?(reason?: string): void;
 };
 
 /** Takes effect on Enter or on leaving it, since half-typed text is seldom valid. A refused text stays, with the reason. */
-export function TextField({ label, value, isProposed, onCommit, className = "", ...rest }: TextFieldProps) {
+export function TextField({ label, value, isProposed, onCommit, onRefusal, className = "", ...rest }: TextFieldProps) {
   const [draft, setDraft] = useState<{ text: string; error?: string }>();
+  function settle(refused?: { text: string; error: string }) {
+    setDraft(refused);
+    onRefusal?.(refused?.error);
+  }
   function commit() {
     try {
       if (draft && (isProposed || draft.text !== value)) onCommit(draft.text.trim());
-      setDraft(undefined);
+      settle();
     } catch (error) {
-      setDraft({ text: draft?.text ?? "", error: messageOf(error) });
+      settle({ text: draft?.text ?? "", error: messageOf(error) });
     }
   }
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Enter") commit();
-    else if (event.key === "Escape") setDraft(undefined);
+    else if (event.key === "Escape") settle();
     // While there is typing to undo, Ctrl+Z is the field's own.
     else if (draft && draft.text !== value) event.stopPropagation();
   }

@@ -1,9 +1,9 @@
 import { valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint } from "@clplay/protocol";
-import { Captioned, Select, TextField } from "@/ui/fields.tsx";
+import { Captioned, Select } from "@/ui/fields.tsx";
 import { usePage, useSelectedDevice, useSlice } from "../hooks.ts";
 import { DataFileFields } from "./data-file-fields.tsx";
-import { ChoiceSetting, TextSetting } from "./setting.tsx";
+import { ArgumentField, ChoiceSetting, TextSetting } from "./setting.tsx";
 import { ifGiven, valuesText } from "./text.ts";
 import type { BufferFieldsProps } from "./view.ts";
 
@@ -53,7 +53,7 @@ export function ExpectFields({
       />
       {values && (
         <Captioned caption="values" wide>
-          <TextField
+          <ArgumentField
             label={`Expected values of ${name}`}
             value={valuesText(values)}
             onCommit={(text) => against({ values: valuesFrom(text) })}

@@ -1,10 +1,10 @@
 import { formatOf } from "@clplay/experiment/data-files";
 import { oneOrMany, valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import type { Init } from "@clplay/protocol";
-import { Captioned, TextField } from "@/ui/fields.tsx";
+import { Captioned } from "@/ui/fields.tsx";
 import { usePage } from "../hooks.ts";
 import { DataFileFields } from "./data-file-fields.tsx";
-import { ChoiceSetting, TextSetting } from "./setting.tsx";
+import { ArgumentField, ChoiceSetting, TextSetting } from "./setting.tsx";
 import { ifGiven, valuesText } from "./text.ts";
 import type { BufferFieldsProps } from "./view.ts";
 
@@ -62,7 +62,7 @@ export function InputFields({ name, own, planned, isImage, set }: BufferFieldsPr
       )}
       {init.kind === "values" && (
         <Captioned caption="values" wide>
-          <TextField
+          <ArgumentField
             label={`Values of ${name}`}
             value={valuesText(init.values)}
             onCommit={(text) => setSized({ ...init, values: valuesFrom(text) })}

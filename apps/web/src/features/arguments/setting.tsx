@@ -1,7 +1,8 @@
 import { RotateCcw } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
 import { IconButton } from "@/ui/button.tsx";
 import { Select, TextField } from "@/ui/fields.tsx";
+import { usePage } from "../hooks.ts";
 
 const PROPOSED = "Proposed";
 
@@ -31,6 +32,16 @@ function Setting({ label, caption, wide, onReset, children }: SettingProps & { c
   );
 }
 
+/** Nothing runs while it shows a text that was refused. */
+export function ArgumentField(props: ComponentProps<typeof TextField>) {
+  const { refusals } = usePage().program;
+  const id = useId();
+  useEffect(() => () => void refusals.delete(id), [refusals, id]);
+  const note = (reason?: string) =>
+    reason ? refusals.set(id, `Nothing was run. ${props.label}: ${reason}`) : refusals.delete(id);
+  return <TextField {...props} onRefusal={note} />;
+}
+
 interface TextSettingProps extends Omit<SettingProps, "onReset"> {
   own?: string;
   proposed?: string;
@@ -44,7 +55,7 @@ export function TextSetting({ own, proposed = "", placeholder, title, onChange, 
   const isProposed = own === undefined;
   return (
     <Setting {...setting} onReset={isProposed ? undefined : () => onChange()}>
-      <TextField
+      <ArgumentField
         label={setting.label}
         value={own ?? proposed}
         isProposed={isProposed}

@@ -1,4 +1,4 @@
-import type { ClDocument } from "@clplay/protocol";
+import { type ClDocument, withFormat } from "@clplay/protocol";
 import type { Draft } from "../drafts/draft.ts";
 
 /** The document as its own file holds it: the files that it named by path stay so. */
@@ -13,9 +13,9 @@ function asDocumentFile(document: ClDocument, knownText: string): string {
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  return JSON.stringify(updated, sorted) === JSON.stringify(known, sorted)
+  return JSON.stringify({ ...updated, version: known.version }, sorted) === JSON.stringify(known, sorted)
     ? knownText
-    : `${JSON.stringify(updated, null, 2)}\n`;
+    : `${JSON.stringify(withFormat(updated), null, 2)}\n`;
 }
 
 /** What a file held when the page last read or wrote it. */

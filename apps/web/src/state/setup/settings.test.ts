@@ -1,5 +1,6 @@
 import { decodeLink } from "@clplay/protocol";
 import { expect, test } from "vitest";
+import { diskTextOf } from "../disk/texts.ts";
 import { checkDraft } from "../drafts/draft.ts";
 import { likelyBuffer } from "../likely-buffer.ts";
 import { built, openPage, settle } from "../testing/fake-host.ts";
@@ -192,6 +193,15 @@ test("each edit can be undone and redone, with its data file, and the source is 
   expect(drafts.document().files["k.cl"]).toBe("newer");
   await open();
   expect(settings.get().past).toEqual([]);
+});
+
+test("a document on disk is saved in the format that a partly set buffer needs, and then counts as saved", async () => {
+  const { editor, drafts } = await pageWith(kernel("k"));
+  const savedOver = (text) => diskTextOf({ ...drafts.current(), disk: { documentFile: "d", known: { d: text } } }, "d");
+  const old = JSON.stringify(drafts.document());
+  editor().setBuffer(0, IN, { view: "line" });
+  const saved = savedOver(old);
+  expect([JSON.parse(saved).version, savedOver(saved)]).toEqual([2, saved]);
 });
 
 test("Output opens on what was written last", () => {
