@@ -83,6 +83,18 @@ export class Guesses {
     return this.usesAt(stray).flatMap(({ index }) => index.flatMap(({ names }) => names.filter(isCounter)));
   }
 
+  /** The guesses that can make work-items meet at one place: a work-group's shape, and the content of tables of indices. */
+  behindRaces(setup: Setup): string[] {
+    return setup.launches.flatMap(({ local = [] }, launch) => {
+      const tables = this.usageOf(launch).uses.flatMap(({ from, mode }) => (mode === "write" ? from : []));
+      const buffers = tables.flatMap((name) => bufferOf(setup, launch, name) ?? []);
+      return [
+        ...(local.length > 1 && !this.launches[launch]?.local ? ["the local size"] : []),
+        ...buffers.filter((buffer) => this.isContentOpen(buffer)),
+      ];
+    });
+  }
+
   /** The guesses that an access's index is worked out from, or that say how far it goes. */
   behind(stray: Stray, setup: Setup): string[] {
     const { launch, overrun } = stray;

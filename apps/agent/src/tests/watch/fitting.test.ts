@@ -91,6 +91,13 @@ it("gives up within five watched runs, and names the guesses", async () => {
   expect(told(result)).toContainEqual(expect.stringMatching(/^note : No arguments were found.*Look at: a\.$/));
 });
 
+it("names a proposed local size beside a race", async () => {
+  const source = "kernel void k(global int *o, local int *row) { row[get_local_id(0)] = get_global_id(1); }";
+  expect(told(await agent.run(documentWith(source), { check: true }))).toContainEqual(
+    expect.stringMatching(/^note : Races are not fitted.*Look at: the local size\.$/),
+  );
+});
+
 it("counts the bytes that were touched, and leaves GB/s out where they are not known", async () => {
   const document = launching("sparse");
   const { launches, buffers } = await agent.passing(document);

@@ -1,4 +1,4 @@
-import { skippedMost } from "@clplay/experiment/fit";
+import { doubtOf, skippedMost } from "@clplay/experiment/fit";
 import { disowned, type Judgement, judgeSighting, together } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { ClplayError, type Coverage, hasErrors, isErrorOf, type Setup } from "@clplay/protocol";
@@ -7,7 +7,7 @@ import { LRUCache } from "lru-cache";
 import type { Engine } from "../../engine.ts";
 import type { Launchable } from "../launchable.ts";
 import { differenceOf } from "./difference.ts";
-import { fit, keyOf } from "./fit.ts";
+import { fit, guessesOf, keyOf } from "./fit.ts";
 import { withSecondOpinion } from "./second-opinion.ts";
 import type { WatchOptions } from "./watch.ts";
 
@@ -44,8 +44,13 @@ export async function inspect(engine: Engine, open: Launchable, options: Inspect
   if (own.diagnostics.length > 0) options.on?.findings?.({ diagnostics: own.diagnostics });
   const { coverage } = watched ?? {};
   const skipped = coverage ? skippedMost(coverage.reached, coverage.statements, coverage.isSample) : [];
+  const hasRaces = own.checks.some(({ name, outcome }) => name === "races" && outcome === "failed");
+  const doubts = doubtOf(
+    hasRaces && watched ? guessesOf(open).behindRaces(watched.watch.setup) : [],
+    "Races are not fitted.",
+  );
   const judgement = together(options.check ? await withSecondOpinion(engine, built, own, watched, options) : own, {
-    diagnostics: [...changes, ...skipped],
+    diagnostics: [...changes, ...skipped, ...doubts],
   });
   const isFaulty = hasErrors(judgement.diagnostics);
   // What only Oclgrind has found may lie anywhere.
