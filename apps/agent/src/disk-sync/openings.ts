@@ -25,7 +25,10 @@ export class Openings extends EventEmitter<{ opened: [Pick<Opening, "id" | "name
       return document && this.announce(document.main, () => ({ name: document.main, document, fromLink, overrides }));
     const workspace = new Workspace(path, includeFolders, warn, this.findWorkspace(workspaceId(path)), prelude);
     this.workspaces.set(workspace.id, workspace);
-    return this.announce(workspace.name, () => ({ ...workspace.open(), overrides }));
+    return this.announce(workspace.name, () => {
+      const opened = workspace.open();
+      return { ...opened, overrides: prelude?.length ? { ...overrides, prelude: opened.document.prelude } : overrides };
+    });
   }
 
   /** By its own id or its workspace's; with no id, the latest. */

@@ -12,8 +12,12 @@ const workspaceSchema = z.object({
   documentFile: z.object({ name: z.string(), text: z.string() }).optional(),
 });
 
-/** `--options` and `-D`. */
-const overridesSchema = z.object({ options: documentSchema.shape.options, defines: documentSchema.shape.defines });
+/** `--options`, `-D` and, by the names that its files have in the document, `--prelude`. */
+const overridesSchema = z.object({
+  options: documentSchema.shape.options,
+  defines: documentSchema.shape.defines,
+  prelude: documentSchema.shape.prelude,
+});
 
 /** Something that the user named on the command line. */
 export const openingSchema = z.object({

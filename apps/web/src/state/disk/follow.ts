@@ -1,6 +1,7 @@
 import { nameUsedAsFolder, textFilesOf } from "@clplay/protocol";
 import { isCSharpFile, isKernelFile, likelyMain } from "@clplay/source/text";
 import type { Draft } from "../drafts/draft.ts";
+import { preludeAfter } from "../drafts/prelude.ts";
 import { keeping } from "../drafts/versions.ts";
 import { diskTextOf, knownText } from "./texts.ts";
 
@@ -35,7 +36,7 @@ export function withoutDiskFile(draft: Draft, name: string): Draft {
       : { ...draft, disk: { ...disk, missing: [...(disk.missing ?? []), name] } };
   const without = {
     ...withKnown(draft, name),
-    document: { ...document, files, main },
+    document: { ...document, files, main, ...preludeAfter(document, name, renamed) },
     activeFile: activeFile === name ? (renamed ?? main) : activeFile,
     link: undefined,
   };

@@ -66,11 +66,15 @@ export function refreshed(opening: Opening, earlier: Draft): Draft {
 export const isWorkOn = (opening: Opening, { openingId, disk }: Draft) =>
   opening.workspace ? disk?.id === opening.workspace.id : openingId === opening.id;
 
-export function withOverrides({ overrides }: Opening, draft: Draft): Draft {
-  const { options, defines } = overrides ?? {};
+export function withOverrides({ overrides, document: opened }: Opening, draft: Draft): Draft {
+  const { options, defines, prelude } = overrides ?? {};
+  const before = Object.entries(opened.files).filter(
+    ([name]) => prelude?.includes(name) && !Object.hasOwn(draft.document.files, name),
+  );
   const document: ClDocument = {
     ...draft.document,
     ...(options !== undefined && { options }),
+    ...(prelude && { prelude, files: { ...draft.document.files, ...Object.fromEntries(before) } }),
     ...(defines && { defines: { ...draft.document.defines, ...defines } }),
   };
   return { ...draft, document };

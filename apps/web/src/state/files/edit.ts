@@ -3,6 +3,7 @@ import { isKernelFile } from "@clplay/source/text";
 import { diskTextOf, namesByPath } from "../disk/texts.ts";
 import type { Drafts } from "../drafts/current.ts";
 import type { Version } from "../drafts/draft.ts";
+import { preludeAfter } from "../drafts/prelude.ts";
 import type { Host } from "../host.ts";
 import type { Messages } from "../messages.ts";
 import { asData } from "./bytes.ts";
@@ -30,11 +31,11 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
   function rename(old: string, name: string): void {
     if (name === old) return;
     checkName(name);
-    const { files, main, prelude } = drafts.document();
+    const { files, main } = drafts.document();
     const named = (key: string) => (key === old ? name : key);
     const renamed = Object.entries(files).map(([key, file]) => [named(key), file]);
     drafts.edit(
-      { files: Object.fromEntries(renamed), main: named(main), ...(prelude && { prelude: prelude.map(named) }) },
+      { files: Object.fromEntries(renamed), main: named(main), ...preludeAfter(drafts.document(), old, name) },
       { activeFile: name },
     );
   }
@@ -50,21 +51,15 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     const names = Object.keys(textFilesOf({ files }));
     const main =
       drafts.document().main === name ? (names.find(isKernelFile) ?? names[0] ?? "") : drafts.document().main;
-    drafts.edit({ files, main, ...preludeWithout(name) }, { activeFile: main }, "deleted");
+    drafts.edit({ files, main, ...preludeAfter(drafts.document(), name) }, { activeFile: main }, "deleted");
   }
 
-  function preludeWithout(name: string) {
-    const { prelude } = drafts.document();
-    const rest = prelude?.filter((other) => other !== name);
-    return prelude && { prelude: rest?.length ? rest : undefined };
-  }
-
-  const makeMain = (name: string) => drafts.edit({ main: name, ...preludeWithout(name) });
+  const makeMain = (name: string) => drafts.edit({ main: name, ...preludeAfter(drafts.document(), name) });
 
   /** Puts a file last in the prelude, or takes it out. */
   function togglePrelude(name: string): void {
     const { prelude = [] } = drafts.document();
-    drafts.edit(prelude.includes(name) ? { ...preludeWithout(name) } : { prelude: [...prelude, name] });
+    drafts.edit(prelude.includes(name) ? preludeAfter(drafts.document(), name) : { prelude: [...prelude, name] });
   }
 
   /** What it takes the place of becomes an earlier version in its turn. */

@@ -31,7 +31,8 @@ export async function readDocument(
   const byKey = new Map([...paths].map(([key, path]) => [key, files.get(path) as File]));
   const inline = textFilesOf(document);
   const isIncluded = includedBy(Object.values(inline));
-  const isText = (key: string) => isIncluded(key) || (isSourceFile(key) && Object.hasOwn(document.files, key));
+  const isText = (key: string) =>
+    isIncluded(key) || document.prelude?.includes(key) || (isSourceFile(key) && Object.hasOwn(document.files, key));
   const { texts, problems } = await readTexts(byKey, [...byKey.keys()].filter(isText));
   for (const [key] of named) {
     if (isSourceFile(key) && problems.has(key)) throw badInput(problems.get(key) ?? "");
