@@ -20,13 +20,15 @@ test("joins a dropped prelude to a wrapped source, and draws and saves its packe
   await expect(playground.tab(/^palette\.cl/)).toContainText("prelude");
   await playground.button("Run").click();
   const picture = playground.results.getByRole("img", { name: "Image of out" });
-  const firstPixel = () => picture.evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 1, 1).data]);
+  const firstOf = (png) => [...decode(png).data.slice(0, 4)];
+  const firstPixel = async () =>
+    firstOf(Buffer.from((await picture.evaluate((canvas) => canvas.toDataURL())).split(",")[1], "base64"));
   await playground.select("View").selectOption("rgba");
   await expect.poll(firstPixel).toEqual([0, 128, 255, 255]);
   await playground.select("View").selectOption("argb");
   await expect.poll(firstPixel).toEqual([255, 128, 0, 255]);
   const { bytes } = await playground.download(() => playground.menu("Save this buffer", "PNG"));
-  expect([...decode(bytes).data.slice(0, 4)]).toEqual([255, 128, 0, 255]);
+  expect(firstOf(bytes)).toEqual([255, 128, 0, 255]);
 });
 
 for (const beside of ["k.bin.json", "k.cl"]) {
