@@ -126,3 +126,34 @@ test("is told of a file that is not part of the build", async ({ tab, sandbox })
   await expect(tab.status).toContainText("FAILED");
   await expect(note).toBeHidden();
 });
+
+test("runs on the data that the disk has now, and not at all while that is gone", async ({ tab, sandbox }) => {
+  sandbox.write({
+    "in.csv": "1\n2\n",
+    "want.csv": "2\n4\n",
+    "d.clplay.json": JSON.stringify({
+      version: 1,
+      main: "k.cl",
+      files: {
+        "k.cl": "kernel void k(global float *y) { y[get_global_id(0)] *= 2; }",
+        "in.csv": { path: "in.csv" },
+        "want.csv": { path: "want.csv" },
+      },
+      buffers: { y: { init: { kind: "file", file: "in.csv" }, expect: { file: "want.csv" } } },
+      launches: [{ kernel: "k", global: [2] }],
+    }),
+  });
+  const run = () => tab.page.keyboard.press("ControlOrMeta+Shift+Enter");
+  await tab.open((await sandbox.serve(["d.clplay.json"])).url);
+  await expect(tab.status).toContainText("SUCCESS");
+  await run();
+  await expect(tab.results).toContainText("Passed");
+  rmSync(sandbox.path("in.csv"));
+  await expect(tab.alert("Nothing runs until")).toContainText("in.csv");
+  await run();
+  await expect(tab.noticeItems("Nothing was run")).toHaveText([/in\.csv/]);
+  sandbox.write({ "in.csv": "5\n6\n" });
+  await expect(tab.alert("Nothing runs until")).toBeHidden();
+  await run();
+  await expect(tab.results).toContainText("Failed");
+});
