@@ -24,8 +24,8 @@ export function globalShadowOf({ args }: PlannedLaunch, mostBytes: number) {
   return { places, bytes: Math.min(bytes, Math.floor(mostBytes / 8) * 8) };
 }
 
-/** Each object is rounded up, and a driver may leave out what it adds for alignment. */
-const LOCAL_SLACK_BYTES = 128;
+/** A kernel with no local memory has a shadow too, since a fence is noted there. */
+const LOCAL_SLACK_BYTES = 8;
 
 export const localBytesOf = ({ args }: PlannedLaunch, declaredBytes: number) =>
   roundedUp(declaredBytes + LOCAL_SLACK_BYTES) +

@@ -76,7 +76,7 @@ export function watch(job: WatchJob, context: JobContext): Watch {
         `the driver does not build the rewritten kernel: ${/error:.*/.exec(build.log)?.[0] ?? build.status}`,
       );
     const { plan } = loaded;
-    const watcher = new Watcher(deviceAt(job.program.device), job, loaded, { program, kernels: build.kernels });
+    const watcher = new Watcher(deviceAt(job.program.device), job, loaded, program);
     context.allowMemory(watcher.shadowBytes);
     try {
       const budgetMs = job.budgetMs / (1 + plan.references.size);

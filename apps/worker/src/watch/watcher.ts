@@ -3,7 +3,6 @@ import { attempt, call, create, words } from "@clplay/cl-core/native/api";
 import { product } from "@clplay/experiment/data";
 import type { PlannedLaunch } from "@clplay/experiment/plan";
 import type { WatchedLaunch, WatchJob } from "@clplay/jobs/watch";
-import type { Kernel } from "@clplay/protocol";
 import { limits } from "@clplay/protocol/limits";
 import { EDGE_RANKS, FLAGS, HEADER, LAPS_PER_FUEL, LAUNCH, recordWords, SPARE_WORD } from "@clplay/source/watch/record";
 import type { LoadedPlan } from "../run/loaded-plan.ts";
@@ -31,7 +30,7 @@ export class Watcher {
     device: OpenDevice,
     private readonly job: WatchJob,
     private readonly loaded: LoadedPlan,
-    private readonly built: { program: Handle; kernels: Kernel[] },
+    private readonly program: Handle,
   ) {
     this.shadowBytes = Math.min(limits.shadowBytes, job.device.globalMemoryBytes / 4, job.device.maxAllocationBytes);
     this.buffers = {
@@ -51,15 +50,14 @@ export class Watcher {
   /** Returns the time that it took, and whether every work-group ran to its end. */
   watch(launch: PlannedLaunch, index: number, step: number, budgetMs: number): { ms: number; isWhole: boolean } {
     const { layout, device } = this.job;
-    const { name = "", described = [] } = new Map(layout.kernels).get(launch.kernel) ?? {};
-    const kernel = this.kernels.get(index) ?? { handle: create("clCreateKernel", this.built.program, name) };
+    const { name = "", described = [], localBytes: declared = 0 } = new Map(layout.kernels).get(launch.kernel) ?? {};
+    const kernel = this.kernels.get(index) ?? { handle: create("clCreateKernel", this.program, name) };
     this.kernels.set(index, kernel);
     const setExtra = (at: number, value: ArrayBufferView) =>
       call("clSetKernelArg", kernel.handle, launch.args.length + at, value.byteLength, value);
 
     // Global memory may take three quarters of the shadow. The rest is used again by each round's work-groups.
     const global = globalShadowOf(launch, layout.shadow.global && (this.shadowBytes * 0.75) / layout.shadow.global);
-    const declared = this.built.kernels.find((other) => other.name === name)?.localMemoryBytes ?? 0;
     let localBytes = layout.shadow.local && localBytesOf(launch, declared);
     const slots = Math.floor(this.shadowBytes / 4 / (localBytes * layout.shadow.local));
     this.loaded.setArguments(kernel.handle, launch, step, this.launches[index] !== undefined);

@@ -1,5 +1,6 @@
-import type { Node } from "../tree/nodes.ts";
+import { type Node, nodesIn } from "../tree/nodes.ts";
 import { hasName, innermost, isNamed, spell, type Type } from "../tree/types.ts";
+import { bytesOfNumber } from "./accesses.ts";
 import { LOST_OBJECT, NULL_OBJECT, spaceCode } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 
@@ -20,6 +21,19 @@ export const shadowName = (variable: Node) => `clw_shadow_${variable.start}_${va
 /** Whether a variable has a place in its work-group's shadow. */
 export const hasLocalShadow = ({ program }: Scope, { type }: Node) =>
   type.space === "local" && program.shadow.local > 0 && hasName(type);
+
+/** A struct's padding is less than its fields, unless an attribute aligns it. */
+function mostBytesOf(type: Type): number {
+  if (type.kind === "array") return (type.length ?? 0) * mostBytesOf(type.of);
+  if (type.kind !== "record") return type.kind === "number" ? bytesOfNumber(type) : 8;
+  return (type.record?.fields ?? []).reduce((bytes, field) => bytes + 2 * mostBytesOf(field), 0);
+}
+
+/** What a kernel's local variables take in the shadow. Drivers leave out what they optimise away, and some report 0. */
+export const mostLocalBytes = (kernel: Node) =>
+  nodesIn(kernel)
+    .filter(({ kind, type }) => kind === "VarDecl" && type.space === "local")
+    .reduce((bytes, { type }) => bytes + Math.ceil(mostBytesOf(type) / 8) * 8, 0);
 
 /** Steps that make `object` describe a variable. They can stand wherever the variable is in sight. */
 export function describeVariable(scope: Scope, variable: Node, object: string): string[] {

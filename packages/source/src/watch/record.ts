@@ -123,7 +123,7 @@ export interface WatchLayout {
    * and for each parameter in `described` a `ulong4`: its size in bytes and its places in the shadow and in the map of
    * touches, or a sampler's bits.
    */
-  kernels: [string, { name: string; described: number[] }][];
+  kernels: [string, { name: string; described: number[]; localBytes: number }][];
 }
 
 /** A launch as it ran: the driver may have chosen the local size. */

@@ -3,7 +3,7 @@ import type { Tree } from "../tree/tree.ts";
 import { Unsupported } from "../tree/types.ts";
 import { findingMacro } from "./accesses.ts";
 import { helperText, kernelText, parametersOf } from "./functions.ts";
-import { OBJECT_MACROS, rememberingMacro } from "./objects.ts";
+import { mostLocalBytes, OBJECT_MACROS, rememberingMacro } from "./objects.ts";
 import type { Probe } from "./probe.ts";
 import { WatchedProgram } from "./program.ts";
 import type { WatchLayout } from "./record.ts";
@@ -86,7 +86,7 @@ export function rewrite(tree: Tree, kernelNames: string[], probesFor: (program: 
     needsAllGroups: program.mayWaitForOthers,
     kernels: kernels.map((kernel, at) => {
       const described = parametersOf(tree.nodeOf(kernel)).flatMap(({ type }, index) => (hasObject(type) ? index : []));
-      return [kernel.name, { name: nameOf(at), described }];
+      return [kernel.name, { name: nameOf(at), described, localBytes: mostLocalBytes(tree.nodeOf(kernel)) }];
     }),
   };
   return { text: `${prelude(program, probes)}\n${text.replace(/[ \t]*\n\s*/g, "\n")}`, layout, program };
