@@ -45,6 +45,8 @@ export const isFloating = (type: Type): type is NumberType =>
 export const pointerTo = (to: Type): Type => ({ kind: "pointer", to, space: "private" });
 export const innermost = (type: Type): Type => (type.kind === "array" ? innermost(type.of) : type);
 
+export const bytesOfNumber = ({ scalar, width }: NumberType) => SCALAR_BYTES[scalar] * (width === 3 ? 4 : width);
+
 /** The size of its smallest scalar. */
 export function grainOf(type: Type): number {
   const element = innermost(type);

@@ -1,11 +1,9 @@
 import { childOf, type Node } from "../tree/nodes.ts";
-import { type NumberType, pointerTo, SCALAR_BYTES, spell, type Type } from "../tree/types.ts";
+import { bytesOfNumber, type NumberType, pointerTo, SCALAR_BYTES, spell, type Type } from "../tree/types.ts";
 import { type Access, type Editor, isRead, type Mode, type Place } from "./probe.ts";
 import type { Address, Provenance } from "./provenance.ts";
 import { safePlace, spaceCode } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
-
-export const bytesOfNumber = ({ scalar, width }: NumberType) => SCALAR_BYTES[scalar] * (width === 3 ? 4 : width);
 
 interface Watching {
   /** The ranges that are really touched, as offsets and sizes; by default all. */

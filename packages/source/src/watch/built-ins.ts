@@ -1,7 +1,7 @@
 // The built-in functions that access memory through a pointer.
 import { argumentsOf, childOf, type Node } from "../tree/nodes.ts";
-import { SCALAR_BYTES, spell, type Type } from "../tree/types.ts";
-import { bytesOfNumber, watchedSteps } from "./accesses.ts";
+import { bytesOfNumber, SCALAR_BYTES, spell, type Type } from "../tree/types.ts";
+import { watchedSteps } from "./accesses.ts";
 import { type Mode, sequence } from "./probe.ts";
 import { ASYNC_COPY, ATOMIC } from "./program.ts";
 import type { Provenance } from "./provenance.ts";

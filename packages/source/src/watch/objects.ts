@@ -1,6 +1,5 @@
 import { type Node, nodesIn } from "../tree/nodes.ts";
-import { hasName, innermost, isNamed, spell, type Type } from "../tree/types.ts";
-import { bytesOfNumber } from "./accesses.ts";
+import { bytesOfNumber, hasName, innermost, isNamed, spell, type Type } from "../tree/types.ts";
 import { LOST_OBJECT, NULL_OBJECT, spaceCode } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 

@@ -1,5 +1,4 @@
-import { grainOf } from "../../tree/types.ts";
-import { bytesOfNumber } from "../accesses.ts";
+import { bytesOfNumber, grainOf } from "../../tree/types.ts";
 import type { Probe } from "../probe.ts";
 import type { WatchedProgram } from "../program.ts";
 import { SPARE_WORD } from "../record.ts";
