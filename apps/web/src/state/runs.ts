@@ -64,7 +64,8 @@ const blank = (): RunsState => ({
 });
 
 /** Of all launches together. */
-export const timingOf = ({ total, launches }: RunResult): Timing | undefined => total ?? launches[0];
+export const timingOf = ({ total, launches }: RunResult): Timing | undefined =>
+  total ? { ...total, medianMs: total.meanMs ?? total.medianMs } : launches[0];
 
 export const totalMs = (result: RunResult) => timingOf(result)?.medianMs ?? 0;
 

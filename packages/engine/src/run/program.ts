@@ -54,7 +54,7 @@ function keep(
     runId,
     setup,
     launches,
-    total: totalOf(execution.samples),
+    total: totalOf(execution.samples, execution.isRepeated),
     timedBy: execution.timedBy,
     transfers,
     buffers: Object.fromEntries(buffers.map(({ name, result }) => [name, result])),

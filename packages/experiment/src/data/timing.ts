@@ -1,4 +1,4 @@
-import type { LaunchResult, Timing } from "@clplay/protocol";
+import type { LaunchResult, RunResult, Timing } from "@clplay/protocol";
 
 export const TIMED_BY_CLOCK = {
   severity: "note",
@@ -45,9 +45,15 @@ export const launchResultsOf = (
     return { ...launch, ...timing, ...(isKnown && { bytes, gigabytesPerSecond: bytes / timing.medianMs / 1e6 }) };
   });
 
-/** Of several launches, the time of all together: the median of the sums, which is not the sum of the medians. */
-export const totalOf = (samples: number[][]) =>
-  (samples[0]?.length ?? 0) > 1 ? summarize(samples.map(sum)) : undefined;
+/**
+ * The time of all launches together: the median of the sums, which is not the sum of the medians. Steps, unlike
+ * repeats, may do different work, and a median would leave the heavy ones out.
+ */
+export function totalOf(samples: number[][], isRepeated: boolean): RunResult["total"] {
+  const sums = samples.map(sum);
+  if (!isRepeated && sums.length > 1) return { ...summarize(sums), meanMs: sum(sums) / sums.length };
+  return (samples[0]?.length ?? 0) > 1 ? summarize(sums) : undefined;
+}
 
 export function formatDuration(ms: number): string {
   const [value, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
@@ -58,5 +64,7 @@ export function formatDuration(ms: number): string {
 export const describeSamples = ({ count, spreadMs }: Pick<Timing, "count" | "spreadMs">) =>
   count > 1 ? `median of ${count}, spread ${formatDuration(spreadMs)}` : "one run";
 
-export const describeTiming = (timing: Timing) =>
-  `${formatDuration(timing.medianMs)}${timing.count > 1 ? "" : ","} ${describeSamples(timing)}`;
+export const describeTiming = (timing: Timing & { meanMs?: number }) =>
+  timing.meanMs !== undefined
+    ? `${formatDuration(timing.meanMs)} a step, mean of ${timing.count}`
+    : `${formatDuration(timing.medianMs)}${timing.count > 1 ? "" : ","} ${describeSamples(timing)}`;

@@ -27,6 +27,8 @@ const comparisonSchema = z.object({
   mismatches: z.int(),
   /** Indices are those of the flat values. */
   first: z.array(z.object({ index: z.int(), actual: valueSchema, expected: valueSchema })),
+  /** Against a reference kernel or an `expect.device`: how many values neither side changed, if any. */
+  unchanged: z.int().optional(),
   /** Why it says nothing of the values. Only `sizes` also makes `ok` false. */
   inconclusive: z.enum(["unwritten", "nans", "itself", "sizes"]).optional(),
 });
@@ -94,8 +96,8 @@ const runResultSchema = z.object({
   output: z.string(),
   diagnostics: z.array(diagnosticSchema.extend({ stage: z.enum(["build", "run"]) })),
   launches: z.array(launchResultSchema),
-  /** Of several launches: the time of all together. */
-  total: timingSchema.optional(),
+  /** Of several launches or steps: the time of all launches together. Of steps, it is their `meanMs` that counts. */
+  total: timingSchema.extend({ meanMs: z.number().optional() }).optional(),
   timedBy: timedBySchema.optional(),
   /** The program's kernels that no launch ran. */
   notRun: z.array(z.string()).optional(),

@@ -45,8 +45,8 @@ export const Timing = memo(({ result: { launches, total, transfers } }: { result
         ))}
         {total && (
           <tr>
-            <td>Total</td>
-            <TimeCells {...total} />
+            <td>{total.meanMs === undefined ? "Total" : "Total, mean step"}</td>
+            <TimeCells {...total} medianMs={total.meanMs ?? total.medianMs} />
             <td />
           </tr>
         )}
