@@ -1,4 +1,4 @@
-import type { Allowance, UntimedLaunch } from "@clplay/experiment/data";
+import type { Allowance } from "@clplay/experiment/data";
 import type { Evidence, OtherSide } from "@clplay/experiment/verdict";
 import type {
   ClDocument,
@@ -62,7 +62,6 @@ export type RunEvents = Pick<EventsOf<"run">, "progress" | "frame">;
 
 /** What a plan did on a device. Nothing in it has been judged yet. */
 export interface Execution extends Evidence {
-  launches: UntimedLaunch[];
   /** Each has a time for each launch. */
   samples: number[][];
   /** Whether the samples are repeats, and not the first run's own steps. */

@@ -2,7 +2,17 @@ import { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { isOclgrind } from "@clplay/engine/drivers/discover";
 import { Command, Option } from "commander";
 import { version } from "../installation.ts";
-import { amount, count, port, repeated, withDevice, withJson, withLaunch, withProgram, withSource } from "./flags.ts";
+import {
+  count,
+  port,
+  repeated,
+  withDevice,
+  withJson,
+  withLaunch,
+  withProgram,
+  withSource,
+  withTolerance,
+} from "./flags.ts";
 
 /** Starts the real drivers before the command's own code loads, so that the two waits overlap. */
 function startDrivers(): DeviceCatalog {
@@ -65,7 +75,7 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--watch", "build again when a file or a header changes")
     .action(withDrivers(async () => (await import("./commands/build.ts")).build));
 
-  withLaunch(withProgram(program.command("run")))
+  withTolerance(withLaunch(withProgram(program.command("run"))), "several devices' results", "the first device's")
     .description("run, time and check a source, a document or a link")
     .argument("<input>")
     .option("--binary <path>", "run this binary, or the device's own from a folder or a prefix")
@@ -77,12 +87,9 @@ export function createCommands(exit: (status: number) => void): Command {
       "save a whole buffer as raw bytes, .npy, .csv or .png; argb:FILE.png or rgba:FILE.png unpacks ints",
       repeated,
     )
-    .option("--abs <tolerance>", "how far several devices' results may differ", amount)
-    .option("--rel <tolerance>", "the same, relative to the first device's", amount)
-    .option("--ulp <tolerance>", "the same, in units in the last place", amount)
     .action(withDrivers(async () => (await import("./commands/run.ts")).run));
 
-  withLaunch(withProgram(program.command("tune")))
+  withTolerance(withLaunch(withProgram(program.command("tune"))), "outputs without an expect", "the start's")
     .description("find the fastest right defines and local size")
     .argument("<input>")
     .option("--no-watch", "do not hold the winner's accesses against their bounds")

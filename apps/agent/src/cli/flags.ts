@@ -1,3 +1,4 @@
+import type { Tolerance } from "@clplay/protocol";
 import { limits } from "@clplay/protocol/limits";
 import { type Command, InvalidArgumentError } from "commander";
 
@@ -13,7 +14,7 @@ export const port = numberWhere(
   "a port from 0 to 65535",
 );
 export const count = numberWhere((value) => Number.isInteger(value) && value >= 0, "a whole number");
-export const amount = numberWhere((value) => value >= 0, "a number that is not negative");
+const amount = numberWhere((value) => value >= 0, "a number that is not negative");
 const seconds = numberWhere(
   (value) => value > 0 && value <= limits.longestTimeoutSeconds,
   `seconds, above 0 and up to ${limits.longestTimeoutSeconds}`,
@@ -55,6 +56,14 @@ export const withProgram = (command: Command) =>
   withSource(withDevice(command))
     .option("--timeout <seconds>", "stop a build or a run after this long", seconds)
     .option("--trust", "let a link use unknown options and read your files");
+
+export const withTolerance = (command: Command, what: string, against: string) =>
+  command
+    .option("--abs <tolerance>", `how far ${what} may differ`, amount)
+    .option("--rel <tolerance>", `the same, relative to ${against}`, amount)
+    .option("--ulp <tolerance>", "the same, in units in the last place", amount);
+export const toleranceOf = ({ abs, rel, ulp }: Tolerance) =>
+  (abs ?? rel ?? ulp) === undefined ? undefined : { abs, rel, ulp };
 
 export interface LaunchFlags extends ProgramFlags {
   kernel?: string;

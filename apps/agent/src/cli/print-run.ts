@@ -6,7 +6,7 @@ import {
   slotAt,
   uniformScalar,
 } from "@clplay/experiment/data";
-import { describeEvidence, VERDICT_LABELS } from "@clplay/experiment/verdict";
+import { describeEvidence, describeUnchanged, VERDICT_LABELS } from "@clplay/experiment/verdict";
 import { type BufferResult, formatBytes, type LaunchResult, type RunResult, type Value } from "@clplay/protocol";
 import { print, styled } from "./terminal.ts";
 
@@ -23,7 +23,8 @@ function printLaunch({ kernel, global, local, gigabytesPerSecond, bytes, ...timi
   );
 }
 
-function printBuffer(name: string, { layout, count, values, stats, check }: BufferResult) {
+function printBuffer(name: string, buffer: BufferResult) {
+  const { layout, count, values, stats, check } = buffer;
   const shown = (value: Value, at: number) => formatScalar(value, slotAt(layout, at).scalar);
   const ofAll = (value: Value) => formatScalar(value, uniformScalar(layout) ?? "double");
   const verdict =
@@ -33,7 +34,7 @@ function printBuffer(name: string, { layout, count, values, stats, check }: Buff
   print(
     styled("bold", name),
     ` ${layout.type}[${count}]: min ${ofAll(stats.min)}, max ${ofAll(stats.max)}, mean ${formatMean(stats.mean)}${stats.nans ? `, ${stats.nans} NaN` : ""}`,
-    verdict || "",
+    verdict ? verdict + describeUnchanged(buffer, check) : "",
   );
   print(`  ${values.slice(0, SHOWN_VALUES).map(shown).join(" ")}${values.length > SHOWN_VALUES ? " …" : ""}`);
 }

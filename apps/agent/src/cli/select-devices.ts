@@ -53,7 +53,7 @@ async function byDefault(catalog: DeviceCatalog, hint?: DeviceHint): Promise<Dev
   return device;
 }
 
-async function named(catalog: DeviceCatalog, selector: string): Promise<Device[]> {
+async function named(catalog: DeviceCatalog, selector: string, hint?: DeviceHint): Promise<Device[]> {
   const wanted = selector.toLowerCase();
   const byId = /-[0-9a-f]{6}$/.test(wanted) && (await catalog.find(({ id }) => id === wanted));
   if (byId) return [byId.device];
@@ -62,7 +62,11 @@ async function named(catalog: DeviceCatalog, selector: string): Promise<Device[]
     `${name}\n${platform}`.toLowerCase().includes(wanted) || suffix.toLowerCase() === wanted;
   const all = wanted === "all" || isIndex ? (await catalog.list()).devices : await settle(catalog, fits);
   if (all.length === 0) throw noDevice(catalog);
-  if (wanted === "all") return all;
+  if (wanted === "all") {
+    // The others are held against the first.
+    const own = hint && deviceForHint(all, hint);
+    return own && matchesHint(own, hint) ? [own, ...all.filter((device) => device !== own)] : all;
+  }
   const exact = all.filter(({ name }) => name.toLowerCase() === wanted);
   const found = isIndex
     ? withIndices(all)
@@ -83,7 +87,7 @@ export async function selectDevices(
   hint?: DeviceHint,
 ): Promise<[Target, ...Target[]]> {
   const devices = selectors
-    ? (await Promise.all(selectors.map((selector) => named(catalog, selector)))).flat()
+    ? (await Promise.all(selectors.map((selector) => named(catalog, selector, hint)))).flat()
     : [await byDefault(catalog, hint)];
   const [first, ...rest] = await Promise.all([...new Set(devices.map(({ id }) => id))].map((id) => catalog.target(id)));
   if (!first) throw noDevice(catalog);

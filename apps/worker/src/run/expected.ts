@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Comparer, Elements } from "@clplay/experiment/data";
+import { Comparer, countUnchanged, Elements } from "@clplay/experiment/data";
 import { bytesOf, isOwnReference, type PlannedBuffer } from "@clplay/experiment/plan";
 import { incomparable, type StrayWrite, weighed } from "@clplay/experiment/verdict";
 import { readRange } from "@clplay/jobs/buffer-file";
@@ -45,20 +45,27 @@ export function runReferences(loaded: LoadedPlan, job: ReferencesJob & Partial<R
 }
 
 /** Takes a buffer's result a chunk at a time, and compares it with what is expected. */
-export function checkerFor(buffer: PlannedBuffer, stored?: StoredExpectation) {
+export function checkerFor(buffer: PlannedBuffer, stored: StoredExpectation | undefined, countsUnchanged: boolean) {
   const { layout, spec, writable, fillExpected } = buffer;
   if (!fillExpected && !stored) return undefined;
   if (stored && stored.bytes !== bytesOf(buffer)) return { comparison: () => incomparable(buffer, stored.label) };
   const comparer = stored
     ? new Comparer(stored.label, stored.allowance)
     : new Comparer(spec.expect?.file ?? "the expected values", spec.expect ?? {});
+  let unchanged = 0;
   return {
-    comparison: (changed: Change) => weighed(comparer.comparison, { writable, changed }, stored ?? {}),
+    comparison: (changed: Change) =>
+      weighed({ ...comparer.comparison, ...(unchanged > 0 && { unchanged }) }, { writable, changed }, stored ?? {}),
     add(actual: Elements, first: number) {
       const { length } = actual.bytes;
       const bytes = stored ? readRange(stored.path, first * layout.size, length) : new Uint8Array(length);
       if (!stored) fillExpected?.(bytes, first);
-      comparer.add(actual, new Elements(layout, bytes), first);
+      const expected = new Elements(layout, bytes);
+      comparer.add(actual, expected, first);
+      if (!stored || !countsUnchanged) return;
+      const input = new Uint8Array(length);
+      buffer.fill(input, first);
+      unchanged += countUnchanged(new Elements(layout, input), actual, expected);
     },
   };
 }

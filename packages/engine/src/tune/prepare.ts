@@ -1,6 +1,6 @@
 import { namesIn, scopeOf } from "@clplay/experiment/expression";
 import { sizeOf } from "@clplay/experiment/plan";
-import { LOCAL_NAMES, localSizesToTry, NOTHING_ALLOWED } from "@clplay/experiment/tuning";
+import { LOCAL_NAMES, localSizesToTry, NOTHING_ALLOWED, shiftingReferences } from "@clplay/experiment/tuning";
 import type { SpaceJob } from "@clplay/jobs/table";
 import { badInput, type Configuration, limits } from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
@@ -98,7 +98,7 @@ export async function prepareSweep(
     ...found,
     start,
     setup,
-    changes,
+    diagnostics: [...changes, ...shiftingReferences(setup, Object.keys(spec.defines ?? {}), scopeOf(defines))],
     launch,
     ownValues,
     /** A program may build without a macro and still need it, as one does that has a branch for each value. */

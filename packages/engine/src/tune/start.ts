@@ -1,23 +1,22 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { AGREEMENT } from "@clplay/experiment/data";
-import { changedIn, describeConfiguration, vouchedFor } from "@clplay/experiment/tuning";
-import { faultsOf } from "@clplay/experiment/verdict";
+import { type Allowance, ON_ONE_DEVICE } from "@clplay/experiment/data";
+import { changedIn, describeConfiguration } from "@clplay/experiment/tuning";
+import { faultsOf, partlyWritten } from "@clplay/experiment/verdict";
 import type { Execution, StoredExpectation } from "@clplay/jobs/run";
-import { badInput, ClplayError, type Configuration, type Diagnostic } from "@clplay/protocol";
+import { badInput, ClplayError, type Configuration, type Diagnostic, type Tolerance } from "@clplay/protocol";
 import type { Engine } from "../engine.ts";
 import { expectedByDevices } from "../run/expected-devices.ts";
 import type { PreparedSweep } from "./prepare.ts";
 import { configured, failureOf, type Subject, type TrialRunner } from "./trial-runner.ts";
 
-/** A buffer that no `expect` vouches for must come out as it did at the start. */
-function outputsOf(start: Execution, scratch: string[]): Record<string, StoredExpectation> {
-  const exempt = [...vouchedFor(start), ...scratch];
-  const open = start.buffers.filter(({ name, result }) => result.writable && !result.check && !exempt.includes(name));
+/** A buffer with no `expect` of its own must come out as it did at the start. */
+function outputsOf(start: Execution, scratch: string[], allowance: Allowance): Record<string, StoredExpectation> {
+  const open = start.buffers.filter(({ name, result }) => result.writable && !result.check && !scratch.includes(name));
   return Object.fromEntries(
     open.map(({ name, path, result: { layout, count, changed } }) => [
       name,
-      { path, bytes: layout.size * count, label: "the starting configuration", allowance: AGREEMENT, changed },
+      { path, bytes: layout.size * count, label: "the starting configuration", allowance, changed },
     ]),
   );
 }
@@ -39,6 +38,7 @@ interface Starting {
   prepared: Pick<PreparedSweep, "starts" | "ownValues">;
   folder: string;
   timeoutSeconds?: number;
+  tolerance?: Tolerance;
 }
 
 /** Runs one configuration, which gives what the others must match and, unless the user has said, how long they may take. */
@@ -50,19 +50,18 @@ async function startFrom(engine: Engine, start: Configuration, starting: Startin
   if (unbuilt) throw badInput(unbuilt.message ?? "It does not build.");
 
   const startedAt = performance.now();
-  const keepsBuffers = Object.values(setup.buffers).some(({ expect }) => !expect);
-  const execution = await turns.untimed(() => runner.execute(start, folder, keepsBuffers));
+  const execution = await turns.untimed(() => runner.execute(start, folder, true));
   const seconds = (performance.now() - startedAt) / 1000;
   const [fault] = faultsOf(execution);
   // A reference that has overrun its buffer gives nothing to go by, and must fail each trial too.
   if (!execution.strayWrites.some(({ reference }) => reference)) subject.against = execution.expectations;
-  subject.report(execution.warnings);
+  subject.report([...execution.warnings, ...partlyWritten(execution)]);
   if (fault) throw badInput(fault.message);
   if (!execution.buffers.some(({ result }) => result.changed === "values"))
     throw badInput(changedIn(execution).length > 0 ? "it writes only NaNs." : "it changes no buffer.");
 
   if (timeoutSeconds === undefined) subject.runSeconds = Math.min(subject.runSeconds, Math.ceil(10 + 10 * seconds));
-  const held = outputsOf(execution, outputs.scratch);
+  const held = outputsOf(execution, outputs.scratch, starting.tolerance ?? ON_ONE_DEVICE);
   subject.against = { ...subject.against, ...held };
   outputs.changed = changedIn(execution);
   // Another device runs the starting configuration too, and so does a kernel that is its own reference.

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { sum } from "@clplay/experiment/data";
 import {
+  caveatsOf,
   describeConfiguration,
   type Failure,
   failureIn,
@@ -38,6 +39,8 @@ export interface Subject {
   signal: AbortSignal;
   against: Record<string, StoredExpectation>;
   outputs: Outputs;
+  /** By the description of each configuration that has been checked: what to say if it wins. */
+  caveats: Map<string, Diagnostic[]>;
   buildSeconds: number;
   runSeconds: number;
   /** Tells the user of each once. */
@@ -95,7 +98,10 @@ export class TrialRunner {
     // Few trials need a folder, so the worker makes it.
     const folder = join(scratchRoot(), `trial-${randomUUID()}`);
     try {
-      return failureIn(await this.execute(configuration, folder, false), this.subject.outputs);
+      const { outputs, caveats } = this.subject;
+      const execution = await this.execute(configuration, folder, false);
+      caveats.set(describeConfiguration(configuration), caveatsOf(execution, outputs));
+      return failureIn(execution, outputs);
     } catch (error) {
       return failureOf(error);
     } finally {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { product, summarize } from "@clplay/experiment/data";
-import { leadersOf } from "@clplay/experiment/tuning";
+import { describeConfiguration, leadersOf } from "@clplay/experiment/tuning";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
 import {
   badInput,
@@ -11,6 +11,7 @@ import {
   isErrorOf,
   limits,
   placeOf,
+  type Tolerance,
   type TuneResult,
 } from "@clplay/protocol";
 import { targetFor } from "../drivers/catalog.ts";
@@ -24,6 +25,8 @@ import { TrialRunner } from "./trial-runner.ts";
 
 export interface TuneOptions extends LaunchOptions, CallOptions<EventsOf<"tune">> {
   watch?: boolean;
+  /** How far an output without an `expect` may differ from the starting configuration's. */
+  tolerance?: Tolerance;
 }
 
 /** Finds the fastest right configuration. When cancelled, it returns what it has measured. */
@@ -32,7 +35,7 @@ export async function tune(
   { project, target: wanted }: RunOrder,
   options: TuneOptions,
 ): Promise<TuneResult> {
-  const { signal: cancel, on, adapt, overrides, timeoutSeconds } = options;
+  const { signal: cancel, on, adapt, overrides, timeoutSeconds, tolerance } = options;
   const target = targetFor(project, wanted);
   const { device } = target;
   if (device.type === "simulator")
@@ -53,6 +56,7 @@ export async function tune(
       on?.diagnostic?.(diagnostic);
     }
   }
+  const caveats = new Map<string, Diagnostic[]>();
   const folder = scratchFolder("tune");
 
   try {
@@ -68,13 +72,13 @@ export async function tune(
     Object.assign(facts, { launch, spaceSize });
     const { launches = setup.launches, tune: spec } = start.project.document;
     on?.started?.({ total: configurations.length, launch, launches, spaceSize });
-    report([...start.fieldWarnings, ...start.result.diagnostics, ...prepared.changes]);
+    report([...start.fieldWarnings, ...start.result.diagnostics, ...prepared.diagnostics]);
 
     const outputs = { changed: [], scratch: spec?.scratch ?? [] };
     const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];
-    const subject = { start, setup, launch, signal, against: {}, outputs, buildSeconds, runSeconds, report };
+    const subject = { start, setup, launch, signal, against: {}, outputs, caveats, buildSeconds, runSeconds, report };
     const first = new TrialRunner(engine, subject, ownPool(target, 0, signal).pool);
-    const starting = runStart(engine, { runner: first, subject, prepared, folder, timeoutSeconds });
+    const starting = runStart(engine, { runner: first, subject, prepared, folder, timeoutSeconds, tolerance });
     await sweep.survey(configurations, {
       first,
       started: starting,
@@ -99,5 +103,7 @@ export async function tune(
   }
   const trials = [...sweep.trials.values()].sort((a, b) => a.index - b.index);
   const startMs = facts.startMs ?? trials.find(({ isStart }) => isStart)?.medianMs;
-  return { device: device.id, ...leadersOf(trials), trials, ...facts, startMs, diagnostics: [...diagnostics.values()] };
+  const leaders = leadersOf(trials);
+  if (leaders.best) report(caveats.get(describeConfiguration(leaders.best)) ?? []);
+  return { device: device.id, ...leaders, trials, ...facts, startMs, diagnostics: [...diagnostics.values()] };
 }

@@ -43,3 +43,21 @@ export class ChangeFinder {
     }
   }
 }
+
+/** How many values both sides have as they were in the input. */
+export function countUnchanged(input: Elements, own: Elements, other: Elements): number {
+  let count = 0;
+  let rooms: [Float64Array, Float64Array] | undefined;
+  for (const [first, block] of input.blocks()) {
+    rooms ??= [new Float64Array(block.length), new Float64Array(block.length)];
+    const before = input.read(first, block);
+    const values = own.read(first, rooms[0].subarray(0, block.length));
+    const others = other.read(first, rooms[1].subarray(0, block.length));
+    for (let at = 0; at < block.length; at++) {
+      if (!Object.is(values[at], before[at]) || !Object.is(others[at], before[at])) continue;
+      const isRounded = Math.abs(before[at] as number) > Number.MAX_SAFE_INTEGER;
+      if (!isRounded || own.get(first + at) === input.get(first + at)) count++;
+    }
+  }
+  return count;
+}

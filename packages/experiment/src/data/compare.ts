@@ -10,10 +10,15 @@ export type Allowance = Tolerance & {
   /** A share of the typical size of a value's field. */
   ofScale?: number;
   floatsOnly?: boolean;
+  /** The share of `rel` and `ofScale` that a double gets. */
+  ofDoubles?: number;
 };
 
 /** What two right programs may differ by where the user has not said: floats by their rounding, integers by nothing. */
 export const AGREEMENT: Allowance = { rel: 1e-5, ulp: 4, ofScale: 3e-5, floatsOnly: true };
+
+/** Doubles that are made from floats differ between devices as floats do. On one device, such a gap is lost precision. */
+export const ON_ONE_DEVICE: Allowance = { ...AGREEMENT, ofDoubles: 1e-5 };
 
 /** A device may flush a float below this to 0. */
 const LEAST_NORMAL: Partial<Record<ScalarName, number>> = { float: 2 ** -126, double: 2 ** -1022 };
@@ -51,16 +56,21 @@ export class Comparer {
   private values = 0;
   private nans = 0;
   private readonly first: Comparison["first"] = [];
+  private readonly forDoubles: Allowance;
 
   constructor(
     private readonly against: string,
     private readonly allowance: Allowance,
-  ) {}
+  ) {
+    const { rel = 0, ofScale = 0, ofDoubles = 1 } = allowance;
+    this.forDoubles = { ...allowance, rel: rel * ofDoubles, ofScale: ofScale * ofDoubles };
+  }
 
   add(actual: Elements, expected: Elements, firstElement: number): void {
     const { slots } = actual.layout;
     const isExact = this.allowance.floatsOnly && !slots.every(({ scalar }) => isFloat(scalar));
-    const { abs = 0, rel = 0, ofScale = 0 } = isExact ? {} : this.allowance;
+    const strictest = slots.some(({ scalar }) => scalar === "double") ? this.forDoubles : this.allowance;
+    const { abs = 0, rel = 0, ofScale = 0 } = isExact ? {} : strictest;
     const scales = new Scales(expected);
     let slack = abs;
     this.values += actual.length;
@@ -93,15 +103,19 @@ export class Comparer {
     }
   }
 
+  private allowanceFor(scalar: ScalarName): Allowance {
+    return scalar === "double" ? this.forDoubles : this.allowance;
+  }
+
   private isRounding(value: Scalar, wanted: Scalar, scalar: ScalarName, scales: Scales, index: number): boolean {
-    const { ofScale } = this.allowance;
+    const { ofScale } = this.allowanceFor(scalar);
     if (!ofScale || !isFloat(scalar)) return false;
     const error = distance(value, wanted);
     return error < (LEAST_NORMAL[scalar] ?? 0) || scales.reach(index, error / ofScale);
   }
 
   private isClose(value: Scalar, wanted: Scalar, scalar: ScalarName): boolean {
-    const { abs = 0, rel = 0, ulp = 0, floatsOnly } = this.allowance;
+    const { abs = 0, rel = 0, ulp = 0, floatsOnly } = this.allowanceFor(scalar);
     const floats = isFloat(scalar);
     const error = distance(value, wanted);
     if (!Number.isFinite(error)) return false;

@@ -4,7 +4,7 @@ import { entryOf, openCopyOf } from "@clplay/protocol/records";
 import { lacksSize } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
 import { imageOf, withKindOf } from "./images.ts";
-import { type Inheritance, inheritanceFrom } from "./inherit.ts";
+import { type Inheritance, inheritanceFrom, sizedLike } from "./inherit.ts";
 import { withRoomForOffsets } from "./offsets.ts";
 import { elementType, isMemoryFor, kindOf, parametersOf, suits } from "./parameters.ts";
 import { Proposal } from "./propose.ts";
@@ -78,10 +78,7 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
         return [{ name, parameter, spec: typed }];
       });
       const open = passed.filter(({ spec }) => spec.propose || lacksSize(spec));
-      const sized =
-        launch.global || !like
-          ? launch
-          : { ...(like.offset && { offset: like.offset }), ...launch, global: like.global };
+      const sized = launch.global || !like ? launch : sizedLike(launch, like, context);
       const isWhole = sized.global && !given.includes(undefined) && open.length === 0;
       const proposal = isWhole
         ? undefined

@@ -1,10 +1,29 @@
-import type { Argument, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import type { Argument, Kernel, Launch, Parameter, Setup, Size } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
+import { namesIn } from "../expression/index.ts";
+import { sizeOf } from "./buffers.ts";
+import type { PlanContext } from "./context.ts";
+import { localSizeOf, withLocalSize } from "./launches.ts";
 import { isWritable } from "./parameters.ts";
 import { type Pass, passesOf } from "./usage.ts";
 
 /** What a reference launch takes for a parameter that it leaves open. */
 export type Inheritance = (parameter: Parameter) => Argument | undefined;
+
+/**
+ * Gives a reference the sizes of the launch that it checks. In those, `local0` is that launch's local size, unless the
+ * reference has one of its own that would not divide the result.
+ */
+export function sizedLike(reference: Launch, like: Launch, context: PlanContext): Launch {
+  const scope = withLocalSize(context.scope, localSizeOf(like, context));
+  const isOfLocal = (size: Size) => [...namesIn(String(size), context.scope)].some((name) => /^local[012]$/.test(name));
+  const settled = (size: Size) => (isOfLocal(size) ? sizeOf(size, scope, 0) : size);
+  const own = localSizeOf({ ...reference, global: like.global }, context);
+  const global = like.global?.map((size, axis) =>
+    isOfLocal(size) && sizeOf(size, scope, 0) % (own?.[axis] ?? 1) !== 0 ? size : settled(size),
+  );
+  return { ...(like.offset && { offset: like.offset.map(settled) }), ...reference, global };
+}
 
 const writes = ({ parameter }: Pass) => parameter !== undefined && isWritable(parameter);
 

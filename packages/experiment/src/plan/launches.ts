@@ -35,6 +35,10 @@ export const withLocalSize =
   (name) =>
     /^local[012]$/.test(name) ? String(local[Number(name.at(-1))] ?? 1) : scope(name);
 
+export const localSizeOf = ({ kernel, global, local }: Launch, context: PlanContext) =>
+  local?.map((size) => sizeOf(size, context.scope)) ??
+  kernelIn(context, kernel).requiredWorkGroupSize?.slice(0, global?.length);
+
 function planArgument(
   parameter: Parameter,
   argument: Argument,
@@ -115,9 +119,7 @@ export function planLaunch(
 ): PlannedLaunch {
   const kernel = kernelIn(context, launch.kernel);
   return about(`Kernel ${kernel.name}`, () => {
-    const local =
-      launch.local?.map((size) => sizeOf(size, context.scope)) ??
-      kernel.requiredWorkGroupSize?.slice(0, launch.global?.length);
+    const local = localSizeOf(launch, context);
     const scope = withLocalSize(context.scope, local);
     const planned = {
       kernel: kernel.name,

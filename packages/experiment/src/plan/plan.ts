@@ -3,7 +3,7 @@ import { badInput, ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
 import { bytesOf, type PlannedBuffer, planBuffer, sizeOf } from "./buffers.ts";
 import { about, kernelIn, type PlanContext } from "./context.ts";
-import { buffersOf, type PlannedLaunch, planLaunch } from "./launches.ts";
+import { buffersOf, type PlannedArgument, type PlannedLaunch, planLaunch } from "./launches.ts";
 import { holdsSameScalars, isWritable, parametersOf } from "./parameters.ts";
 
 /** A run with every size worked out and every rule checked. */
@@ -18,20 +18,25 @@ export interface Plan {
 
 export const totalBytes = (buffers: PlannedBuffer[]) => buffers.reduce((sum, buffer) => sum + bytesOf(buffer), 0);
 
-/** Work-groups of another size do not make it another kernel. */
-const keyOf = ({ kernel, global, offset, args }: PlannedLaunch) =>
+function passedBy(planned: PlannedArgument, steps: number) {
+  if (planned.kind === "memory") return [planned.buffer.name, planned.offsetBytes];
+  if (planned.kind === "sampler") return planned.sampler;
+  if (planned.kind !== "value") return planned.kind;
+  const { expr = "" } = planned.argument;
+  return [...planned.bytesAt(0), ...planned.bytesAt(steps - 1), steps > 2 && /\bstep\b/.test(expr) && expr];
+}
+
+/** Neither work-groups of another size nor another spelling of a size or a value make it another launch. */
+const workOf = ({ kernel, global, offset, args }: PlannedLaunch, steps: number) =>
   JSON.stringify([
     kernel,
-    global,
-    offset,
-    args.map(({ argument: { buffer, offset, expr, value, file, sampler } }) => [
-      buffer ?? expr ?? value ?? file ?? sampler,
-      offset || 0,
-    ]),
+    [0, 1, 2].map((axis) => [global[axis] ?? 1, offset?.[axis] ?? 0]),
+    args.map((argument) => passedBy(argument, steps)),
   ]);
 
 /** Whether the launches that give a buffer its expected content only do again what the run's own do. */
-export function isOwnReference({ launches, references }: Plan, buffer: PlannedBuffer): boolean {
+export function isOwnReference({ launches, references, steps }: Plan, buffer: PlannedBuffer): boolean {
+  const keyOf = (launch: PlannedLaunch) => workOf(launch, steps);
   const reference = references.get(buffer) ?? [];
   const writers = (all: PlannedLaunch[]) =>
     all

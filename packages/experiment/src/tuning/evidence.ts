@@ -1,5 +1,7 @@
-import type { Trial } from "@clplay/protocol";
-import { describeComparison, type Evidence, faultsOf, isEvidence } from "../verdict/index.ts";
+import type { Diagnostic, Setup, Size, Trial } from "@clplay/protocol";
+import { isFloat } from "../data/index.ts";
+import { namesIn, type Scope } from "../expression/index.ts";
+import { describeComparison, type Evidence, faultsOf, hasStrayWrite, isEvidence } from "../verdict/index.ts";
 
 export type Failure = Pick<Trial, "outcome" | "message">;
 
@@ -14,13 +16,16 @@ export interface Outputs {
 export const changedIn = ({ buffers }: Evidence) =>
   buffers.flatMap(({ name, result }) => (result.changed === "nothing" ? [] : name));
 
+const matchedIn = ({ buffers }: Evidence) =>
+  buffers.flatMap(({ name, result }) => (result.changed === "values" && isEvidence(result.check) ? name : []));
+
 /**
  * The buffers that a comparison vouches for: outputs that matched, and those that carry one launch's result to a later
  * one which gives such an output, as a reduction's partial sums do. An untouched input vouches for nothing.
  */
-export function vouchedFor({ buffers, setup }: Evidence): Set<string> {
-  const matched = buffers.filter(({ result }) => result.changed === "values" && isEvidence(result.check));
-  const names = new Set(matched.map(({ name }) => name));
+function vouchedFor(evidence: Evidence): Set<string> {
+  const { setup } = evidence;
+  const names = new Set(matchedIn(evidence));
   const taken = setup.launches.map(({ args = [] }) => args.flatMap(({ buffer }) => buffer ?? []));
   for (const [at, own] of [...taken.entries()].reverse()) {
     if (!own.some((name) => names.has(name))) continue;
@@ -29,12 +34,49 @@ export function vouchedFor({ buffers, setup }: Evidence): Set<string> {
   return names;
 }
 
+/** What to say if this configuration wins: the buffers that it changed, and that were held against nothing. */
+export function caveatsOf(evidence: Evidence, { scratch }: Outputs): Diagnostic[] {
+  const matched = matchedIn(evidence);
+  return changedIn(evidence).flatMap((name): Diagnostic[] => {
+    if (matched.includes(name)) return [];
+    const lead = `The winner's ${name} was not checked`;
+    if (scratch.includes(name)) return [{ severity: "note", message: `${lead}, as it is in tune.scratch.` }];
+    const hint = `Give ${name} an expect or, if it is no output, list it in tune.scratch.`;
+    return [{ severity: "warning", message: `${lead}, only what a later launch made of it.`, hint }];
+  });
+}
+
+/** A sweep runs a reference once, with the starting defines. A run with the winner's would give it another size. */
+export function shiftingReferences({ buffers }: Setup, swept: string[], scope: Scope): Diagnostic[] {
+  const sweptIn = (sizes: Size[]) => swept.filter((name) => namesIn(sizes.join(" "), scope).has(name));
+  return Object.entries(buffers).flatMap(([buffer, { count = 1, shape = [], expect }]) =>
+    (expect?.reference ?? []).flatMap(({ kernel, global = [] }): Diagnostic[] => {
+      const names = sweptIn(global).filter((name) => !sweptIn([count, ...shape]).includes(name));
+      if (names.length === 0) return [];
+      const message = `The reference kernel ${kernel} has the global size ${global.join(", ")}. The sweep runs it with the starting ${names.join(" and ")}, but a run of the winner will not, and may fail.`;
+      const hint = `If it does not follow that itself, give it a "global" of its own in the expect of ${buffer}.`;
+      return [{ severity: "warning", message, hint }];
+    }),
+  );
+}
+
+/** How the user lets a buffer differ from the starting configuration's. */
+function allowing({ name, result }: Evidence["buffers"][number]): string {
+  const rounding = `If that is rounding, set a tolerance with clplay tune --rel or --abs, or in an expect for ${name}. `;
+  const hasFloats = result.layout.slots.some(({ scalar }) => isFloat(scalar));
+  return ` ${hasFloats ? rounding : ""}If ${name} is no output, list it in tune.scratch.`;
+}
+
 /** Why a configuration whose kernels have finished cannot win: it is wrong, or an output was not compared. */
 export function failureIn(evidence: Evidence, { changed, scratch }: Outputs): Failure | undefined {
   const { buffers, setup } = evidence;
   const comparable = buffers.filter(({ result }) => result.check?.inconclusive !== "sizes");
   const [fault] = faultsOf({ ...evidence, buffers: comparable });
-  if (fault) return { outcome: "wrong", message: fault.message };
+  if (fault) {
+    const differing = comparable.find(({ result }) => result.check?.ok === false);
+    const isOfStart = differing && !hasStrayWrite(evidence) && !setup.buffers[differing.name]?.expect;
+    return { outcome: "wrong", message: fault.message + (isOfStart ? allowing(differing) : "") };
+  }
   const vouched = vouchedFor(evidence);
   const outputs = [...changed, ...changedIn(evidence)].filter((name) => !scratch.includes(name));
   const open = buffers.find(({ name }) => outputs.includes(name) && !vouched.has(name));

@@ -46,11 +46,15 @@ const INCONCLUSIVE = {
   itself: "that is the same run",
 };
 
+/** The part of a buffer that a match says little about, as a clause that follows it. */
+export const describeUnchanged = ({ count, layout }: BufferInfo, { ok, unchanged }: Comparison) =>
+  ok && unchanged ? `, but neither side changed ${unchanged} of its ${count * layout.slots.length} values` : "";
+
 export function describeComparison(name: string, buffer: BufferInfo, comparison: Comparison): string {
   const { against, mismatches, first, inconclusive } = comparison;
   if (inconclusive) return `${name} cannot be compared with ${against}: ${INCONCLUSIVE[inconclusive]}.`;
   const [mismatch] = first;
-  if (!mismatch) return `${name} matches ${against}.`;
+  if (!mismatch) return `${name} matches ${against}${describeUnchanged(buffer, comparison)}.`;
   const { index, actual, expected } = mismatch;
   const { layout, shape = [] } = buffer;
   const [shown, wanted] = [actual, expected].map((value) => formatScalar(value, slotAt(layout, index).scalar));

@@ -1,10 +1,12 @@
 import type { BufferResult, BufferSpec, Check, Diagnostic, Setup } from "@clplay/protocol";
-import { describeComparison, outcomeOf } from "./comparisons.ts";
+import { product, type UntimedLaunch } from "../data/index.ts";
+import { describeComparison, isEvidence, outcomeOf } from "./comparisons.ts";
 import type { Judgement } from "./verdict.ts";
 
 /** What a run left in its buffers. */
 export interface Evidence {
   setup: Setup;
+  launches: UntimedLaunch[];
   buffers: { name: string; result: BufferResult; isGuarded: boolean }[];
   strayWrites: StrayWrite[];
 }
@@ -32,13 +34,34 @@ function describeStrayWrite({ buffer, count, index, reference }: StrayWrite): st
 const strayFaults = (strayWrites: StrayWrite[]): Diagnostic[] =>
   strayWrites.map((write) => ({ severity: "error", message: describeStrayWrite(write), hint: CHECK_HINT }));
 
+/** A launch whose work-items each write several elements hands down a size that is too small for a plain reference. */
+function smallReferenceHint({ setup, launches }: Evidence, name: string, count: number): string | undefined {
+  const reference = setup.buffers[name]?.expect?.reference?.at(-1);
+  const shared = launches.findLast(({ global }, at) =>
+    [global, setup.launches[at]?.global].some((sizes) => String(sizes) === String(reference?.global)),
+  );
+  if (!reference || !shared || product(shared.global) >= count) return undefined;
+  return `The reference kernel ${reference.kernel} has the launch's global size, so it ran ${product(shared.global)} work-items for ${count} elements. If it needs more, give it a "global" of its own in the expect of ${name}.`;
+}
+
 /** What is wrong with a run whose kernels have finished. */
-export const faultsOf = ({ buffers, strayWrites }: Evidence): Diagnostic[] => [
-  ...strayFaults(strayWrites),
-  ...buffers.flatMap(({ name, result }): Diagnostic[] =>
-    result.check?.ok === false ? [{ severity: "error", message: describeComparison(name, result, result.check) }] : [],
-  ),
+export const faultsOf = (evidence: Evidence): Diagnostic[] => [
+  ...strayFaults(evidence.strayWrites),
+  ...evidence.buffers.flatMap(({ name, result }): Diagnostic[] => {
+    if (result.check?.ok !== false) return [];
+    const hint = smallReferenceHint(evidence, name, result.count);
+    return [{ severity: "error", message: describeComparison(name, result, result.check), ...(hint && { hint }) }];
+  }),
 ];
+
+/** A right output often keeps a few values, such as its zeros. The check itself tells of those. */
+export const partlyWritten = ({ buffers }: Evidence) =>
+  buffers.flatMap(({ name, result, result: { check } }): Diagnostic[] => {
+    if (!check?.unchanged || !isEvidence(check)) return [];
+    if (check.unchanged < (result.count * result.layout.slots.length) / 4) return [];
+    const hint = "They were not written, or only with what was there already. If all should be, check the global size.";
+    return [{ severity: "warning", message: describeComparison(name, result, check), hint }];
+  });
 
 function guardChecks({ buffers, strayWrites }: Evidence): Check[] {
   if (strayWrites.length > 0)
@@ -76,6 +99,7 @@ export function judge(evidence: Evidence, areStraysKnown = false): Required<Judg
       ...faultsOf(areStraysKnown ? { ...evidence, strayWrites: [] } : evidence),
       ...idleOutputs(evidence),
       ...doubts,
+      ...partlyWritten(evidence),
     ],
   };
 }

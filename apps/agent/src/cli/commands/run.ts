@@ -10,7 +10,7 @@ import type { Device } from "@clplay/protocol";
 import { badInput, type RunResult, type Tolerance } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import { binariesAt, binariesFor } from "../binaries.ts";
-import type { LaunchFlags } from "../flags.ts";
+import { type LaunchFlags, toleranceOf } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
 import { outputsForBuffers } from "../launch-outputs.ts";
@@ -71,7 +71,7 @@ function progressOnTerminal(flags: RunFlags) {
 }
 
 export async function run(catalog: DeviceCatalog, argument: string, flags: RunFlags): Promise<number> {
-  const { check, watch, repeats, binary, abs, rel, ulp } = flags;
+  const { check, watch, repeats, binary } = flags;
   const engine = createEngine(catalog);
   const saves = flags.save?.map(saveFrom) ?? [];
   const input = await readInput(argument, flags);
@@ -87,7 +87,7 @@ export async function run(catalog: DeviceCatalog, argument: string, flags: RunFl
   const outputs = outputsForBuffers(argument, input, binaries).check(...saves.map(({ path }) => ({ path })));
 
   const { listenersFor, stop } = progressOnTerminal(flags);
-  const tolerance = (abs ?? rel ?? ulp) === undefined ? undefined : { abs, rel, ulp };
+  const tolerance = toleranceOf(flags);
   const options = { ...launchOptionsOf(flags), check, watch, repeats, tolerance, listenersFor };
   const results: RunResult[] = [];
   for await (const outcome of runOnDevices(engine, orders, options)) {

@@ -3,9 +3,17 @@ import { createEngine } from "@clplay/engine/engine";
 import { tune as sweep } from "@clplay/engine/tune/tune";
 import { describeSamples, formatDuration } from "@clplay/experiment/data";
 import { describeConfiguration, describeGain, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
-import { badInput, ClplayError, isErrorOf, messageOf, type Trial, type TuneResult } from "@clplay/protocol";
+import {
+  badInput,
+  ClplayError,
+  isErrorOf,
+  messageOf,
+  type Tolerance,
+  type Trial,
+  type TuneResult,
+} from "@clplay/protocol";
 import { extensionOf } from "@clplay/protocol/paths";
-import type { LaunchFlags } from "../flags.ts";
+import { type LaunchFlags, toleranceOf } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
 import { outputsBeside } from "../launch-outputs.ts";
@@ -48,7 +56,7 @@ function printTuning(result: TuneResult, label: string) {
 export async function tune(
   catalog: DeviceCatalog,
   argument: string,
-  flags: LaunchFlags & { budget?: number; watch: boolean; output?: string },
+  flags: LaunchFlags & Tolerance & { budget?: number; watch: boolean; output?: string },
 ): Promise<number> {
   const engine = createEngine(catalog);
   const input = await readInput(argument, flags);
@@ -72,6 +80,7 @@ export async function tune(
         signal: stop.signal,
         ...launchOptionsOf(flags),
         watch: flags.watch,
+        tolerance: toleranceOf(flags),
         on: {
           started: (started) => {
             total = started.total;

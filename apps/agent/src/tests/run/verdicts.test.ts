@@ -40,6 +40,11 @@ describe("the three outcomes", () => {
     ["nothing-written", stored("nothing-written"), "neither side changed it", "y is unchanged after the run."],
     ["all-nan", stored("all-nan"), "only NaNs", "Every value that changed in y is NaN."],
     ["own-reference", stored("own-reference"), "the same run"],
+    [
+      "itself in another spelling",
+      pair("y[i] = 1;", "", { expect: { reference: [{ kernel: "k", global: [4, 1], offset: [0, 0] }] } }),
+      "the same run",
+    ],
     ["NaNs in a part", pair("if (i < 2) y[i] = NAN;", "if (i < 2) y[i] = -NAN;"), "only NaNs"],
     ["listed NaNs", pair("y[i] = NAN;", "", { expect: { values: ["nan", "nan", "nan", "nan"] } }), "only NaNs"],
     [
@@ -70,11 +75,23 @@ describe("the three outcomes", () => {
   });
 
   it("passes an output that is written in part, and a kernel against itself in another mode", async () => {
-    expect((await agent.run(pair("if (i == 3) y[i] = 1;", "y[3] = 1;"))).verdict).toBe("passed");
+    const part = await agent.run(pair("if (i == 3) y[i] = 1;", "y[3] = 1;"));
+    const said = "y matches the kernel ref, but neither side changed 3 of its 4 values.";
+    expect([part.verdict, part.checks.at(-1).reason, warningsOf(part)]).toEqual(["passed", said, [said]]);
     const source = "kernel void k(global int *y, int fast) { *y = fast ? 3 << 1 : 3 + 3; }";
     const launch = (value) => ({ kernel: "k", global: [1], args: [{ buffer: "y" }, { value }] });
     const buffers = { y: { count: 1, expect: { reference: [launch(0)] } } };
     expect((await agent.run(documentWith(source, { buffers, launches: [launch(1)] }))).verdict).toBe("passed");
+  });
+
+  it("gives a reference the launch's size as it was worked out, and says so where that is too small", async () => {
+    const run = (body, global) =>
+      agent.run(pair(body, "y[i] = 1;", undefined, { launches: [{ kernel: "k", global, local: [2] }] }), {
+        watch: false,
+      });
+    expect((await run("y[i] = 1;", ["2 * local0"])).verdict).toBe("passed");
+    const { diagnostics } = await run("y[i] = y[i + 2] = 1;", ["4 / 2"]);
+    expect(diagnostics[0].hint).toMatch(/ref has the launch's global size, so it ran 2 work-items for 4.*"global"/);
   });
 
   it("fails where the device to check against has another size", async () => {
@@ -177,6 +194,12 @@ describe("several devices", () => {
     });
     expect(results.map(({ verdict }) => verdict)).toEqual(["unchecked", "passed", "passed"]);
     expect(new Set(results.map(({ setup }) => JSON.stringify(setup))).size).toBe(1);
+  });
+
+  it("are held against the document's own", async () => {
+    sandbox.write({ "own.clplay.json": pair("y[i] = 1;", "", {}, { device: { platform: "Oclgrind" } }) });
+    const [first, second] = await onAll("own.clplay.json");
+    expect([first.device, second.agreement.reference]).toEqual([agent.oclgrind.id, agent.oclgrind.id]);
   });
 
   it("differ beside a sentinel", async () => {

@@ -120,7 +120,7 @@ describe("a winner's output has been compared", () => {
     expect(outcomesOf(await sweep({ scratch: ["z"] }))).toEqual(["timed", "timed"]);
   });
 
-  it("but partial sums that a later launch adds up may differ", async () => {
+  it("but partial sums that a later launch adds up may differ in size, or as scratch, and that is said", async () => {
     const source = `kernel void k(global const int *x, global int *parts) {
         for (int at = 0; at < PER; at++) parts[get_global_id(0)] += x[get_global_id(0) * PER + at]; }
       kernel void add(global const int *parts, global int *sum) { for (int at = 0; at < 8 / PER; at++) sum[0] += parts[at]; }`;
@@ -128,16 +128,47 @@ describe("a winner's output has been compared", () => {
       { kernel: "k", global: ["8 / PER"], local: [1] },
       { kernel: "add", global: [1] },
     ];
-    const sweep = (count, sum) => {
+    const sweep = (count, sum, scratch) => {
       const buffers = {
         x: listOf("int", range(8)),
         parts: { type: "int", count },
         sum: { type: "int", count: 1, ...sum },
       };
-      return tune(sweeping(source, { PER: [2, 4, 3] }, { buffers, launches, defines: { PER: 2 } }));
+      return tune(sweeping(source, { PER: [2, 4, 3] }, { buffers, launches, defines: { PER: 2 }, tune: { scratch } }));
     };
-    for (const result of [await sweep("8 / PER"), await sweep(8, { expect: { values: [28] } })])
-      expect(outcomesOf(result)).toEqual(["timed", "timed", "wrong"]);
+    const checked = { expect: { values: [28] } };
+    const [resized, listed] = [await sweep("8 / PER"), await sweep(8, checked, ["parts"])];
+    for (const result of [resized, listed]) expect(outcomesOf(result)).toEqual(["timed", "timed", "wrong"]);
+    expect(said(resized).includes("warning: The winner's parts was not checked")).toBe(
+      !resized.best.defines.PER.includes("2"),
+    );
+    expect(said(listed)).toContain("note: The winner's parts was not checked");
+    const { trials } = await sweep(8, checked);
+    expect(trials[1]).toMatchObject({
+      outcome: "wrong",
+      message: expect.stringMatching(/^parts differs.*tune.scratch/),
+    });
+  });
+
+  it("with a reference, which is said to cover only a part, or to have a size that follows a swept macro", async () => {
+    const source = `kernel void k(global int *o) { for (int at = 0; at < W; at++) o[get_global_id(0) * W + at] = 1; }
+      kernel void ref(global int *o) { o[get_global_id(0)] = 1; }`;
+    const buffers = { o: { count: 16, expect: { reference: [{ kernel: "ref" }] } } };
+    const launches = [{ kernel: "k", global: ["8 / W"], local: [1] }];
+    const document = sweeping(source, { W: [1, 2] }, { buffers, launches, defines: { W: 1 } });
+    expect(said(await tune(document, { watch: false }))).toMatch(
+      /ref has the global size 8 \/ W.*\n.*changed 8 of its 16/,
+    );
+  });
+
+  it("as closely as doubles can be, unless a tolerance is given", async () => {
+    const source = "kernel void k(global double *y) { y[get_global_id(0)] = (REAL)1 / 3; }";
+    const document = sweeping(source, { REAL: ["double", "float"] }, { defines: { REAL: "double" } });
+    const { trials } = await tune(document, { watch: false });
+    expect(trials[1]).toMatchObject({ outcome: "wrong", message: expect.stringContaining("--rel") });
+    agent.sandbox.write({ "real.clplay.json": document });
+    const { json } = await agent.sandbox.clplay(["tune", "real.clplay.json", "--rel", "1e-6", "--no-watch", "--json"]);
+    expect(outcomesOf(json)).toEqual(["timed", "timed"]);
   });
 });
 
