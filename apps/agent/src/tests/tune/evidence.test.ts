@@ -58,7 +58,8 @@ describe("the starting configuration", () => {
     ["o[0] = 0 * U", "changes no buffer"],
     ["o[0] = NAN * U", "only NaNs"],
   ])("is refused where %s leaves nothing to match", async (body, reason) => {
-    const document = sweeping(`kernel void k(global float *o) { ${body}; }`, { U: [1, 2] });
+    const buffers = { o: { count: 8, init: { kind: "zero" } } };
+    const document = sweeping(`kernel void k(global float *o) { ${body}; }`, { U: [1, 2] }, { buffers });
     await expect(tune(document)).rejects.toThrow(reason);
   });
 });
