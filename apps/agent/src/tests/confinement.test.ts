@@ -87,7 +87,7 @@ describe.each([
 
   test("an untrusted document with a header builds, runs, is checked, tuned and exported", async () => {
     const files = { "k.cl": `#include "a.h"\n${kernel("k", "o[get_global_id(0)] = A;")}`, "a.h": "#define A 7\n" };
-    const document = { version: 1, main: "k.cl", files, tune: { defines: { UNUSED: [1, 2] } } };
+    const document = { version: 1, main: "k.cl", files, tune: { local: [[8], [16]] } };
     const params = { device: pocl.id, document, adapt: true, trusted: false };
     for (const device of [pocl, oclgrind]) {
       const result = await client.call("run", { ...params, device: device.id });

@@ -1,9 +1,9 @@
-import { bytesOf, type PlannedArgument, type PlannedLaunch } from "@clplay/experiment/plan";
+import { bytesOf, type PlannedArgument, type PlannedBuffer, type PlannedLaunch } from "@clplay/experiment/plan";
 import { limits } from "@clplay/protocol/limits";
 
 /** Where, after the record's other parts, a launch notes the bytes that it touches: one cell for each `grain` of them. */
 export class TouchMap {
-  private readonly places = new Map<string, number>();
+  private readonly places = new Map<PlannedBuffer, number>();
   readonly end: number;
   /** Which pixels a sampler reads is not known. */
   readonly isWhole: boolean;
@@ -15,8 +15,8 @@ export class TouchMap {
   ) {
     let end = start;
     for (const argument of args) {
-      if (argument.kind !== "memory" || this.places.has(keyOf(argument))) continue;
-      this.places.set(keyOf(argument), end);
+      if (argument.kind !== "memory" || this.places.has(argument.buffer)) continue;
+      this.places.set(argument.buffer, end);
       end += 4 * Math.ceil(bytesOf(argument.buffer) / grain / 4);
     }
     this.isWhole = end <= limits.touchBytes && !args.some((one) => one.kind === "memory" && one.buffer.image);
@@ -26,7 +26,8 @@ export class TouchMap {
 
   /** As the kernel takes it: in the buffer's bytes, and 0 for none. */
   placeOf(argument?: PlannedArgument): number {
-    return this.grain * ((argument && this.places.get(keyOf(argument))) ?? 0);
+    const place = argument?.kind === "memory" && this.places.get(argument.buffer);
+    return place ? this.grain * place + argument.offsetBytes : 0;
   }
 
   /** Each cell has the length of an access, and those can overlap. */
@@ -50,5 +51,3 @@ export class TouchMap {
     return bytes;
   }
 }
-
-const keyOf = ({ argument: { buffer, offset = 0 } }: PlannedArgument) => `${offset} ${buffer}`;

@@ -44,6 +44,11 @@ export function dataFileArgument(text: string) {
 }
 
 function initFrom(text: string, document: ClDocument): Init {
+  // With one seed, two random inputs would be equal.
+  const seeds = Object.values(document.buffers ?? {}).flatMap(({ init }) =>
+    init?.kind === "random" ? (init.seed ?? 0) : [],
+  );
+  if (text === "random" && seeds.length > 0) return { kind: text, seed: Math.max(...seeds) + 1 };
   if (text === "zero" || text === "ramp" || text === "random") return { kind: text };
   if (isValues(text)) {
     const values = valuesFrom(text);

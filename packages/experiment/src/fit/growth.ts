@@ -54,7 +54,7 @@ export function growthFor(stray: Stray, look: Look, guesses: Guesses): Change | 
     return {
       key,
       apply: (setup) => withArgument(setup, { name, localBytes }, (at) => at === launch),
-      told: grown(stray, name, `${shown(has)} bytes`, shown([bytes * factor]), isClose),
+      told: grown(stray, name, `${shown(has)} bytes`, shown([bytes * factor]), true),
     };
   }
 

@@ -36,6 +36,11 @@ export class Guesses {
     return [...new Set(names)];
   }
 
+  /** The buffers whose size is a guess. */
+  openSizes({ buffers }: Setup): string[] {
+    return Object.keys(buffers).filter((buffer) => this.isSizeOpen(buffer));
+  }
+
   /** Expected values were worked out for the guesses as they are. */
   get areReliedOn(): boolean {
     return Object.values(this.subject.given.buffers).some(({ expect }) => expect?.values ?? expect?.file);

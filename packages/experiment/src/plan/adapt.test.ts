@@ -70,7 +70,10 @@ test("a launch follows a renamed kernel or parameter, and no other change", () =
   expect(after(named("pasted"), [K], "x[0] = a * a;")).toBe(launch);
   expect(after(named("other", "j"), named("k", "other")).kernel).toBe("j");
   expect(after(named("ref2", "k2"), named("ref", "k")).kernel).toBe("k2");
-  expect(after([kernelOf("k", "global float* y, float a")]).args).toEqual([{ name: "y", buffer: "x" }, launch.args[1]]);
+  const renamed = (signature, body) => after([kernelOf("k", signature)], [K], body);
+  expect(renamed("global float* y, float a", "y[0] = a;").args).toEqual([{ name: "y", buffer: "x" }, launch.args[1]]);
+  expect(renamed("global float* y, float b", "y[0] = b;").args.map(({ name }) => name)).toEqual(["y", "b"]);
+  expect(renamed("global float* x, float shift", "x[1] += shift;")).toBe(launch);
   expect(after(named("other"), named("k", "other"))).toBe(launch);
   for (const kernels of [
     named("one", "two"),

@@ -1,6 +1,6 @@
 import type { Argument, Kernel, Launch, Layout, Parameter, Setup } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
-import { isParameter, type Sum, type Usage, usageInText, valueOfSum } from "@clplay/source/usage";
+import { isCounter, isParameter, type Sum, type Usage, usageInText, valueOfSum } from "@clplay/source/usage";
 import { isFloat, product } from "../data/index.ts";
 import { evaluate } from "../expression/index.ts";
 import { lacksSize, planBuffer, sizeOf } from "./buffers.ts";
@@ -95,7 +95,21 @@ export class Extent {
       total: product(this.sizes),
     };
     const role = this.roles.get(name);
-    return this.givenValue(name) ?? (role ? values[role] : 1);
+    return this.givenValue(name) ?? Math.max(role ? values[role] : 1, role === "pitch" ? this.rowLengthOf(name) : 0);
+  }
+
+  /** The longest row that a pitch steps over, in the pitch's own unit, which may be bytes. */
+  private rowLengthOf(pitch: string): number {
+    const lengths = this.usage.uses.flatMap(({ index }) => {
+      const step = index.find(({ names }) => names.length === 2 && names.includes(pitch) && names.some(isCounter));
+      return index.flatMap(({ factor, names: [counter = "", ...others] }) => {
+        if (!step || others.length > 0 || !isCounter(counter)) return [];
+        const limiting = (this.usage.limits[counter] ?? []).flat().flatMap(({ names }) => names);
+        const isByPitch = limiting.some((name) => this.roles.get(name) === "pitch");
+        return isByPitch ? [] : Math.ceil((factor * (this.reachOf(counter) ?? 0)) / step.factor);
+      });
+    });
+    return Math.max(0, ...lengths);
   }
 
   /** Nothing, unless all its unknowns are integer parameters or sizes of the launch. */

@@ -1,7 +1,7 @@
 import type { Argument, BufferSpec, Init, Parameter } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import { SCALAR_BYTES } from "@clplay/source/tree";
-import { isCounter } from "@clplay/source/usage";
+import { isCounter, isParameter } from "@clplay/source/usage";
 import { isFloat, product } from "../data/index.ts";
 import { layoutIn } from "./context.ts";
 import { Extent, type OpenLaunch, scalarsOf } from "./extent.ts";
@@ -50,9 +50,12 @@ export class Proposal {
   /** An expression, so that it follows the local size when that is edited or swept. */
   private localBytesFor(parameter: Parameter): string {
     const { group = [1] } = this.extent;
-    // As in `tile[(y + 1) * pitch + x]`: the group's own elements are moved aside.
+    // As in `tile[x + radius]`: the group's own elements are moved aside. `tile[x + 1]` may be a fault, and is left to show.
     const widensGroup = usesOf(this.extent, parameter.name).some(({ index }) =>
-      index.some(({ factor, names }) => factor > 0 && !names.some((name) => isCounter(name) || name === "?")),
+      index.some(
+        ({ factor, names }) =>
+          factor > 0 && names.some(isParameter) && !names.some((name) => isCounter(name) || name === "?"),
+      ),
     );
     const size = this.layoutOf(parameter).size * itemsPerElement(parameter);
     const share =

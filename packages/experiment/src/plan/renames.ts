@@ -1,11 +1,8 @@
-import type { Kernel, Launch, Parameter } from "@clplay/protocol";
-import { describeParameter } from "./parameters.ts";
+import type { Kernel, Launch } from "@clplay/protocol";
 import { kernelNamed } from "./usage.ts";
 
 const lacking = <Named extends { name: string }>(these: Named[], those: Named[]) =>
   these.filter(({ name }) => !those.some((other) => other.name === name));
-
-const typesOf = (parameters: Parameter[] = []) => parameters.map(describeParameter).join();
 
 /** A build's kernels, and the text that it was made from. */
 export interface BuiltKernels {
@@ -13,16 +10,20 @@ export interface BuiltKernels {
   source: string;
 }
 
-/** A kernel's parameters and body, without spaces. None where a macro makes it. */
-function definitionOf({ name }: Kernel, source: string): string | undefined {
+/** A kernel's parameters and body, without spaces and comments. None where a macro makes it. */
+function definitionOf({ name }: Kernel, source: string, renamed?: Map<string, string>): string | undefined {
   const [text] =
     source.split(new RegExp(`\\bvoid\\s+${name}\\s*\\(`))[1]?.split(/\b(?:__)?kernel\s+(?:void|__attr)/) ?? [];
-  return text?.slice(0, text.lastIndexOf("}") + 1).replace(/\s/g, "");
+  return text
+    ?.slice(0, text.lastIndexOf("}") + 1)
+    .replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "")
+    .replace(/(?<![.\w])\w+/g, (word) => renamed?.get(word) ?? word)
+    .replace(/\s/g, "");
 }
 
 /**
  * Makes a launch follow what was renamed between two builds. A kernel is renamed if one with its very text has come as
- * it went, and a parameter if it is the only change to the signature. Anything more may be another program, which must
+ * it went, and parameters if their names are all that has changed in it. Anything more may be another program, which must
  * not get this one's checks. A launch that needs no change is returned itself.
  */
 export function followingRenames(before: BuiltKernels, after: BuiltKernels): (launch: Launch) => Launch {
@@ -39,14 +40,15 @@ export function followingRenames(before: BuiltKernels, after: BuiltKernels): (la
       const heir = text && went.length === came.length && came[went.indexOf(old)];
       return heir ? { ...launch, kernel: heir.name } : launch;
     }
-    const changed = old.parameters.flatMap(({ name }, at) => {
-      const to = now.parameters?.[at]?.name;
-      return name === to ? [] : [{ from: name, to }];
-    });
-    const [{ from, to } = { from: "" }] = changed;
-    const names = launch.args?.map(({ name }) => name) ?? [];
-    const isRename = changed.length === 1 && typesOf(old.parameters) === typesOf(now.parameters);
-    if (!isRename || !names.includes(from) || names.includes(to)) return launch;
-    return { ...launch, args: launch.args?.map((given) => (given.name === from ? { ...given, name: to } : given)) };
+    const names = new Map(old.parameters.map(({ name }, at) => [name, now.parameters?.[at]?.name ?? name]));
+    const given = launch.args?.map(({ name = "" }) => name) ?? [];
+    const wanted = given.map((name) => names.get(name) ?? name);
+    const isAffected = wanted.join() !== given.join() && new Set(wanted).size === new Set(given).size;
+    const text = definitionOf(old, before.source, names);
+    if (!isAffected || !text || text !== definitionOf(now, after.source)) return launch;
+    return {
+      ...launch,
+      args: launch.args?.map((own) => ({ ...own, name: names.get(own.name ?? "") ?? own.name })),
+    };
   };
 }

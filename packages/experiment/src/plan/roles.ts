@@ -9,7 +9,7 @@ const ROLES = [
     "zero",
     /offset|^off|offs?$|^(start|first|begin|base|origin|left|top)|^[xyz]0$|^(in|out|roi|r|rin|roiin)?[xy]$|^(min|low)|min$/,
   ],
-  ["pitch", /stride|pitch|^ld[a-z]?$/],
+  ["pitch", /stride|pitch|^ld[a-z]?$|^(src|dst|mask|in|out|row)\d?step$/],
   ["repeats", /iter|steps|repeat|rounds/],
   ["few", /cluster|centroid|classes|border|margin|levels?$/],
   ["group", /^(block|group|tile|local|wg)size$/],

@@ -21,7 +21,7 @@ export function describeEvidence({ verdict, checks, diagnostics, launches, notRu
     const isShown =
       verdict === "failed" ? outcome === "skipped" && isUnexplained && name in LOOKED_FOR : outcome !== "failed";
     if (!isShown || !reason || diagnostics.some(({ message }) => message.includes(reason))) return [];
-    return name in LOOKED_FOR ? reason.split(/(?<=\.) (?=Looked|Watched|Oclgrind)/) : reason;
+    return name in LOOKED_FOR ? reason.split(/(?<=\.) (?=Looked|Watched|Oclgrind|Proposed|It stays)/) : reason;
   });
   const ran = [...new Set(launches.map(({ kernel }) => kernel))];
   return [

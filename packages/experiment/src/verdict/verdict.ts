@@ -17,7 +17,9 @@ export const VERDICT_LABELS: Record<Verdict, string> = { passed: "Passed", unche
 export function verdictOf({ checks = [], diagnostics = [] }: Judgement): Pick<RunResult, "verdict" | "ok"> {
   if (hasErrors(diagnostics) || checks.some(({ outcome }) => outcome === "failed"))
     return { verdict: "failed", ok: false };
-  const asked = checks.filter(isAsked);
+  // Check asks for the bounds too.
+  const isCheck = checks.some(({ name }) => name === "races");
+  const asked = checks.filter((check) => isAsked(check) || (isCheck && check.name === "bounds"));
   const hasPassed = asked.length > 0 && asked.every(({ outcome }) => outcome === "passed");
   return { verdict: hasPassed ? "passed" : "unchecked", ok: true };
 }

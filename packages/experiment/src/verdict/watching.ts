@@ -96,6 +96,21 @@ export const judgeSighting = (sighting: Sighting): Required<Judgement> => ({
   diagnostics: sighting.findings.flatMap(({ diagnostic, note }) => [diagnostic, ...(note ? [note] : [])]),
 });
 
+/** A Check vouches for the user's program, whose buffers may be smaller than the proposed ones. */
+export function withGuessedSizes(
+  judgement: Required<Judgement>,
+  names: string[],
+  isAfterChanges: boolean,
+): Required<Judgement> {
+  const caveat = `Proposed sizes may be larger than yours, so set those of ${names.join(", ")} to be sure.`;
+  const checks = judgement.checks.map((check): Check => {
+    if (check.name !== "bounds" || check.outcome !== "passed") return check;
+    if (isAfterChanges) return { ...check, outcome: "skipped" };
+    return names.length > 0 ? { ...check, reason: `${check.reason} ${caveat}` } : check;
+  });
+  return { ...judgement, checks };
+}
+
 /** A watched run that computes something else than the user's program says nothing of that program. */
 export function disowned({ checks, diagnostics }: Required<Judgement>, difference: string): Required<Judgement> {
   const reason = "The watched run gave another output than the program itself, so it says nothing.";

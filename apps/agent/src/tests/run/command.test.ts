@@ -98,9 +98,9 @@ it("runs a binary in place of the source, but checks the source", async () => {
   sandbox.write({ "pair.cl": sourceWith(3, "") });
   expect((await sandbox.clplay(["build", "pair.cl", "-o", "bin/"])).status).toBe(0);
   sandbox.write({ "pair.cl": sourceWith(5, "int unused = p[2].n;") });
-  const { json } = await run("pair.cl --binary bin/ --global 2 --json");
+  const { json } = await run("pair.cl --binary bin/ --global 2 --arg p=[0,1,2,3] --json");
   expect(valuesOf(json.results[0]).p).toEqual([0, 3, 2, 9]);
-  const checked = await run("pair.cl --binary bin/ --global 2 --check");
+  const checked = await run("pair.cl --binary bin/ --global 2 --arg p=[0,1,2,3] --check");
   expect([checked.status, checked.stdout]).toEqual([1, expect.stringMatching(/pair\.cl:2:\d+: error: p\[2\] read by/)]);
   expect(checked.stdout).toContain("Check ran the source, not the binary");
 });

@@ -48,7 +48,7 @@ it("grows a proposed buffer, with a warning at the line, for a run, a Check, a p
   expect([told(result), result.buffers.y.values]).toEqual([[GROWN], range(8, (i) => i + 1)]);
   expect(checkOf(result, "bounds").reason).toContain("only since proposed arguments were changed");
   expect(await agent.call("plan", document)).toEqual(result.setup);
-  expect((await agent.passing(document, { check: true })).setup).toEqual(result.setup);
+  expect(await agent.passing(document, { check: true })).toMatchObject({ setup: result.setup, verdict: "unchecked" });
   const devices = [agent.oclgrind.id, agent.pocl.id];
   const { results } = await agent.client.call("runOnDevices", { document, devices, repeats: 0 });
   expect(results.map((one) => [one.ok, one.setup, told(one)])).toEqual(
@@ -81,6 +81,24 @@ it("grows local memory, and replaces inputs that cancel out", async () => {
   expect(result.buffers.y.changed).toBe("values");
 });
 
+it("does not pad local memory for an index that is off by one, and gives pitches their rows' length", async () => {
+  const source = `kernel void reverse(global float *y, local float *t) {
+  t[get_local_id(0)] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  y[get_global_id(0)] = t[get_local_size(0) - get_local_id(0)];
+}
+kernel void rows(global const uchar *src, int src_step, global float *y, int ldy, int rows, int cols) {
+  int x = get_global_id(0), row = get_global_id(1);
+  if (x < cols && row < rows) y[row * ldy + x] = *(global const float *)(src + mad24(row, src_step, 4 * x));
+}`;
+  const launched = (kernel) => documentWith(source, { launches: [{ kernel }] });
+  expect(told(await agent.run(launched("reverse")))).toContainEqual(
+    expect.stringMatching(/^warning 4: .* t was grown/),
+  );
+  const [{ args }] = (await agent.call("plan", launched("rows"))).launches;
+  expect(args.flatMap(({ value }) => value ?? [])).toEqual([256, 64, 64, 64]);
+});
+
 it("gives up within five watched runs, and names the guesses", async () => {
   let runs = 0;
   const progress = ({ phase }) => {
@@ -102,6 +120,14 @@ it("counts the bytes that were touched, and leaves GB/s out where they are not k
   const document = launching("sparse");
   const { launches, buffers } = await agent.passing(document);
   expect([buffers.x.count, launches[0].bytes]).toEqual([1_024_000, 2 * 4096]);
+  const twice = documentWith(
+    "kernel void k(global const float *a, global float *b) { int i = get_global_id(0); b[i] = a[i] + 1; }",
+    {
+      buffers: { a: { type: "float", count: 96 } },
+      launches: [{ kernel: "k", global: [64], local: [64], args: [{ name: "b", buffer: "a", offset: 32 }] }],
+    },
+  );
+  expect((await agent.run(twice)).launches[0].bytes).toBe(4 * 96);
   const [unwatched] = (await agent.passing(document, { watch: false })).launches;
   expect([unwatched.bytes, unwatched.gigabytesPerSecond]).toEqual([undefined, undefined]);
 });

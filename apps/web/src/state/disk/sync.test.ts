@@ -1,6 +1,7 @@
 import { ClplayError } from "@clplay/protocol";
 import { expect, test } from "vitest";
 import { built, openPage, settle } from "../testing/fake-host.ts";
+import { diskTextOf } from "./texts.ts";
 
 async function onDisk() {
   const page = await openPage({ disk: { id: "w", known: { "k.cl": "first" } } });
@@ -104,6 +105,18 @@ test("data that a document names by path follows the disk, and nothing runs whil
 
   drafts.edit({ files: own, buffers: {} });
   expect(await files.pickDataFile()).toBe("2-in.csv");
+});
+
+test("a document's file keeps the settings of a kernel that is no longer launched", () => {
+  const first = { buffers: { x: { count: 3 } }, launches: [{ kernel: "k", global: [3] }] };
+  const stored = { version: 1, main: "k.cl", files: { "k.cl": "" }, ...first };
+  const saved = (known, setup, otherSetups) => {
+    const disk = { documentFile: "d.json", known: { "d.json": JSON.stringify(known) } };
+    return JSON.parse(diskTextOf({ document: { ...stored, ...setup }, otherSetups, disk }, "d.json"));
+  };
+  const second = saved(stored, { buffers: {}, launches: [{ kernel: "j" }] }, { "/k": first });
+  expect(second._unlaunched).toEqual({ "/k": first });
+  expect(saved(second, first, {})).toEqual(stored);
 });
 
 test("an agent that lacks the files leaves the page detached", async () => {

@@ -1,14 +1,23 @@
 import { type ClDocument, withFormat } from "@clplay/protocol";
 import type { Draft } from "../drafts/draft.ts";
+import { type Shelf, shelfKeyOf, shelvedIn, withoutShelved } from "../setup/shelf.ts";
 
 /** The document as its own file holds it: the files that it named by path stay so. */
-function asDocumentFile(document: ClDocument, knownText: string): string {
-  const known: ClDocument = JSON.parse(knownText);
+function asDocumentFile({ document, otherSetups }: Draft, knownText: string): string {
+  const known: ClDocument & { _unlaunched?: Shelf } = JSON.parse(knownText);
+  // Choosing another kernel must not take the first one's settings out of the file.
+  const shelved = { ...known._unlaunched, ...Object.fromEntries(shelvedIn(otherSetups)) };
+  const unlaunched = withoutShelved(shelved, shelfKeyOf(document));
   const files = Object.entries(document.files).map(([name, file]) => {
     const old = known.files[name];
     return [name, typeof old === "object" && old.path !== undefined ? old : file];
   });
-  const updated = { ...known, ...document, files: Object.fromEntries(files) };
+  const updated = {
+    ...known,
+    ...document,
+    files: Object.fromEntries(files),
+    _unlaunched: Object.keys(unlaunched).length > 0 ? unlaunched : undefined,
+  };
   const sorted = (_: string, value: unknown) =>
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -36,7 +45,7 @@ export function diskTextOf(draft: Draft, name: string): string | undefined {
   const { disk, document } = draft;
   const [known, file] = [knownText(draft, name), document.files[name]];
   if (!disk || (disk.documentFile !== undefined && known === undefined)) return undefined;
-  if (name === disk.documentFile) return asDocumentFile(document, known ?? "");
+  if (name === disk.documentFile) return asDocumentFile(draft, known ?? "");
   return typeof file === "string" ? file : undefined;
 }
 

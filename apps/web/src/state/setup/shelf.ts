@@ -11,6 +11,8 @@ export type Shelved = Shelf[string];
 /** The other keys are names of C# files, and no file's name starts so. */
 const MARK = "/";
 
+export const shelfKeyOf = ({ launches = [] }: Partial<Setup>) => MARK + launches.map(({ kernel }) => kernel);
+
 export const shelvedIn = (shelf: Shelf = {}) => Object.entries(shelf).filter(([key]) => key.startsWith(MARK));
 
 export const hasSettings = ({ buffers, launches, steps, tune }: Shelved) =>
@@ -19,7 +21,7 @@ export const hasSettings = ({ buffers, launches, steps, tune }: Shelved) =>
   [buffers, ...launches.map(({ kernel: _, ...rest }) => rest)].some((part) => Object.keys(part).length > 0);
 
 export const withShelved = (shelf: Shelf | undefined, setup: Shelved) =>
-  hasSettings(setup) ? { ...shelf, [MARK + setup.launches.map(({ kernel }) => kernel)]: setup } : shelf;
+  hasSettings(setup) ? { ...shelf, [shelfKeyOf(setup)]: setup } : shelf;
 
 export const withoutShelved = (shelf: Shelf | undefined, key: string): Shelf =>
   Object.fromEntries(Object.entries(shelf ?? {}).filter(([other]) => other !== key));

@@ -1,5 +1,5 @@
 import { doubtOf, skippedMost } from "@clplay/experiment/fit";
-import { disowned, type Judgement, judgeSighting, together } from "@clplay/experiment/verdict";
+import { disowned, type Judgement, judgeSighting, together, withGuessedSizes } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { ClplayError, type Coverage, hasErrors, isErrorOf, type Setup } from "@clplay/protocol";
 import { FLAGS } from "@clplay/source/watch/record";
@@ -49,7 +49,11 @@ export async function inspect(engine: Engine, open: Launchable, options: Inspect
     hasRaces && watched ? guessesOf(open).behindRaces(watched.watch.setup) : [],
     "Races are not fitted.",
   );
-  const judgement = together(options.check ? await withSecondOpinion(engine, built, own, watched, options) : own, {
+  const openSizes = watched ? guessesOf(open).openSizes(watched.watch.setup) : [];
+  const seen = options.check
+    ? withGuessedSizes(await withSecondOpinion(engine, built, own, watched, options), openSizes, isAfterChanges)
+    : own;
+  const judgement = together(seen, {
     diagnostics: [...changes, ...skipped, ...doubts],
   });
   const isFaulty = hasErrors(judgement.diagnostics);

@@ -22,11 +22,14 @@ function expectedMs({ launches, steps, record, bytes }: Watch): number {
 }
 
 /** Oclgrind would give each work-item a group of its own, so it gets the sizes that the driver chose. */
-function asWatched(built: Launchable, { setup, launches }: Watch) {
-  const sized = setup.launches.map((launch, at) => ({
-    ...launch,
-    local: launch.local ?? (launches[at]?.local.length ? launches[at].local : undefined),
-  }));
+function asWatched(built: Launchable, { setup, launches }: Watch, mostItems: number) {
+  const sized = setup.launches.map((launch, at) => {
+    const chosen = launches[at]?.local ?? [];
+    return {
+      ...launch,
+      local: launch.local ?? (chosen.length > 0 && product(chosen) <= mostItems ? chosen : undefined),
+    };
+  });
   return withDocument(built, { ...setup, launches: sized });
 }
 
@@ -54,7 +57,9 @@ async function opinionOf(
   const timeoutSeconds = watched
     ? Math.min(PATIENCE_SECONDS, options.timeoutSeconds ?? Infinity)
     : options.timeoutSeconds;
-  const { project } = withoutOtherDevices(watched ? asWatched(built, watched.watch) : built);
+  const { project } = withoutOtherDevices(
+    watched ? asWatched(built, watched.watch, target.device.maxWorkGroupSize) : built,
+  );
   // It takes no fence or lock for an ordering, and so would call right programs racy.
   const order = forCheck({ project, target }, watched?.synchronises ? ["uninitialised"] : undefined);
   const build = await buildToLaunch(engine, order, { signal, timeoutSeconds, role: "run" });
