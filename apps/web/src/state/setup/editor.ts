@@ -37,7 +37,8 @@ import {
   withoutAbandoned,
   withoutBuffers,
 } from "./own.ts";
-import { type Shelf, saveSettings, shelvedIn, wholeSetupOf, withoutShelved, withShelved } from "./shelf.ts";
+import { saveSettings } from "./save.ts";
+import { type Shelf, shelvedIn, wholeSetupOf, withoutShelved, withShelved } from "./shelf.ts";
 
 /** A buffer of which nothing is set yet. */
 const OPEN: BufferSpec = { propose: true };

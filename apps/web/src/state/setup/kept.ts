@@ -10,7 +10,8 @@ import {
 import type { ClDocument, Kernel, Launch } from "@clplay/protocol";
 import type { Drafts } from "../drafts/current.ts";
 import { isReplaced, ownSetup, withArgument, withLostLaunches, withoutAbandoned, withoutBuffers } from "./own.ts";
-import { hasSettings, saveSettings, shelvedIn, wholeSetupOf, withoutShelved } from "./shelf.ts";
+import { saveSettings } from "./save.ts";
+import { hasSettings, shelvedIn, wholeSetupOf, withoutShelved } from "./shelf.ts";
 
 /** A setting that no run uses just now. */
 export interface Kept {

@@ -5,7 +5,8 @@ import type { Drafts } from "../drafts/current.ts";
 import type { Draft } from "../drafts/draft.ts";
 import { createSlice } from "../slice.ts";
 import { isReplaced } from "./own.ts";
-import { type Shelf, saveSettings, shelvedIn, wholeSetupOf, withoutShelved, withShelved } from "./shelf.ts";
+import { saveSettings } from "./save.ts";
+import { type Shelf, shelvedIn, wholeSetupOf, withoutShelved, withShelved } from "./shelf.ts";
 
 const KEPT_EDITS = 100;
 

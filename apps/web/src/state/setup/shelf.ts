@@ -1,8 +1,6 @@
 // The settings of kernels that are not launched lie in the draft and not in its document, so no link carries them.
 
-import { hiddenFiles, withoutFiles } from "@clplay/experiment/plan";
 import type { ClDocument, Setup } from "@clplay/protocol";
-import type { Drafts } from "../drafts/current.ts";
 import type { Draft } from "../drafts/draft.ts";
 
 export type Shelf = NonNullable<Draft["otherSetups"]>;
@@ -32,13 +30,3 @@ export const wholeSetupOf = ({ buffers = {}, launches = [], steps, tune }: ClDoc
   steps,
   tune,
 });
-
-/** A data file goes with the last setting that reads it, whether that is in the document or on the shelf. */
-export function saveSettings(drafts: Drafts, changes: Partial<ClDocument>, shelf: Shelf | undefined): void {
-  const { document, otherSetups } = drafts.current();
-  const next = { ...document, ...changes };
-  const unread = (setup: Partial<Setup>, others: Shelf = {}) => hiddenFiles(next, [setup, ...Object.values(others)]);
-  const spare = unread(document, otherSetups);
-  const gone = unread(next, shelf).filter((name) => !spare.includes(name));
-  drafts.edit({ ...changes, files: withoutFiles(next, gone) }, { otherSetups: shelf });
-}
