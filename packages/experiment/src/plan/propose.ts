@@ -50,11 +50,13 @@ export class Proposal {
   /** An expression, so that it follows the local size when that is edited or swept. */
   private localBytesFor(parameter: Parameter): string {
     const { group = [1] } = this.extent;
-    // As in `tile[x + radius]`: the group's own elements are moved aside. `tile[x + 1]` may be a fault, and is left to show.
-    const widensGroup = usesOf(this.extent, parameter.name).some(({ index }) =>
+    // As in `tile[x + 1] = …`: the group's own elements are moved aside. Only reading there may be a fault, and is left to show.
+    const widensGroup = usesOf(this.extent, parameter.name).some(({ index, mode }) =>
       index.some(
         ({ factor, names }) =>
-          factor > 0 && names.some(isParameter) && !names.some((name) => isCounter(name) || name === "?"),
+          factor > 0 &&
+          (mode !== "read" || names.some(isParameter)) &&
+          !names.some((name) => isCounter(name) || name === "?"),
       ),
     );
     const size = this.layoutOf(parameter).size * itemsPerElement(parameter);

@@ -101,10 +101,13 @@ it("names no winner of a sweep that reads outside its buffer, though its output 
   });
 });
 
+/** These take it a minute and a half. `EVERY_EXAMPLE=1 npx vitest run elsewhere` has them too. */
+const SLOW_ON_RUSTICL = process.env.EVERY_EXAMPLE ? [] : ["nbody.clplay.json", "matmul.clplay.json"];
+
 describe.each([
   ["PoCL", {}],
   ["rusticl", { OCL_ICD_VENDORS: "/etc/OpenCL/vendors/rusticl.icd", RUSTICL_ENABLE: "llvmpipe" }],
-])("with every probe on %s", (_, env) => {
+])("with every probe on %s", (driver, env) => {
   it("a barrier orders what one work-item has written before all that the others read", async () => {
     sandbox.write({
       "one.cl": `kernel void k(global int *o) {
@@ -118,7 +121,9 @@ describe.each([
     expect([result.verdict, errorsOf(result)]).toEqual(["passed", ""]);
   });
 
-  const examples = readdirSync(join(repository, "examples")).filter((name) => name.endsWith(".json"));
+  const examples = readdirSync(join(repository, "examples")).filter(
+    (name) => name.endsWith(".json") && !(driver === "rusticl" && SLOW_ON_RUSTICL.includes(name)),
+  );
   it.each(examples)("%s gives the plain run's output", async (name) => {
     const { checks } = await run([join(repository, "examples", name), "--check"], { ...env, CLPLAY_OCLGRIND: "" });
     const others = checks
