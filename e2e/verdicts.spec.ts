@@ -15,9 +15,9 @@ for (const [name, button, label, ...texts] of [
   ["nothing-written.clplay.json", "Run", "Ran", "y is unchanged", "neither side changed it"],
   ["all-nan.clplay.json", "Run", "Ran", "only NaNs"],
   ["own-reference.clplay.json", "Run", "Ran", "the same run"],
-  ["reference-overruns.clplay.json", "Run", "Failed", "The reference kernel ref wrote past the end of y"],
-  ["reference-hides-fault.clplay.json", "Check", "Failed", "invalid read", "k.cl:1:", "k.cl:2:"],
-  ["uninitialised-local.cl", "Check", "Failed", /uninitialised value[^:]*:[^:]*\.cl:3:/],
+  ["reference-overruns.clplay.json", "Run", "Failed", /y\[4\] written .*\(in ref\).*k\.cl:2:/],
+  ["reference-hides-fault.clplay.json", "Check", "Failed", /x\[1024\] read .*k\.cl:1:.*x\[1024\] read .*k\.cl:2:/],
+  ["uninitialised-local.cl", "Check", "Failed", /while it is uninitialised[^:]*\.cl:3:/],
 ]) {
   test(`${button} gives ${label} for ${name}, and says why`, async ({ playground }) => {
     await open(playground, name);

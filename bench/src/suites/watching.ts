@@ -56,7 +56,10 @@ async function onCommandLine(stage: Stage): Promise<void> {
 }
 
 async function inThePage(stage: Stage): Promise<void> {
-  await inPage(stage, [stage.write("page.json", twoBuffers(smallKernel(), 1024))], async (tab) => {
+  // The edit must reach the code, or the rewritten kernel would be the same and not be built again.
+  const source =
+    "kernel void k(global const float *in, global float *out) { out[get_global_id(0)] = in[get_global_id(0)] + EDIT; }";
+  await inPage(stage, [stage.write("page.json", { ...twoBuffers(source, 1024), options: "-DEDIT=1" })], async (tab) => {
     await tab.getByRole("tab", { name: "Options" }).click();
     const run = () =>
       fromInput(tab, { selector: ".values tbody tr:nth-child(2) td", text: "1" }, () =>
