@@ -19,21 +19,17 @@ export async function binaryOf(engine: Engine, buildId: string, signal?: AbortSi
   const { kernels } = result;
   const doing = `making the binary of ${file}`;
   const asking = { doing, timeoutSeconds: limits.binarySeconds, program: job.key, loadsCpu: true, signal };
-  const bytes = await target.pool.run("binary", job, asking);
+  const names = kernels.map(({ name }) => name);
+  const [bytes, usages] = await Promise.all([
+    target.pool.run("binary", job, asking),
+    program.project ? usagesOf(engine, { program, target }, names, signal) : program.record?.usages,
+  ]);
   if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
   const { options, source, sourceSha256 } = program.record ?? originOf(program);
   const text = Object.values(program.sources.files).join("\n");
-  const [layouts, usages] = program.project
-    ? await Promise.all([
-        target.pool.run("layouts", { program: job, kernels, source: text }, asking),
-        usagesOf(
-          engine,
-          { program, target },
-          kernels.map(({ name }) => name),
-          signal,
-        ),
-      ])
-    : [program.record?.layouts, program.record?.usages];
+  const layouts = program.project
+    ? await target.pool.run("layouts", { program: job, kernels, source: text }, asking)
+    : program.record?.layouts;
   // Without clang, the text still tells a kernel's dimensions.
   const plainUsages = program.project && Object.fromEntries(kernels.map(({ name }) => [name, usageInText(name, text)]));
   const record: BinaryRecord = {
