@@ -101,6 +101,7 @@ export function createCommands(exit: (status: number) => void): Command {
     .description("write a host program that does the same run")
     .argument("<input>")
     .addOption(new Option("--to <language>", "the program's language").choices(["c"]).default("c"))
+    .option("--no-watch", "run no kernel, and so leave proposed arguments unfitted")
     .option("-o, --output <file>", "where to write it (default: standard output)")
     .action(withDrivers(async () => (await import("./commands/export.ts")).exportCommand));
 

@@ -1,4 +1,4 @@
-import { adaptDocument, hiddenFiles, withoutFiles, withoutUnusedBuffers } from "@clplay/experiment/plan";
+import { adaptDocument, withoutUnreadData, withoutUnusedBuffers } from "@clplay/experiment/plan";
 import { type ClDocument, hintFor, type Kernel, type ResultOf, textFilesOf } from "@clplay/protocol";
 import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { optionsOf } from "@clplay/source/options";
@@ -23,7 +23,7 @@ function asShown(document: ClDocument, kernels: Kernel[]): ClDocument {
   const { buffers, launches } = document;
   const shown =
     buffers && launches?.length ? { ...document, ...withoutUnusedBuffers({ buffers, launches }, kernels) } : document;
-  return { ...shown, files: withoutFiles(shown, hiddenFiles(shown, [shown])) };
+  return withoutUnreadData(shown);
 }
 
 function missingHeaders(document: ClDocument): string[] {

@@ -1,9 +1,18 @@
-import { badInput, type ClDocument, encodeLink, formatBytes, fromBase64, unknownFieldNames } from "@clplay/protocol";
+import { leavesOpen, setupOf } from "@clplay/experiment/plan";
+import {
+  badInput,
+  type ClDocument,
+  encodeLink,
+  formatBytes,
+  fromBase64,
+  placeOf,
+  unknownFieldNames,
+} from "@clplay/protocol";
 import { commandFor } from "@clplay/source/command-line";
 import { quoteWord } from "@clplay/source/options";
+import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Drafts } from "./drafts/current.ts";
-import { mayBuild } from "./drafts/draft.ts";
 import type { Host } from "./host.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Messages } from "./messages.ts";
@@ -17,6 +26,7 @@ interface Needs {
   messages: Messages;
   drafts: Drafts;
   program: Program;
+  builds: Builds;
   portable: Portable;
 }
 
@@ -38,7 +48,7 @@ function contentsOf(document: ClDocument) {
   ];
 }
 
-export function createSharing({ host, connection, jobs, messages, drafts, program, portable }: Needs) {
+export function createSharing({ host, connection, jobs, messages, drafts, program, builds, portable }: Needs) {
   async function makeLink(): Promise<{ link: string; items: string[] }> {
     const packed = await portable.pack("link");
     const link = await encodeLink(packed.document, host.address().origin);
@@ -74,12 +84,18 @@ export function createSharing({ host, connection, jobs, messages, drafts, progra
   }
 
   async function exportAsC(): Promise<void> {
-    if (!mayBuild(drafts.current()))
-      throw badInput("This document came from a link. Press Build before you export it.");
-    const { name, text } = await jobs.cancellable((signal) =>
-      connection.call("export", program.runParams(), { signal }),
+    const { consent = "run", document } = drafts.current();
+    const params = program.runParams();
+    // Proposals are fitted by running the kernels.
+    const needed = params.watch && leavesOpen(setupOf(document), builds.get().kernels) ? "Run" : "Build";
+    if (consent === "none" || (consent === "build" && needed === "Run"))
+      throw badInput(`This document came from a link. Press ${needed} before you export it.`);
+    const { name, text, diagnostics } = await jobs.cancellable((signal) =>
+      connection.call("export", { ...params, watch: params.watch && consent === "run" }, { signal }),
     );
     host.download(name, text);
+    const items = diagnostics?.map((told) => [placeOf(told), told.message].filter(Boolean).join(": "));
+    if (items) messages.notify(`${name} has the arguments that a run would have:`, { tone: "info", items });
   }
 
   return { share, copyAsCommand, exportAsC };

@@ -63,6 +63,6 @@ export function createPageStore(host: Host) {
     files: createFileEditor(core),
     opener: createOpener({ ...core, arrival }),
     saving: createSaving({ ...core, portable }),
-    sharing: createSharing({ ...core, portable }),
+    sharing: createSharing({ ...core, builds, portable }),
   };
 }

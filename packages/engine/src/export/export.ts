@@ -8,12 +8,14 @@ import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
 import { buildToLaunch, type LaunchOptions, planJobOf, type RunOrder } from "../run/launchable.ts";
-import { asLastFitted } from "../run/watch/fit.ts";
+import { fittedOnce, lastFit } from "../run/watch/fit.ts";
 import { exportedCode } from "./code.ts";
 
 interface ExportOptions extends LaunchOptions {
   /** The C file's name; the default is made from the main file's. */
   name?: string;
+  /** With `false`, no kernel runs, so proposals are not fitted. */
+  watch?: boolean;
 }
 
 /** A macro can name a header on disk in a way that only the compiler follows, so the packed files are built alone. */
@@ -42,7 +44,7 @@ async function checkHeaders(
     );
 }
 
-/** Writes a C program that does the project's run. It builds and plans, but runs none of the user's kernels. */
+/** Writes a C program that does the project's run. What is left open is fitted as for a run, by watching. */
 export async function exportProgram(
   engine: Engine,
   order: RunOrder,
@@ -56,11 +58,13 @@ export async function exportProgram(
     await checkHeaders(engine, project, code, target, { signal, timeoutSeconds });
 
   const name = options.name ?? `${safeName(stemOf(program.file))}.c`;
-  const job = { ...planJobOf(asLastFitted(built)), name, title: baseName(program.file), code };
+  const { built: fitted, diagnostics } =
+    (options.watch !== false && lastFit(built)) || (await fittedOnce(engine, built, options));
+  const job = { ...planJobOf(fitted), name, title: baseName(program.file), code };
   const text = await target.pool.run("export", job, {
     doing: `exporting ${program.file}`,
     timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,
     signal,
   });
-  return { name, text };
+  return { name, text, ...(diagnostics.length > 0 && { diagnostics }) };
 }

@@ -1,6 +1,7 @@
 import { binaryName } from "@clplay/cl-core/binaries";
 import { type BinaryRecord, ClplayError, limits, type ResultOf, textFilesOf } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
+import { entryOf } from "@clplay/protocol/records";
 import { isCSharpFile, isKernelFile, likelyMain } from "@clplay/source/text";
 import { usageInText } from "@clplay/source/usage";
 import { originOf } from "../build/doubts.ts";
@@ -31,7 +32,7 @@ export async function binaryOf(engine: Engine, buildId: string, signal?: AbortSi
     ? await target.pool.run("layouts", { program: job, kernels, source: text }, asking)
     : program.record?.layouts;
   // Without clang, the text still tells a kernel's dimensions.
-  const plainUsages = program.project && Object.fromEntries(kernels.map(({ name }) => [name, usageInText(name, text)]));
+  const usageOf = (name: string) => entryOf(usages, name) ?? usageInText(name, text);
   const record: BinaryRecord = {
     platform: device.platform,
     device: device.name,
@@ -42,7 +43,7 @@ export async function binaryOf(engine: Engine, buildId: string, signal?: AbortSi
     binarySha256: sha256(bytes),
     kernels,
     layouts,
-    usages: plainUsages ? { ...plainUsages, ...usages } : usages,
+    usages: program.project ? Object.fromEntries(names.map((name) => [name, usageOf(name)])) : usages,
   };
   return { name: binaryName(file, device, bytes), record, bytes };
 }

@@ -2,7 +2,7 @@ import { limits, type Setup } from "@clplay/protocol";
 import { builtOrThrow } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
 import { buildToLaunch, type Launchable, type LaunchOptions, planJobOf, type RunOrder } from "./launchable.ts";
-import { asLastFitted } from "./watch/fit.ts";
+import { lastFit } from "./watch/fit.ts";
 
 /** The buffers and launches that a run would use. Nothing runs, so any warm worker can answer. */
 export const completedSetup = (launchable: Launchable, signal?: AbortSignal): Promise<Setup> =>
@@ -13,8 +13,7 @@ export const completedSetup = (launchable: Launchable, signal?: AbortSignal): Pr
     signal,
   });
 
-export const plan = async (engine: Engine, order: RunOrder, options: LaunchOptions): Promise<Setup> =>
-  completedSetup(
-    asLastFitted(builtOrThrow(await buildToLaunch(engine, order, { ...options, onlyPlans: true }))),
-    options.signal,
-  );
+export async function plan(engine: Engine, order: RunOrder, options: LaunchOptions): Promise<Setup> {
+  const built = builtOrThrow(await buildToLaunch(engine, order, { ...options, onlyPlans: true }));
+  return completedSetup(lastFit(built)?.built ?? built, options.signal);
+}

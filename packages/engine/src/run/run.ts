@@ -50,7 +50,7 @@ const runUnwatched = (engine: Engine, build: Launchable, options: ProgramOptions
 
 /** The rewritten kernels go first, since they survive what the user's own may not. */
 async function runWatched(engine: Engine, build: Launchable, options: RunOptions) {
-  const folder = scratchFolder("watch");
+  let folder: string | undefined;
   try {
     const {
       judgement: found,
@@ -59,7 +59,7 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
       coverage,
       touched,
       conclude,
-    } = await inspect(engine, build, { ...options, folder });
+    } = await inspect(engine, build, options, () => (folder = scratchFolder("watch")));
     if (isUnsafe) return { outcome: { setup, coverage }, judgement: together(found, { diagnostics: [NOT_RUN] }) };
     const hasBadAccess = found.checks.some(({ name, outcome }) => name === "bounds" && outcome === "failed");
     const repeats = options.repeats ?? (options.check || hasBadAccess ? 0 : undefined);
@@ -71,7 +71,7 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
       judgement: together(execution ? await conclude(execution) : found, judgement),
     };
   } finally {
-    removeFolder(folder);
+    if (folder) removeFolder(folder);
   }
 }
 

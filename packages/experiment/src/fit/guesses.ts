@@ -36,9 +36,10 @@ export class Guesses {
     return [...new Set(names)];
   }
 
-  /** The buffers whose size is a guess. */
-  openSizes({ buffers }: Setup): string[] {
-    return Object.keys(buffers).filter((buffer) => this.isSizeOpen(buffer));
+  /** The buffers whose size is a guess, and the guesses that may cause a race. */
+  doubtsOfCheck(setup: Setup) {
+    const sizes = Object.keys(setup.buffers).filter((buffer) => this.isSizeOpen(buffer));
+    return { sizes, races: this.behindRaces(setup) };
   }
 
   /** Expected values were worked out for the guesses as they are. */
@@ -89,7 +90,7 @@ export class Guesses {
   }
 
   /** The guesses that can make work-items meet at one place: a work-group's shape, and the content of tables of indices. */
-  behindRaces(setup: Setup): string[] {
+  private behindRaces(setup: Setup): string[] {
     return setup.launches.flatMap(({ local = [] }, launch) => {
       const tables = this.usageOf(launch).uses.flatMap(({ from, mode }) => (mode === "write" ? from : []));
       const buffers = tables.flatMap((name) => bufferOf(setup, launch, name) ?? []);

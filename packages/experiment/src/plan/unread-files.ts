@@ -9,3 +9,8 @@ export function hiddenFiles({ files, main }: ClDocument, setups: Partial<Setup>[
 
 export const withoutFiles = ({ files }: ClDocument, names: string[]): ClDocument["files"] =>
   names.length === 0 ? files : Object.fromEntries(Object.entries(files).filter(([name]) => !names.includes(name)));
+
+export const withoutUnreadData = (document: ClDocument): ClDocument => ({
+  ...document,
+  files: withoutFiles(document, hiddenFiles(document, [document])),
+});

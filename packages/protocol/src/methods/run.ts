@@ -133,8 +133,11 @@ const runParams = planParams.extend({
 
 export const runMethods = {
   plan: method(planParams, setupSchema),
-  /** A C program that does the same run. */
-  export: method(planParams, z.object({ name: z.string(), text: z.string() })),
+  /** A C program that does the same run. `diagnostics` tell how its proposals were fitted. */
+  export: method(
+    runParams.omit({ repeats: true, values: true }),
+    z.object({ name: z.string(), text: z.string(), diagnostics: z.array(diagnosticSchema).optional() }),
+  ),
   run: method(
     runParams.extend({
       /** Also looks for races, uninitialised reads, barrier divergence and faults of alignment and arithmetic. */

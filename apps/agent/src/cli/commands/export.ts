@@ -15,7 +15,7 @@ import { complain, EXIT, print, printJson } from "../terminal.ts";
 export async function exportCommand(
   catalog: DeviceCatalog,
   argument: string,
-  flags: LaunchFlags & { output?: string },
+  flags: LaunchFlags & { output?: string; watch?: boolean },
 ): Promise<number> {
   const { output, json } = flags;
   const engine = createEngine(catalog);
@@ -24,7 +24,7 @@ export async function exportCommand(
   const outputs = outputsBeside(argument, input, flags);
   const [target, ...others] = await selectDevices(catalog, flags.device, project.document.device);
   if (others.length > 0) throw badInput("export needs one device.");
-  const options = { ...launchOptionsOf(flags), name: output && basename(output) };
+  const options = { ...launchOptionsOf(flags), watch: flags.watch, name: output && basename(output) };
   const exported = await exportProgram(engine, { project, target }, options).catch((error) => {
     if (error instanceof BuildFailure) return error;
     throw error;
@@ -40,8 +40,11 @@ export async function exportCommand(
     return EXIT.failed;
   }
   const { name, text } = exported;
+  const diagnostics = exported.diagnostics && withUserNames(exported.diagnostics, userName);
+  for (const told of json ? [] : (diagnostics ?? []))
+    complain(`${placeOf(told) || label}: ${told.severity}: ${told.message}`);
   if (output !== undefined) await outputs.write({ path: output, content: text });
-  if (json) printJson(output === undefined ? { name, text } : { name, file: output });
+  if (json) printJson(output === undefined ? { name, text, diagnostics } : { name, file: output, diagnostics });
   else if (output === undefined) process.stdout.write(text);
   else print(`Wrote ${output}. Its first lines say how to compile it.`);
   return EXIT.done;

@@ -1,15 +1,10 @@
 import { embedded, pack } from "@clplay/engine/project/pack";
-import { hiddenFiles, withoutFiles } from "@clplay/experiment/plan";
-import { type ClDocument, checkDocument, DEFAULT_PORT, encodeLink, unknownFieldNames } from "@clplay/protocol";
+import { withoutUnreadData } from "@clplay/experiment/plan";
+import { checkDocument, DEFAULT_PORT, encodeLink, unknownFieldNames } from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { complain, EXIT, print, printJson } from "../terminal.ts";
-
-const withoutUnreadData = (document: ClDocument) => ({
-  ...document,
-  files: withoutFiles(document, hiddenFiles(document, [document])),
-});
 
 export async function share(argument: string, flags: JsonFlags & SourceFlags & { port?: number }): Promise<number> {
   // Passing a link on compiles nothing, so it needs no trust.

@@ -94,7 +94,19 @@ describe("clplay export", () => {
   });
 });
 
-test("exporting runs none of the user's kernels", async () => {
+test("exporting with no watching runs none of the user's kernels", async () => {
   const source = "typedef struct { int a; } S; kernel void k(volatile global S *s) { for (;;) s->a++; }";
-  expect((await call("export", documentWith(source))).text).toContain("struct host_S {");
+  expect((await call("export", documentWith(source), "pocl", { watch: false })).text).toContain("struct host_S {");
+});
+
+test("an export has the fitted arguments of a run, and tells what was changed", async () => {
+  sandbox.write({ "next.cl": "kernel void k(global const int *x, global int *y) { y[0] = x[get_global_id(0) + 1]; }" });
+  const flags = ["export", "next.cl", "--global", "1", "-d", "Portable"];
+  const [fitted, proposed] = await Promise.all([sandbox.clplay(flags), sandbox.clplay([...flags, "--no-watch"])]);
+  expect([fitted.stderr, proposed.stderr]).toEqual([
+    expect.stringMatching(/next\.cl:1:\d+: warning: .* grown to 2/),
+    "",
+  ]);
+  expectPass(compile(fitted.stdout)());
+  expect(compile(proposed.stdout)().stderr).toContain("Invalid read");
 });

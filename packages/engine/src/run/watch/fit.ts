@@ -1,12 +1,14 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { Fitting, Guesses, MOST_FITTING_RUNS } from "@clplay/experiment/fit";
-import { leavesOpen, setupOf } from "@clplay/experiment/plan";
+import { dataFilesOf, leavesOpen, setupOf } from "@clplay/experiment/plan";
+import { statOf } from "@clplay/jobs/disk";
 import { type Diagnostic, limits, type Setup } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
-import { type Launchable, planJobOf, withDocument } from "../launchable.ts";
+import { type Launchable, withDocument } from "../launchable.ts";
 import { type Unwatched, type Watched, type WatchOptions, watch } from "./watch.ts";
 
 export interface Fit {
@@ -16,19 +18,28 @@ export interface Fit {
   diagnostics: Diagnostic[];
 }
 
-const fitted = new LRUCache<string, Setup>({ max: 64 });
+/** A fit that has changed nothing has no setup. */
+const fitted = new LRUCache<string, { setup?: Setup; diagnostics: Diagnostic[] }>({ max: 64 });
 
 /** The same program on the same inputs has the same key. */
 export function keyOf(built: Launchable): string {
-  const { program, setup, steps, files } = planJobOf(built);
-  return sha256(JSON.stringify([program.key, setup, steps, files]));
+  const { buffers = {}, launches, steps, files } = built.project.document;
+  const data = dataFilesOf(buffers, launches).map((name) => {
+    const file = entryOf(files, name);
+    const stat = typeof file === "object" && file.path !== undefined ? statOf(file.path) : undefined;
+    return [file, stat?.size, stat?.mtimeMs];
+  });
+  return sha256(JSON.stringify([built.program.job.key, buffers, launches, steps, data]));
 }
 
 export const guessesOf = ({ project, kernels, usages, program }: Launchable) =>
   new Guesses({ given: setupOf(project.document), kernels, usages, device: program.device });
 
 /** For what must run no kernel: with the fit that a run of the same has found, if there was one. */
-export const asLastFitted = (built: Launchable): Launchable => withDocument(built, fitted.get(keyOf(built)) ?? {});
+export function lastFit(built: Launchable): Omit<Fit, "outcome"> | undefined {
+  const known = fitted.get(keyOf(built));
+  return known && { built: withDocument(built, known.setup ?? {}), diagnostics: known.diagnostics };
+}
 
 const isOpen = ({ project, kernels }: Launchable) => leavesOpen(setupOf(project.document), kernels);
 
@@ -48,13 +59,10 @@ export async function fit(engine: Engine, built: Launchable, options: WatchOptio
   }
   const fitting = new Fitting(guessesOf(built), { ...first.look, watched: first });
   for (let runs = 1; runs < MOST_FITTING_RUNS && (await fitting.step(again)); ) runs++;
-  const { look, changes } = fitting.best;
-  if (changes.length > 0) fitted.set(keyOf(built), look.setup);
-  return {
-    built: changes.length > 0 ? withDocument(built, look.setup) : built,
-    outcome: look.watched,
-    diagnostics: fitting.diagnostics,
-  };
+  const { best, diagnostics } = fitting;
+  const setup = best.changes.length > 0 ? best.look.setup : undefined;
+  fitted.set(keyOf(built), { setup, diagnostics });
+  return { built: withDocument(built, setup ?? {}), outcome: best.look.watched, diagnostics };
 }
 
 /** For several runs that must share one setup. The simulator watches by itself, and fits nothing. */

@@ -11,8 +11,6 @@ import { fit, guessesOf, keyOf } from "./fit.ts";
 import { withSecondOpinion } from "./second-opinion.ts";
 import type { WatchOptions } from "./watch.ts";
 
-type InspectionOptions = WatchOptions & { folder: string };
-
 /** What looking inside a run's kernels has shown, before the user's own program has run. */
 export interface Inspection {
   judgement: Required<Judgement>;
@@ -32,11 +30,18 @@ const concluded = new LRUCache<string, Omit<Inspection, "conclude">>({ max: 64 }
 
 const UNSAFE = ["bounds", "alignment", "divergence"];
 
-export async function inspect(engine: Engine, open: Launchable, options: InspectionOptions): Promise<Inspection> {
-  const key = options.check ? undefined : keyOf(open);
+/** `newFolder` gives a place for outputs, which must last until the inspection is concluded. */
+export async function inspect(
+  engine: Engine,
+  open: Launchable,
+  wanted: WatchOptions,
+  newFolder: () => string,
+): Promise<Inspection> {
+  const key = wanted.check ? undefined : keyOf(open);
   const known = key && concluded.get(key);
   if (known) return { ...known, conclude: async () => known.judgement };
 
+  const options = { ...wanted, folder: newFolder() };
   const { built, outcome, diagnostics: changes } = await fit(engine, open, options);
   const watched = "sighting" in outcome ? outcome : undefined;
   const isAfterChanges = changes.some(({ severity }) => severity === "warning");
@@ -45,13 +50,14 @@ export async function inspect(engine: Engine, open: Launchable, options: Inspect
   const { coverage } = watched ?? {};
   const skipped = coverage ? skippedMost(coverage.reached, coverage.statements, coverage.isSample) : [];
   const hasRaces = own.checks.some(({ name, outcome }) => name === "races" && outcome === "failed");
-  const doubts = doubtOf(
-    hasRaces && watched ? guessesOf(open).behindRaces(watched.watch.setup) : [],
-    "Races are not fitted.",
-  );
-  const openSizes = watched ? guessesOf(open).openSizes(watched.watch.setup) : [];
+  const guessed = options.check && watched ? guessesOf(open).doubtsOfCheck(watched.watch.setup) : undefined;
+  const doubts = doubtOf((hasRaces && guessed?.races) || [], "Races are not fitted.");
   const seen = options.check
-    ? withGuessedSizes(await withSecondOpinion(engine, built, own, watched, options), openSizes, isAfterChanges)
+    ? withGuessedSizes(
+        await withSecondOpinion(engine, built, own, watched, options),
+        guessed?.sizes ?? [],
+        isAfterChanges,
+      )
     : own;
   const judgement = together(seen, {
     diagnostics: [...changes, ...skipped, ...doubts],
