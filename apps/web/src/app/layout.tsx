@@ -5,6 +5,7 @@ import "@/styles/theme.css";
 import "@/styles/controls.css";
 import "@/styles/shell.css";
 import "@/styles/panels.css";
+import "@/styles/notes.css";
 import "@/styles/results.css";
 
 export const metadata: Metadata = { title: "clplay", description: "An OpenCL playground on your own drivers" };

@@ -15,6 +15,7 @@ import { createJobs } from "./jobs.ts";
 import { startLiveBuilds } from "./live-builds.ts";
 import { createMarks } from "./marks.ts";
 import { createMessages } from "./messages.ts";
+import { createOverlay } from "./overlay.ts";
 import { createPortable } from "./portable.ts";
 import { createPreferences } from "./preferences.ts";
 import { createProgram } from "./program.ts";
@@ -42,7 +43,8 @@ export function createPageStore(host: Host) {
   const program = createProgram({ ...base, devices, disk });
   const builds = createBuilds({ ...base, program });
   const runs = createRuns({ ...base, devices, program, builds });
-  const core = { ...base, autosave, disk, devices, program, builds, runs };
+  const overlay = createOverlay({ program });
+  const core = { ...base, autosave, disk, devices, program, builds, runs, overlay };
 
   const arrival = createArrival(core);
   const portable = createPortable(core);

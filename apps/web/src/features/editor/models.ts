@@ -2,13 +2,14 @@ import type { Diagnostic } from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
 import type { Store } from "@/state/store.ts";
 import { monaco, OPENCL } from "@/ui/code/monaco.ts";
+import { decorationsOf, notesOfCoverage } from "./notes.ts";
 
 interface Entry {
   model: monaco.editor.ITextModel;
   /** The text that the model and the document last agreed on. */
   text: string;
-  /** The decorations of the lines that a run has not reached. */
-  dimmed: string[];
+  /** Those of the overlay, or of the lines that a run has not reached. */
+  decorations: string[];
 }
 
 const SEVERITIES = {
@@ -39,28 +40,25 @@ function markerOf(
 export type Models = ReturnType<typeof createModels>;
 
 /** Monaco's models of the draft's files. They outlive the editor, which is made anew when the layout changes. */
-export function createModels({ drafts, marks }: Store) {
+export function createModels({ drafts, marks, overlay }: Store) {
   /** Made on first use: a folder can have thousands of files. Each keeps its own undo history. */
   const entries = new Map<string, Entry>();
   let draftId = "";
 
   const nameOf = (model: monaco.editor.ITextModel) => [...entries].find(([, entry]) => entry.model === model)?.[0];
 
+  function annotate(name: string, entry: Entry): void {
+    const { shown, notes } = overlay.get();
+    const own = (shown ? notes : notesOfCoverage(marks.get().coverage)).filter(({ file }) => file === name);
+    const decorations = own.flatMap((note) => decorationsOf(entry.model, note));
+    entry.decorations = entry.model.deltaDecorations(entry.decorations, decorations);
+  }
+
   /** One owner for both tiers, so that the driver's markers replace clangd's in a single step. */
   function mark(name: string, entry: Entry): void {
     const { model } = entry;
-    const { diagnostics, isProvisional, coverage } = marks.get();
-    const unreached = coverage?.unreachedLines.filter(
-      ({ file, line }) => file === name && line <= model.getLineCount(),
-    );
-    const hoverMessage = { value: `No ${coverage?.isSample ? "watched " : ""}work-item reached this line.` };
-    entry.dimmed = model.deltaDecorations(
-      entry.dimmed,
-      (unreached ?? []).map(({ line }) => ({
-        range: new monaco.Range(line, 1, line, model.getLineMaxColumn(line)),
-        options: { inlineClassName: "unreached", hoverMessage },
-      })),
-    );
+    const { diagnostics, isProvisional } = marks.get();
+    annotate(name, entry);
     const own = diagnostics.filter(({ file, line }) => file === name && line !== undefined);
     monaco.editor.setModelMarkers(
       model,
@@ -76,7 +74,7 @@ export function createModels({ drafts, marks }: Store) {
     const entry = {
       model: monaco.editor.createModel(text, isCSharpFile(name) ? "csharp" : OPENCL, uri),
       text,
-      dimmed: [],
+      decorations: [],
     };
     entries.set(name, entry);
     entry.model.onDidChangeContent(() => {
@@ -113,6 +111,12 @@ export function createModels({ drafts, marks }: Store) {
   marks.subscribe(() => {
     for (const [name, entry] of entries) mark(name, entry);
   });
+  // An edit hides the overlay while Monaco is still telling of that edit.
+  overlay.subscribe(() =>
+    queueMicrotask(() => {
+      for (const [name, entry] of entries) annotate(name, entry);
+    }),
+  );
 
   return { modelFor, nameOf };
 }
