@@ -4,9 +4,12 @@ import type { ProgramJob } from "./program.ts";
 import type { PlanJob } from "./run.ts";
 
 /** A plan's run with rewritten kernels. `program` is still the user's own. */
-export interface WatchJob extends PlanJob {
+export interface RewrittenJob extends PlanJob {
   watched: ProgramJob;
   layout: WatchLayout;
+}
+
+export interface WatchJob extends RewrittenJob {
   /** Past this much time in kernels, the rest of the work-groups and steps are left out. */
   budgetMs: number;
   /** Where the outputs are left, if they are wanted. */

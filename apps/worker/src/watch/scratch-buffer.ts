@@ -7,21 +7,37 @@ const ZERO = new Uint32Array(4);
 
 /** Memory on the device that a watched kernel keeps its notes in. It grows on need. */
 export class ScratchBuffer {
-  private handle?: Handle;
+  handle?: Handle;
   private bytes = 0;
 
   constructor(private readonly device: OpenDevice) {}
 
-  /** Gives a buffer that starts with so many zeros. */
-  cleared(wanted: number): Handle {
-    const bytes = Math.max(1, Math.ceil(wanted / ZERO.byteLength)) * ZERO.byteLength;
-    if (!this.handle || bytes > this.bytes) {
+  /** Gives a buffer that starts with so many zeros, and has some more room after them. */
+  cleared(wanted: number, moreBytes = 0): Handle {
+    const zeros = Math.max(1, Math.ceil(wanted / ZERO.byteLength)) * ZERO.byteLength;
+    if (!this.handle || zeros + moreBytes > this.bytes) {
       this.release();
-      this.handle = create("clCreateBuffer", this.device.context, READ_WRITE, bytes, null);
-      this.bytes = bytes;
+      this.bytes = zeros + moreBytes;
+      this.handle = create("clCreateBuffer", this.device.context, READ_WRITE, this.bytes, null);
     }
-    call("clEnqueueFillBuffer", queueOf(this.device), this.handle, ZERO, ZERO.byteLength, 0, bytes, 0, null, null);
+    call("clEnqueueFillBuffer", queueOf(this.device), this.handle, ZERO, ZERO.byteLength, 0, zeros, 0, null, null);
     return this.handle;
+  }
+
+  write(content: Uint32Array, firstByte = 0): void {
+    const { device, handle = 0n } = this;
+    call(
+      "clEnqueueWriteBuffer",
+      queueOf(device),
+      handle,
+      BLOCKING,
+      firstByte,
+      content.byteLength,
+      content,
+      0,
+      null,
+      null,
+    );
   }
 
   read(words: number, firstByte = 0): Uint32Array {

@@ -2,13 +2,11 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { type PlannedLaunch, totalBytes } from "@clplay/experiment/plan";
 import type { Watch, WatchJob } from "@clplay/jobs/watch";
-import { badInput } from "@clplay/protocol/errors";
 import { FLAGS } from "@clplay/source/watch/record";
 import type { JobContext } from "../context.ts";
-import { deviceAt } from "../driver.ts";
-import { programFor } from "../programs.ts";
 import type { LoadedPlan } from "../run/loaded-plan.ts";
 import { withLoadedPlan } from "../run/timing.ts";
+import { RewrittenKernels } from "./rewritten.ts";
 import { Watcher } from "./watcher.ts";
 
 /** Watches launches from the plan's inputs, and returns how many steps it has watched whole. */
@@ -26,7 +24,7 @@ function watchSteps(
     let isWhole = true;
     for (const [at, launch] of launches.entries()) {
       if (!isWhole) {
-        if (step > 0 || watcher.hasFlag(FLAGS.wild | FLAGS.gaveUp)) break;
+        if (step > 0 || watcher.kernels.hasFlag(FLAGS.wild | FLAGS.gaveUp)) break;
         // A sample leaves most of its output unwritten, so the user's own kernels make this launch's input.
         loaded.upload();
         loaded.step(launches.slice(0, at), 0);
@@ -70,14 +68,10 @@ const hasNewValues = (loaded: LoadedPlan) =>
 
 export function watch(job: WatchJob, context: JobContext): Watch {
   return withLoadedPlan(job, context, (loaded, setup) => {
-    const { build, program } = programFor(job.watched);
-    if (!program)
-      throw badInput(
-        `the driver does not build the rewritten kernel: ${/error:.*/.exec(build.log)?.[0] ?? build.status}`,
-      );
     const { plan } = loaded;
-    const watcher = new Watcher(deviceAt(job.program.device), job, loaded, program);
-    context.allowMemory(watcher.shadowBytes);
+    const kernels = new RewrittenKernels(job, loaded);
+    const watcher = new Watcher(kernels);
+    context.allowMemory(kernels.shadowBytes);
     try {
       const budgetMs = job.budgetMs / (1 + plan.references.size);
       const steps = watchSteps(watcher, loaded, plan.launches, 0, budgetMs);
@@ -96,7 +90,7 @@ export function watch(job: WatchJob, context: JobContext): Watch {
       );
       return {
         setup,
-        record: watcher.readRecord(),
+        record: kernels.readRecord(),
         launches,
         steps: { watched: steps, all: plan.steps },
         bytes: totalBytes(plan.buffers),
@@ -104,7 +98,7 @@ export function watch(job: WatchJob, context: JobContext): Watch {
         isIdle,
       };
     } finally {
-      watcher.release();
+      kernels.release();
     }
   });
 }

@@ -85,6 +85,7 @@ export function kernelText(
   const described = parametersOf(node).filter(({ type }) => hasObject(type));
   const added = [
     "__global uint *clw_record, __global uchar *clw_global_shadow, __global uchar *clw_local_shadow, uint16 clw_launch",
+    "__global uint *clw_notes",
     ...described.map((_, at) => `ulong4 clw_given_${at}`),
   ];
   const body = childOf(node, -1);
@@ -96,7 +97,7 @@ export function kernelText(
   const text = editor.text(body);
   const objectCount = described.length + body.children.flatMap(({ children }) => children).length;
   const first = [
-    `clw_state clw_own = {0}; __private clw_state *clw = &clw_own; CLW_KERNEL_START(${objectCount + 1})`,
+    `clw_state clw_own = {0}; __private clw_state *clw = &clw_own; clw->notes = clw_notes; CLW_KERNEL_START(${objectCount + 1})`,
     "int clw_is_watched = clw_start(clw, clw_record, clw_global_shadow, clw_local_shadow, clw_launch, CLW_LOCAL_SHADOW); CLW_PROBES_START",
     // PoCL gets a way round a kernel's barriers right only where a barrier comes just before it.
     program.isCollective(node) ? "barrier(CLK_LOCAL_MEM_FENCE);" : "",

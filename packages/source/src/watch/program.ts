@@ -37,8 +37,8 @@ export class WatchedProgram {
   /** With the mark that tells whether it was reached, where it has one. */
   readonly blocks = new Map<Block, number | undefined>();
   marks = 0;
-  /** The size of the smallest access to a buffer, up to this. */
-  touchGrain = 16;
+  /** The size of the smallest access to a buffer, where touches are noted. */
+  touchGrain = 0;
   private readonly collective = new Set<Node>();
   private names = 0;
 

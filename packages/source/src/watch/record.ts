@@ -1,6 +1,6 @@
 // What a watched kernel and its host agree on. The record is one buffer of 32-bit words: the header, a spare area for
 // bad accesses, three words for each site, the entries, the marks of the blocks that were reached, and each launch's
-// map of the bytes that it touched.
+// map of the bytes that it touched. What is no fault, such as a trace, goes into the notes: a buffer that its probe lays out.
 
 export const HEADER = {
   logged: 0,
@@ -42,6 +42,9 @@ export const LAUNCH = {
   localBytes: 5,
   globalBytes: 6,
   localSize: 7,
+  /** In place of ranks: so many work-items from this one on, as records count them. */
+  firstItem: 10,
+  items: 11,
 } as const;
 
 /** Work-groups are watched in order of rank. The first, middle and last of each dimension come before all others. */
@@ -112,7 +115,7 @@ export function faultsIn(record: Uint32Array, sites: number): Fault[] {
 export interface WatchLayout {
   sites: number;
   marks: number;
-  /** The bytes of a buffer that one cell of a map of touches stands for. */
+  /** The bytes of a buffer that one cell of a map of touches stands for, or 0 with no such maps. */
   touchGrain: number;
   /** Bytes of shadow for each byte of writable global memory, and of a work-group's local memory. */
   shadow: { global: number; local: number };
@@ -120,8 +123,8 @@ export interface WatchLayout {
   needsAllGroups: boolean;
   /**
    * By the user's name. After its own arguments, a kernel takes the record, the global and the local shadow, the launch,
-   * and for each parameter in `described` a `ulong4`: its size in bytes and its places in the shadow and in the map of
-   * touches, or a sampler's bits.
+   * the notes, and for each parameter in `described` a `ulong4`: its size in bytes and its places in the shadow and in
+   * the map of touches, or a sampler's bits.
    */
   kernels: [string, { name: string; described: number[]; localBytes: number }][];
 }

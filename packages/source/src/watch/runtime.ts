@@ -34,7 +34,7 @@ export const runtime = (sites: number, fields: string, hasIdleItems: boolean) =>
 
 typedef struct { ulong base, size, shadow; uint id, element, space; __private uchar *flags; ulong touches; } clw_object;
 typedef struct {
-  __global uint *record;
+  __global uint *record, *notes;
   __global uchar *global_shadow, *local_shadow;
   uint item, first_item, group_size, launch, step, fuel, laps, faults, stop;
   ${hasIdleItems ? "CLW_OWN " : ""}uint idle;
@@ -142,6 +142,7 @@ CLW int clw_start(CLW_STATE, __global uint *record, __global uchar *global_shado
   clw->step = ${launch(LAUNCH.step)};
   clw->fuel = ${launch(LAUNCH.fuel)};
   int is_watched = rank - ${launch(LAUNCH.firstRank)} < ${launch(LAUNCH.endRank)} - ${launch(LAUNCH.firstRank)};
+  if (${launch(LAUNCH.items)}) is_watched = clw->item - ${launch(LAUNCH.firstItem)} < ${launch(LAUNCH.items)};
   if (in_group == 0) clw_announce(record, group, is_watched, x, y, z, nx, ny, nz);
   return is_watched;
 }

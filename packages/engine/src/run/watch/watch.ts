@@ -1,20 +1,15 @@
 import type { Look } from "@clplay/experiment/fit";
 import { notWatched, type Sighting, sampleOf } from "@clplay/experiment/verdict";
-import type { ProgramJob } from "@clplay/jobs/program";
 import { removeFolder } from "@clplay/jobs/scratch";
 import type { Watch } from "@clplay/jobs/watch";
 import type { CallOptions, EventsOf } from "@clplay/protocol";
-import { type Check, ClplayError, type Coverage, isErrorOf, limits } from "@clplay/protocol";
-import { flagsForDriver, isKnownFlag, optionsOf } from "@clplay/source/options";
-import { type Place, Unsupported } from "@clplay/source/tree";
-import { boundsProbes, checkProbes, findingsOf, reachOf, rewrite, watchChecks } from "@clplay/source/watch";
+import { type Check, type Coverage, isErrorOf, limits } from "@clplay/protocol";
+import { boundsProbes, checkProbes, findingsOf, reachOf, watchChecks } from "@clplay/source/watch";
 import { FLAGS, faultsIn, HEADER } from "@clplay/source/watch/record";
-import { keyed } from "../../build/prepared-program.ts";
 import type { Engine } from "../../engine.ts";
-import { unlessAborted } from "../../promises.ts";
 import { type Launchable, planJobOf } from "../launchable.ts";
 import { coverageOf } from "./coverage.ts";
-import { parsedProgram } from "./parse.ts";
+import { rewrittenProgram, whyNotRewritten } from "./rewritten.ts";
 
 export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "findings" | "progress">> {
   /** With every probe, and not for bounds alone. */
@@ -53,34 +48,6 @@ const CHECK_BUDGET_MS = 10_000;
 /** A watched kernel bounds its own time, so this is for a build or a driver that hangs. */
 const RUN_PATIENCE_SECONDS = 20;
 
-function programJobOf({ project, program }: Launchable, text: string): ProgramJob {
-  const { device, file, job } = program;
-  const options = optionsOf(project.document, device);
-  const flags = [
-    // With no optimisation, the probes would be many times as slow.
-    ...options.flags.filter(
-      (flag) =>
-        (isKnownFlag(flag) || flag.startsWith("-cl-")) && !/^-(W|g$|O0|cl-opt-disable|cl-nv-maxrreg)/.test(flag),
-    ),
-    "-w",
-    // With more registers, a work-group that the user's kernel has room for would be refused.
-    ...(device.extensions.includes("cl_nv_compiler_options") ? ["-cl-nv-maxrregcount=64"] : []),
-  ];
-  const words = flagsForDriver({ ...options, flags }, device).join(" ");
-  return {
-    ...keyed(device, file, { code: { kind: "source", text }, options: words, files: [], links: [] }),
-    isConfined: job.isConfined,
-  };
-}
-
-function kernelNamesOf({ project: { document }, kernels }: Launchable): string[] {
-  const references = Object.values(document.buffers ?? {}).flatMap(({ expect }) => expect?.reference ?? []);
-  const launches = document.launches?.length
-    ? document.launches
-    : kernels.slice(0, 1).map(({ name }) => ({ kernel: name }));
-  return [...launches, ...references].map(({ kernel }) => kernel);
-}
-
 const hasUnguarded = ({ record }: Watch) => ((record[HEADER.flags] ?? 0) & FLAGS.lostPointer) !== 0;
 
 async function watchRewritten(engine: Engine, built: Launchable, options: WatchOptions): Promise<Watched> {
@@ -98,13 +65,12 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   } as const;
   // The run meets any fault again, and reports it.
   const plainBuild = role === "build" && target.pool.run("build", program.job, building).catch(() => {});
-  const { tree, map } = await unlessAborted(parsedProgram(engine, program, target), signal);
-  const rewritten = rewrite(tree, kernelNamesOf(built), check ? checkProbes : boundsProbes);
-  const { layout } = rewritten;
+  const rewritten = await rewrittenProgram(engine, built, check ? checkProbes : boundsProbes, options);
+  const { layout, watched, map, toUserPlace } = rewritten;
   const budgetMs = Math.min(check ? CHECK_BUDGET_MS : RUN_BUDGET_MS, timeoutSeconds * 250);
   const job = {
     ...planJobOf(built),
-    watched: programJobOf(built, (options.prelude ?? "") + rewritten.text),
+    watched,
     layout,
     budgetMs,
     looksForChange: options.isFitting,
@@ -124,11 +90,6 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
 
   await plainBuild;
 
-  const toUserPlace = (place: Place): Place => {
-    const { file, line, column, endColumn } =
-      program.toUserPlace?.({ severity: "note", message: "", ...place }) ?? place;
-    return { file, line, column, endColumn };
-  };
   const faults = faultsIn(watch.record, layout.sites);
   const findings = findingsOf(rewritten.program, faults, watch.launches, (node) => toUserPlace(map.placeOf(node)));
   const { launches, steps, record } = watch;
@@ -170,10 +131,8 @@ export async function watch(engine: Engine, built: Launchable, options: WatchOpt
     if (isErrorOf(error, "cancelled")) throw error;
     // Outputs that did not fit must not keep the program's own from fitting.
     if (options.folder) removeFolder(options.folder);
-    const isExpected = error instanceof Unsupported || error instanceof ClplayError;
-    const cause = isExpected ? error.message : `the rewriter failed (${String(error)})`;
     return {
-      checks: notWatched(options.check ? watchChecks : ["bounds"], cause),
+      checks: notWatched(options.check ? watchChecks : ["bounds"], whyNotRewritten(error)),
       isLasting: !isErrorOf(error, "notFound", "failed"),
     };
   }

@@ -5,6 +5,7 @@ import { SPARE_WORD } from "../record.ts";
 
 /** A cell holds the length of the longest access that starts in it, up to this. */
 const LONGEST = 128;
+const COARSEST_GRAIN = 16;
 
 const runtime = (grain: number) => `
 CLW_COLD void clw_tally_long(__global uchar *cell, ulong bytes) {
@@ -20,12 +21,15 @@ CLW int clw_tally(CLW_STATE, CLW_OBJECT object, ulong at, ulong bytes) {
 }`;
 
 /** Which bytes of the buffers are read or written. It comes after the bounds, so that only sound accesses count. */
-export const touches = (program: WatchedProgram): Probe => ({
-  runtime: () => runtime(program.touchGrain),
+export function touches(program: WatchedProgram): Probe {
+  program.touchGrain = COARSEST_GRAIN;
+  return {
+    runtime: () => runtime(program.touchGrain),
 
-  guard({ type, at, bytes, object, variable }) {
-    if (variable || type.space === "local" || type.space === "private") return undefined;
-    program.touchGrain = Math.min(program.touchGrain, type.kind === "number" ? bytesOfNumber(type) : grainOf(type));
-    return `clw_tally(clw, &${object}, (ulong)${at}, ${bytes})`;
-  },
-});
+    guard({ type, at, bytes, object, variable }) {
+      if (variable || type.space === "local" || type.space === "private") return undefined;
+      program.touchGrain = Math.min(program.touchGrain, type.kind === "number" ? bytesOfNumber(type) : grainOf(type));
+      return `clw_tally(clw, &${object}, (ulong)${at}, ${bytes})`;
+    },
+  };
+}
