@@ -32,8 +32,12 @@ await build({
   entryPoints: { clplay: "src/clplay.ts", worker: "../worker/src/entry.ts" },
   outExtension: { ".js": ".bundle" },
   external: ["koffi", "bufferutil", "utf-8-validate"],
-  // Its module build declares a `require` of its own, which would hide the bundle's.
-  alias: { "web-tree-sitter": resolve("web-tree-sitter") },
+  alias: {
+    // Its module build declares a `require` of its own, which would hide the bundle's.
+    "web-tree-sitter": resolve("web-tree-sitter"),
+    // Its main file finds its parts only at run time.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+  },
   supported: { "dynamic-import": false },
   define: { CLPLAY_VERSION: JSON.stringify(version), "import.meta.url": "bundleUrl" },
   banner: {

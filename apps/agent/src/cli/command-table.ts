@@ -95,6 +95,8 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--no-watch", "do not hold the winner's accesses against their bounds")
     .option("--budget <count>", "try at most this many configurations (default: 100)", count)
     .option("-o, --output <file>", "save all trials as .csv or .json")
+    .option("--apply", "write the winner's defines and local size into the document")
+    .option("--header <file>", "write the winner as a header of defines")
     .action(withDrivers(async () => (await import("./commands/tune.ts")).tune));
 
   withLaunch(withProgram(program.command("export")))

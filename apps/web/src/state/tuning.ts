@@ -9,6 +9,7 @@ import {
 } from "@clplay/protocol";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
+import type { Devices } from "./devices.ts";
 import type { Drafts } from "./drafts/current.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Messages } from "./messages.ts";
@@ -25,6 +26,7 @@ interface TuneState {
   diagnostics: Diagnostic[];
   /** Of the program that was tuned. */
   revision?: number;
+  deviceName: string;
   /** Why it stopped early. The trials so far stay. */
   ended?: string;
 }
@@ -36,6 +38,7 @@ const blank = (): TuneState => ({
   startMs: undefined,
   diagnostics: [],
   ended: undefined,
+  deviceName: "",
 });
 
 interface Needs {
@@ -43,11 +46,12 @@ interface Needs {
   jobs: Jobs;
   messages: Messages;
   drafts: Drafts;
+  devices: Devices;
   program: Program;
   builds: Builds;
 }
 
-export function createTuning({ connection, jobs, messages, drafts, program, builds }: Needs) {
+export function createTuning({ connection, jobs, messages, drafts, devices, program, builds }: Needs) {
   const slice = createSlice(blank());
   const nextSweep = newestOnly();
 
@@ -62,7 +66,7 @@ export function createTuning({ connection, jobs, messages, drafts, program, buil
             (a, b) => a.index - b.index,
           ),
         });
-      set({ ...blank(), isRunning: true, revision: program.revision() });
+      set({ ...blank(), isRunning: true, revision: program.revision(), deviceName: devices.selected()?.name ?? "" });
       try {
         const { trials, startMs } = await connection.call("tune", program.runParams(), {
           signal,

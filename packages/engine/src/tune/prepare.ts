@@ -1,6 +1,13 @@
 import { namesIn, scopeOf } from "@clplay/experiment/expression";
 import { sizeOf } from "@clplay/experiment/plan";
-import { LOCAL_NAMES, localSizesToTry, NOTHING_ALLOWED, shiftingReferences } from "@clplay/experiment/tuning";
+import {
+  Lattice,
+  LOCAL_NAMES,
+  localSizesToTry,
+  NOTHING_ALLOWED,
+  search,
+  shiftingReferences,
+} from "@clplay/experiment/tuning";
 import type { SpaceJob } from "@clplay/jobs/table";
 import { badInput, type Configuration, limits } from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
@@ -94,8 +101,20 @@ export async function prepareSweep(
   const valuesIn = ({ defines: own }: Configuration) => scopeOf(ownValues, own);
   const localIn = (configuration: Configuration) =>
     String(configuration.local ?? swept.local?.map((size) => sizeOf(size, scopeOf(defines, configuration.defines), 0)));
+  const isSame = (trial: Configuration, other: Configuration) =>
+    Object.entries(trial.defines).every(([name, value]) => valuesIn(other)(name) === value) &&
+    localIn(trial) === localIn(other);
   return {
     ...found,
+    /** All configurations at once or, past the budget, a search. */
+    *batches(): ReturnType<typeof search> {
+      if (found.spaceSize <= found.configurations.length) return void (yield found.configurations);
+      const lattice = new Lattice({ ...space, scope: scopeOf(defines) });
+      const own = lattice
+        .placesWith(scopeOf(ownValues))
+        .find(({ configuration }) => isSame(configuration, AS_IT_STANDS));
+      yield* search(lattice, { sample: found.configurations, start: own });
+    },
     start,
     setup,
     diagnostics: [...changes, ...shiftingReferences(setup, Object.keys(spec.defines ?? {}), scopeOf(defines))],
@@ -108,9 +127,7 @@ export async function prepareSweep(
     },
     sharesStart: (trial: Configuration) =>
       Object.entries(trial.defines).every(([name, value]) => defines.get(name) === value),
-    isSame: (trial: Configuration, other: Configuration) =>
-      Object.entries(trial.defines).every(([name, value]) => valuesIn(other)(name) === value) &&
-      localIn(trial) === localIn(other),
+    isSame,
   };
 }
 

@@ -16,7 +16,7 @@ const MOST_UNTIMED_MS = 5000;
 const FIRST_LOOK: Repeats = { least: 1, most: 7, budgetMs: 8 };
 /** Every gain is measured from the starting configuration, however slow that is. */
 export const START_LOOK: Repeats = { least: 1, most: 7, budgetMs: 50 };
-const FINAL_ROUND: Repeats = { least: 1, most: 15, budgetMs: 10 };
+export const FINAL_ROUND: Repeats = { least: 1, most: 15, budgetMs: 10 };
 
 /** Each round times those within some factor of the leader, so clear losers drop out early. */
 const CPU_ROUNDS = [
@@ -37,6 +37,8 @@ const CHALLENGE_ROUNDS = 3;
 /** A long run, such as one of many steps, evens out the noise within each sample. */
 const SETTLED = { count: 3, ms: 3000 };
 
+const programOf = ({ defines }: Configuration) => JSON.stringify(defines);
+
 export interface SweepWorkers {
   first: TrialRunner;
   /** What the first runner does before any check. The others build meanwhile. */
@@ -51,36 +53,49 @@ export class Sweep {
   readonly trials = new Map<number, Trial>();
   private readonly samples = new Map<number, number[]>();
   private readonly spentMs = new Map<number, number>();
-  private readonly runners = new Map<number, TrialRunner>();
+  /** By program. */
+  private readonly runners = new Map<string, TrialRunner>();
 
   constructor(
     private readonly turns: Turns,
     private readonly onTrial?: (trial: Trial) => void,
   ) {}
 
-  /** Gives each configuration its verdict and, if it is right, a first time. */
-  async survey(configurations: Configuration[], { first, started, sharesStart, helpers }: SweepWorkers): Promise<void> {
+  /** Gives each configuration its verdict and, if it is right, a first time. Returns those times. */
+  async survey(
+    configurations: Configuration[],
+    { first, started, sharesStart, helpers }: SweepWorkers,
+  ): Promise<(number | undefined)[]> {
+    const before = this.trials.size;
     const programs = new Map<string, Trial[]>();
-    for (const [index, configuration] of configurations.entries()) {
-      const key = JSON.stringify(configuration.defines);
-      programs.set(key, [...(programs.get(key) ?? []), { index, ...configuration, ok: true, outcome: "checked" }]);
+    for (const [at, configuration] of configurations.entries()) {
+      const trial: Trial = { index: before + at, ...configuration, ok: true, outcome: "checked" };
+      programs.set(programOf(trial), [...(programs.get(programOf(trial)) ?? []), trial]);
     }
-    const groups = [...programs.values()];
-    const own = groups.filter((group) => group.some(sharesStart));
-    const waiting = groups.filter((group) => !own.includes(group));
+    // A program stays with the worker that has built it.
+    const builderOf = (group: Trial[]) =>
+      group.some(sharesStart) ? first : group.map((trial) => this.runners.get(programOf(trial)))[0];
+    const groupsOf = (runner?: TrialRunner) => [...programs.values()].filter((group) => builderOf(group) === runner);
+    const waiting = groupsOf(undefined);
     const allTaken = withResolvers<boolean>();
     const take = () => {
       if (waiting.length <= 1) allTaken.resolve(false);
       return waiting.shift();
     };
+    const work = async (runner: TrialRunner, mayStart: () => Promise<boolean>) => {
+      const own = groupsOf(runner);
+      if ((await mayStart()) || own.length > 0) await this.work(runner, () => own.pop() ?? take(), started);
+    };
     await Promise.all([
-      started.then(() => this.work(first, () => own.pop() ?? take(), started)),
+      work(first, () => started.then(() => true)),
       // A helper takes work only once it is ready, so one that is slow to start holds nothing up.
-      ...helpers.map(async ({ runner, ready }) => {
-        if (await Promise.race([this.turns.compiling(() => ready), allTaken.promise]))
-          await this.work(runner, take, started);
-      }),
+      ...helpers.map(({ runner, ready }) =>
+        work(runner, () => Promise.race([this.turns.compiling(() => ready), allTaken.promise])),
+      ),
     ]);
+    return configurations
+      .map((_, at) => this.trials.get(before + at))
+      .map((trial) => (trial?.ok ? trial.medianMs : undefined));
   }
 
   /** Marks the trial that is the starting configuration, so that it has one time and not two. */
@@ -119,7 +134,7 @@ export class Sweep {
   async watchWinner(): Promise<void> {
     for (;;) {
       const [leader] = ranked([...this.trials.values()]);
-      const failure = leader && (await this.runners.get(leader.index)?.watch(leader));
+      const failure = leader && (await this.runners.get(programOf(leader))?.watch(leader));
       if (!leader || !failure) return;
       this.record({ ...leader, ...failure, ok: false });
       await this.settleWinner();
@@ -149,7 +164,7 @@ export class Sweep {
       await started;
       for (const trial of group) {
         const failure = unbuilt ?? (await this.turns.untimed(() => runner.check(trial)));
-        this.runners.set(trial.index, runner);
+        this.runners.set(programOf(trial), runner);
         this.record({ ...trial, ...failure, ok: !failure });
       }
       const isDue = untimed.push(group) === MOST_UNTIMED_PROGRAMS || performance.now() - timedAt > MOST_UNTIMED_MS;
@@ -166,7 +181,7 @@ export class Sweep {
     await this.turns.timed(async () => {
       for (const trial of right) {
         const startedAt = performance.now();
-        const times = (await this.runners.get(trial.index)?.time(trial, repeats)) ?? [];
+        const times = (await this.runners.get(programOf(trial))?.time(trial, repeats)) ?? [];
         this.spentMs.set(trial.index, (this.spentMs.get(trial.index) ?? 0) + performance.now() - startedAt);
         if (!Array.isArray(times)) this.record({ ...trial, ...times, ok: false });
         else {

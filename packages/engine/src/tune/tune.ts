@@ -79,12 +79,14 @@ export async function tune(
     const subject = { start, setup, launch, signal, against: {}, outputs, caveats, buildSeconds, runSeconds, report };
     const first = new TrialRunner(engine, subject, ownPool(target, 0, signal).pool);
     const starting = runStart(engine, { runner: first, subject, prepared, folder, timeoutSeconds, tolerance });
-    await sweep.survey(configurations, {
+    const workers = {
       first,
       started: starting,
       sharesStart: prepared.sharesStart,
       helpers: helpers.map(({ pool, ready }) => ({ runner: new TrialRunner(engine, subject, pool), ready })),
-    });
+    };
+    const batches = prepared.batches();
+    for (let batch = batches.next(); !batch.done; ) batch = batches.next(await sweep.survey(batch.value, workers));
     const origin = await starting;
     const own = origin && [...sweep.trials.values()].find((trial) => trial.ok && prepared.isSame(trial, origin));
     if (own) await sweep.markStart(own);

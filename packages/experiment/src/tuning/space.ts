@@ -19,15 +19,23 @@ export interface Space {
   scope: Scope;
 }
 
-const axesOf = ({ defines = {} }: TuneSpec) =>
+export const axesOf = ({ defines = {} }: TuneSpec) =>
   Object.entries(defines).map(([name, values]) => ({ name, values: [...new Set(values.map(String))] }));
 
-const pointsIn = ({ spec, locals }: Space) =>
-  product([locals.length, ...axesOf(spec).map(({ values }) => values.length)]);
+const lengthsOf = ({ spec, locals }: Space) => [locals.length, ...axesOf(spec).map(({ values }) => values.length)];
 
-/** Those that the constraints allow, among so many in order or at random. Two that do the same have one key. */
-function* allowedIn(space: Space, isRandom: boolean): Generator<[key: string, Configuration]> {
-  const { spec, locals, ownLocal, scope } = space;
+const pointsIn = (space: Space) => product(lengthsOf(space));
+
+/** A configuration that the constraints allow. Two that do the same have one key. */
+export interface Allowed {
+  key: string;
+  configuration: Configuration;
+  /** Also where it is the launch's own. */
+  local?: number[];
+}
+
+/** What is at a point of the space: an index into the local sizes, and then one into each define's values. */
+export function readerOf({ spec, locals, ownLocal, scope }: Space): (point: number[]) => Allowed | undefined {
   const axes = axesOf(spec);
   const defines = new Map(axes.map(({ name }) => [name, ""]));
   let local: number[] | undefined;
@@ -46,29 +54,39 @@ function* allowedIn(space: Space, isRandom: boolean): Generator<[key: string, Co
   ]);
   const constraints = (spec.constraints ?? []).map((text) => constraintFrom(text, { scope, variables }));
 
+  return (point) => {
+    const sizes = locals[point[0] ?? 0];
+    for (const [at, { name, values }] of axes.entries()) defines.set(name, values[point[at + 1] ?? 0] ?? "");
+    local = (sizes ?? ownLocal)?.map((size) => sizeOf(size, own, 0));
+    if (local?.includes(0) || !constraints.every((holds) => holds())) return undefined;
+    const configuration = { defines: Object.fromEntries(defines), local: (sizes && local) ?? null };
+    return { key: [local, ...defines.values()].join("\n"), configuration, local };
+  };
+}
+
+/** Those that the constraints allow, among so many in order or at random. */
+function* allowedIn(space: Space, isRandom: boolean): Generator<Allowed> {
+  const read = readerOf(space);
+  const [localCount = 1, ...lengths] = lengthsOf(space);
   const looked = Math.min(pointsIn(space), MOST_ENUMERATED);
   let draws = 0;
   for (let index = 0; index < looked; index++) {
     let rest = index;
-    const pick = <Value>(values: Value[]) => {
-      const choice = (isRandom ? randomWord(0, draws++) : rest) % values.length;
-      rest = Math.floor(rest / values.length);
-      return values[choice];
+    const pick = (length: number) => {
+      const choice = (isRandom ? randomWord(0, draws++) : rest) % length;
+      rest = Math.floor(rest / length);
+      return choice;
     };
-    const sizes = pick(locals);
-    for (const { name, values } of axes.toReversed()) defines.set(name, pick(values) ?? "");
-    local = (sizes ?? ownLocal)?.map((size) => sizeOf(size, own, 0));
-    if (local?.includes(0) || !constraints.every((holds) => holds())) continue;
-    const key = [local, ...defines.values()].join("\n");
-    yield [key, { defines: Object.fromEntries(defines), local: (sizes && local) ?? null }];
+    const allowed = read([pick(localCount), ...lengths.toReversed().map(pick).reverse()]);
+    if (allowed) yield allowed;
   }
 }
 
-/** The configurations to try: all that the constraints allow or, past the budget, the same sample of them each time. */
+/** All configurations that the constraints allow or, past the budget, the same sample of them each time. */
 export function configurationsOf(space: Space): { configurations: Configuration[]; spaceSize: number } {
   const total = pointsIn(space);
   const found = new Map<string, Configuration>();
-  for (const [key, configuration] of allowedIn(space, total > MOST_ENUMERATED))
+  for (const { key, configuration } of allowedIn(space, total > MOST_ENUMERATED))
     if (!found.has(key)) found.set(key, configuration);
   if (found.size === 0) throw badInput(NOTHING_ALLOWED);
   const lots = Uint32Array.from({ length: found.size }, (_, at) => randomWord(1, at));
@@ -82,6 +100,6 @@ export function configurationsOf(space: Space): { configurations: Configuration[
 
 export function firstConfigurationOf(space: Space): Configuration | undefined {
   for (const isRandom of pointsIn(space) > MOST_ENUMERATED ? [false, true] : [false])
-    for (const [, configuration] of allowedIn(space, isRandom)) return configuration;
+    for (const { configuration } of allowedIn(space, isRandom)) return configuration;
   return undefined;
 }

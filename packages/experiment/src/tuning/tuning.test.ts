@@ -1,6 +1,14 @@
 import { expect, it } from "vitest";
 import { scopeOf } from "../expression/index.ts";
-import { configurationsOf, describeGain, leadersOf, localSizesToTry, sameLaunchIn, trialsAsCsv } from "./index.ts";
+import {
+  configurationsOf,
+  describeGain,
+  headerOf,
+  leadersOf,
+  localSizesToTry,
+  sameLaunchIn,
+  trialsAsCsv,
+} from "./index.ts";
 
 const scope = scopeOf({ N: 64 });
 const kernel = { workGroupSize: 256, preferredMultiple: 32 };
@@ -61,6 +69,12 @@ it("keeps every cell of the CSV text, whatever a define or a message holds", () 
   expect(trialsAsCsv([trial])).toBe(
     `A,B,C,local,outcome,medianMs,spreadMs,count,message\n"'=cmd()",-1,"'-1+2",8x4,wrong,,,,"'@a,""b""\nc"\n`,
   );
+});
+
+it("writes no header in which a value would run on", () => {
+  const header = (value) => headerOf({ defines: { "F(x)": value }, local: null }, "a\nb");
+  expect(header("x /* y */")).toBe("// The winner of a sweep on a b.\n#ifndef F\n#define F(x) x /* y */\n#endif\n");
+  for (const value of ["1 \\", "1 /* y"]) expect(() => header(value)).toThrow("run on");
 });
 
 it("reads a chain of comparisons as a range, and tries what does the same only once", () => {

@@ -31,7 +31,7 @@ const tuneResultSchema = z.object({
   trials: z.array(trialSchema),
   /** The launch whose local size was swept. */
   launch: z.int(),
-  /** Configurations that the constraints allow. Where that is more than the trials, those are a sample. */
+  /** Configurations that the constraints allow. Where that is more than the trials, those were searched for. */
   spaceSize: z.number(),
   /** The starting configuration's time. */
   startMs: z.number().optional(),

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { translate } from "@clplay/engine/build/prepare-csharp";
-import { sha256 } from "@clplay/engine/build/prepared-program";
 import { listFolder, readSources } from "@clplay/engine/project/load";
 import { absolutePath, withSlashes } from "@clplay/jobs/disk";
 import { badInput, type Diagnostic, hasErrors, messageOf } from "@clplay/protocol";
@@ -9,16 +8,8 @@ import { isCSharpFile } from "@clplay/source/text";
 import type { JsonFlags } from "../flags.ts";
 import { checkFolder, Outputs } from "../outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
+import { isUnedited, stamped } from "../stamp.ts";
 import { EXIT, print, printJson } from "../terminal.ts";
-
-/** The last line, so that the others keep their numbers. It shows later whether the file has been edited. */
-const stamped = (code: string) => `${code}\n// Written by clplay import: ${sha256(code).slice(0, 16)}\n`;
-
-/** Git may have changed the line ends. A file with no stamp can go only if nothing would be lost with it. */
-function isUnedited(old: Buffer, code: string): boolean {
-  const text = String(old).replaceAll("\r\n", "\n");
-  return text === code || text === stamped(text.slice(0, -stamped("").length));
-}
 
 export async function importKernels(folder: string, flags: JsonFlags & { output: string }): Promise<number> {
   checkFolder(flags.output);
@@ -39,7 +30,11 @@ export async function importKernels(folder: string, flags: JsonFlags & { output:
     const result = { name, file: resolve(withSlashes(folder), file), ok: false, diagnostics: named(own) };
     try {
       if (code !== undefined)
-        await outputs.write({ path, content: stamped(code), isOwn: (old) => isUnedited(old, code) });
+        await outputs.write({
+          path,
+          content: stamped("import", code),
+          isOwn: (old) => isUnedited("import", old, code),
+        });
       results.push(code === undefined ? result : { ...result, ok: true, output: path });
     } catch (error) {
       result.diagnostics.push({ severity: "error", message: messageOf(error), file: path });

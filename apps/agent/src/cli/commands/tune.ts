@@ -7,6 +7,7 @@ import {
   badInput,
   ClplayError,
   isErrorOf,
+  type Launch,
   messageOf,
   type Tolerance,
   type Trial,
@@ -18,6 +19,7 @@ import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
 import { outputsBeside } from "../launch-outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
+import { applyWinner, checkApplicable, headerWriter } from "../save-winner.ts";
 import { selectDevices } from "../select-devices.ts";
 import { complain, EXIT, print, printJson, printTable, showProgress, styled } from "../terminal.ts";
 
@@ -56,11 +58,14 @@ function printTuning(result: TuneResult, label: string) {
 export async function tune(
   catalog: DeviceCatalog,
   argument: string,
-  flags: LaunchFlags & Tolerance & { budget?: number; watch: boolean; output?: string },
+  flags: LaunchFlags &
+    Tolerance & { budget?: number; watch: boolean; output?: string; apply?: boolean; header?: string },
 ): Promise<number> {
   const engine = createEngine(catalog);
   const input = await readInput(argument, flags);
   const outputs = outputsBeside(argument, input, flags);
+  if (flags.apply) checkApplicable(argument, input, flags);
+  const writeHeader = flags.header === undefined ? undefined : headerWriter(flags.header);
   const [target, ...others] = await selectDevices(catalog, flags.device, input.project.document.device);
   if (others.length > 0) throw badInput("tune needs one device.");
   const { project } = input;
@@ -70,7 +75,7 @@ export async function tune(
   // Ctrl+C keeps what has been measured.
   process.once("SIGINT", () => stop.abort(new ClplayError("cancelled", "Cancelled.")));
   const seen = new Set<number>();
-  let total = 0;
+  let swept = { total: 0, launch: 0, launches: [] as Launch[] };
   let result: TuneResult;
   try {
     result = await sweep(
@@ -83,11 +88,11 @@ export async function tune(
         tolerance: toleranceOf(flags),
         on: {
           started: (started) => {
-            total = started.total;
+            swept = started;
           },
           trial: (trial) =>
             showProgress(
-              `${seen.add(trial.index).size} of ${total} checked; ${trial.outcome} ${describeConfiguration(trial)}`,
+              `${seen.add(trial.index).size} of ${swept.total} checked; ${trial.outcome} ${describeConfiguration(trial)}`,
             ),
         },
       },
@@ -103,10 +108,30 @@ export async function tune(
   const { output: path } = flags;
   const content =
     extensionOf(path ?? "") === "csv" ? trialsAsCsv(result.trials) : `${JSON.stringify(result, null, 2)}\n`;
-  // A failed write must not cost the results too.
-  const unwritten = path === undefined ? undefined : await outputs.write({ path, content }).catch(messageOf);
   if (flags.json) printJson(result);
   else printTuning(result, input.label);
-  if (unwritten) complain(unwritten);
-  return unwritten ? EXIT.usage : result.best ? EXIT.done : EXIT.failed;
+
+  const { best, startMs = Infinity } = result;
+  const isKept = flags.apply || writeHeader;
+  const doubt = stop.signal.aborted
+    ? "the sweep was cut short"
+    : best && startMs < best.medianMs && "the starting configuration is faster";
+  if (isKept && best && doubt) complain(`The winner was not written, since ${doubt}.`);
+  const winner = doubt ? null : best;
+  const writes = [
+    path !== undefined && (() => outputs.write({ path, content })),
+    winner && flags.apply && (async () => applyWinner(argument, winner, swept)),
+    winner && writeHeader && (() => writeHeader(winner, target.device.name)),
+  ];
+  // A failed write must not cost the other results too.
+  let status: number = best ? EXIT.done : EXIT.failed;
+  for (const write of writes)
+    if (write)
+      await write().catch((error) => {
+        complain(messageOf(error));
+        status = EXIT.usage;
+      });
+  if (winner && isKept && status === EXIT.done && !flags.json)
+    print(`Wrote it to ${[flags.apply && argument, flags.header].filter(Boolean).join(" and ")}.`);
+  return status;
 }

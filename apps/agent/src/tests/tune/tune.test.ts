@@ -91,6 +91,29 @@ it("sweeps a bare kernel's local sizes from the command line, within a budget, a
   expect(readFileSync(agent.sandbox.path("t.csv"), "utf8")).toMatch(/^local,outcome,medianMs.*\n(\d*,timed,.*\n){3}$/);
 });
 
+it("writes the winner of a search into the document and a header, and loses nothing else", async () => {
+  const { sandbox } = agent;
+  const text = (mode, local) =>
+    `\uFEFF{\r\n\t"version":1, "main": "m.cl", "_ö": [1.50, 12345678901234567890],\r\n\t"files": {"m.cl": {"path": "m.cl"}},\r\n\t"defines": {"MODE": ${mode}},\r\n\t"launches": [{\r\n\t\t"kernel": "k",\r\n\t\t"global": [64]${local}\r\n\t}],\r\n\t"tune": {"defines": {"MODE": [1, 2]}, "local": [[32]]}\r\n}`;
+  sandbox.write({ "m.cl": MODES, "m.clplay.json": text(0, ""), "mine.h": "#define MINE\n" });
+  const tune = (...flags) => sandbox.clplay(["tune", "m.clplay.json", "--no-watch", ...flags]);
+  const read = (name) => readFileSync(sandbox.path(name), "utf8");
+  expect(await tune("--apply", "-D", "MODE=1")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--define"),
+  });
+  expect(await tune("--header", "mine.h")).toMatchObject({ status: 2, stderr: expect.stringContaining("in the way") });
+  expect((await tune("--apply", "--header", "best.h")).status).toBe(0);
+  expect(read("m.clplay.json")).toBe(text(1, ',\r\n\t\t"local": [32]'));
+  expect(read("best.h")).toContain(
+    "#ifndef MODE\n#define MODE 1\n#endif\n#ifndef TUNED_LOCAL0\n#define TUNED_LOCAL0 32\n",
+  );
+  sandbox.write({ "m.cl": `#include "best.h"\n${MODES}` });
+  const again = await tune("--header", "best.h", "--budget", "1", "--json");
+  expect([again.status, again.json.trials]).toMatchObject([0, [{ isStart: true }]]);
+  expect(read("best.h")).toContain("#define MODE 1");
+});
+
 it("prints what it has found when it is interrupted", async () => {
   const source = `kernel void plain(global int *o) { o[get_global_id(0)] = 1; }
     kernel void k(volatile global int *o) { while (get_local_size(0) == 8 && o[0] == 0) {} o[get_global_id(0)] = 1; }`;

@@ -1,5 +1,5 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { describeConfiguration, describeGain, leadersOf, trialsAsCsv } from "@clplay/experiment/tuning";
+import { describeConfiguration, describeGain, headerOf, leadersOf, trialsAsCsv } from "@clplay/experiment/tuning";
 import { Gauge } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { download } from "@/ui/download.ts";
@@ -12,7 +12,7 @@ import { TrialChart, TrialTable } from "./trials.tsx";
 
 export function TunePanel() {
   const { tuning, marks } = usePage();
-  const { isRunning, started, trials, startMs, diagnostics, ended, revision } = useSlice("tuning");
+  const { isRunning, started, trials, startMs, diagnostics, ended, revision, deviceName } = useSlice("tuning");
   const isOld = useRevision() !== revision;
   const { best, ties } = leadersOf(trials);
   const exports = [
@@ -20,6 +20,11 @@ export function TunePanel() {
     {
       label: "JSON",
       run: () => download("trials.json", JSON.stringify({ best, ties, trials, startMs, diagnostics }, null, 2)),
+    },
+    {
+      label: "The winner as a header",
+      disabled: !best || ended !== undefined,
+      run: () => best && download("tuned.h", headerOf(best, deviceName)),
     },
   ];
   // Each trial is checked, and then timed.
@@ -33,7 +38,7 @@ export function TunePanel() {
         </Button>
         <span className="grow muted">
           {started &&
-            `${trials.length} of ${plural(started.total, "configuration")}${started.spaceSize > started.total ? `, sampled from ${started.spaceSize}` : ""}`}
+            `${trials.length} of ${plural(started.total, "configuration")}${started.spaceSize > started.total ? `, searched among ${started.spaceSize}` : ""}`}
         </span>
         {isRunning && <progress aria-label="Tuning" max={started?.total} value={started && done} />}
         {!isRunning && trials.length > 0 && <Menu label="Save trials" items={exports} />}

@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from "node:util";
+import { headerOf, sameLaunchIn } from "@clplay/experiment/tuning";
+import { fileError, readBytes } from "@clplay/jobs/disk";
+import {
+  badInput,
+  type ClDocument,
+  type Configuration,
+  documentSchema,
+  type Launch,
+  parseDocument,
+} from "@clplay/protocol";
+import { decodeText, encodeSource } from "@clplay/source/text";
+import { replaceFile } from "../disk-sync/replace-file.ts";
+import { withJsonValue } from "./edit-json.ts";
+import type { LaunchFlags } from "./flags.ts";
+import type { Input } from "./input.ts";
+import { Outputs } from "./outputs.ts";
+import { isUnedited, stamped } from "./stamp.ts";
+
+const CHANGING_FLAGS = ["kernel", "global", "local", "offset", "arg", "define", "options", "prelude"] as const;
+
+/** Before the sweep, which may take long. */
+export function checkApplicable(path: string, { project }: Input, flags: LaunchFlags): void {
+  if (!("documentFile" in project && project.documentFile))
+    throw badInput("--apply needs a document on disk. For a source, write the winner with --header FILE.");
+  const flag = CHANGING_FLAGS.find((name) => flags[name] !== undefined);
+  if (flag)
+    throw badInput(
+      `With --${flag}, the winner is not that of the document's own run, so --apply cannot take it. Set that in the document.`,
+    );
+  new Outputs(() => []).check({ path });
+}
+
+/** The sweep's launches, and the one whose local size it chose. */
+export interface Swept {
+  launches: Launch[];
+  launch: number;
+}
+
+function localChange(document: ClDocument, { launches, launch }: Swept, local: number[]) {
+  if (!document.launches?.length) return { path: ["launches"], value: [{ kernel: launches[launch]?.kernel, local }] };
+  const at = sameLaunchIn(document.launches, launches, launch);
+  if (at < 0) throw badInput("The launch that was tuned is gone from the document, so the winner was not written.");
+  return { path: ["launches", at, "local"], value: local };
+}
+
+/** The file is read anew, since it may have been edited during the sweep. */
+export function applyWinner(path: string, { defines, local }: Configuration, swept: Swept): void {
+  try {
+    const { text, format } = decodeText(readBytes(path), path);
+    const document = parseDocument(text, path, documentSchema);
+    const changes = [
+      ...Object.entries(defines).map(([name, value]) => {
+        const staysNumber = typeof document.defines?.[name] === "number" && JSON.stringify(Number(value)) === value;
+        return { path: ["defines", name], value: staysNumber ? Number(value) : value };
+      }),
+      ...(local ? [localChange(document, swept, local)] : []),
+    ];
+    const edited = changes.reduce((all, change) => withJsonValue(all, change.path, change.value), text);
+    const read = JSON.parse(edited);
+    for (const change of changes)
+      if (
+        !isDeepStrictEqual(
+          change.path.reduce((part, key) => part?.[key], read),
+          change.value,
+        )
+      )
+        throw badInput(`${path} has ${change.path.join(".")} twice, so the winner was not written.`);
+    if (edited !== text) replaceFile(path, encodeSource(edited, format));
+  } catch (error) {
+    throw fileError(error, "write the winner to", path);
+  }
+}
+
+/** The source may well include the header of an earlier sweep, so it counts as no input. Only such a one is replaced. */
+export function headerWriter(path: string) {
+  const output = { path, isOwn: (old: Buffer) => isUnedited("tune", old, "") };
+  const outputs = new Outputs(() => []).check(output);
+  return (winner: Configuration, deviceName: string) =>
+    outputs.write({ ...output, content: stamped("tune", headerOf(winner, deviceName)) });
+}
