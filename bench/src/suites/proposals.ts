@@ -1,50 +1,96 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { documentOf, type RunResult } from "@clplay/protocol";
+import { type ClDocument, documentOf, type RunResult } from "@clplay/protocol";
 import { darktable, unpacked } from "../inputs.ts";
-import type { Stage } from "../stage.ts";
+import { root, type Stage } from "../stage.ts";
+
+type Agent = Awaited<ReturnType<Stage["agent"]>>;
+
+const DETAILS = join(root, ".cache/proposals.jsonl");
 
 const boundsOf = ({ checks }: RunResult) => checks.find(({ name }) => name === "bounds")?.outcome;
 
-/** Runs each kernel of a folder with nothing given. Oclgrind then gets the fitted setup of each that was called good. */
-async function trial(stage: Stage, folder: string): Promise<void> {
-  const { client, device } = await stage.agent();
-  const simulator = (await client.call("devices", {})).devices.find(({ type }) => type === "simulator")?.id;
-  const counts = new Map<string, number>();
-  for (const file of readdirSync(folder).filter((name) => name.endsWith(".cl"))) {
-    const source = { ...documentOf(file, readFileSync(join(folder, file), "utf8")), options: `-I ${folder}` };
-    for (const { name } of (await client.call("build", { device, document: source })).kernels) {
-      const document = { ...source, launches: [{ kernel: name }] };
-      const result = await client.call("run", { device, document, values: 0, repeats: 0 });
-      const { coverage, buffers, setup, ok } = result;
-      const met = {
-        "within bounds": ok && boundsOf(result) === "passed",
-        "changes an output": Object.values(buffers).some(({ changed }) => changed === "values"),
-        "reaches half": coverage !== undefined && 2 * coverage.reached >= coverage.statements,
-      };
-      const second =
-        ok && simulator
-          ? await client.call("run", {
-              device: simulator,
-              document: { ...source, ...setup, options: `${source.options} -cl-opt-disable` },
-              values: 0,
-            })
-          : undefined;
-      const facts = {
-        kernels: true,
-        ...met,
-        "all three": Object.values(met).every(Boolean),
-        "within bounds on Oclgrind too": second?.runId && boundsOf(second) !== "failed",
-        "out of bounds on Oclgrind": second && boundsOf(second) === "failed",
-      };
-      for (const [fact, holds] of Object.entries(facts)) counts.set(fact, (counts.get(fact) ?? 0) + Number(!!holds));
-      if (!facts["all three"] || facts["out of bounds on Oclgrind"]) console.log(file, name, JSON.stringify(facts));
-    }
-  }
-  console.log(Object.fromEntries(counts));
+/** Each agent takes the next item as soon as it is free. */
+async function shared<Item, Result>(
+  agents: Agent[],
+  items: Item[],
+  work: (item: Item, agent: Agent) => Promise<Result>,
+) {
+  const results: Result[] = [];
+  const queue = items.entries();
+  await Promise.all(
+    agents.map(async (agent) => {
+      for (const [at, item] of queue) results[at] = await work(item, agent);
+    }),
+  );
+  return results;
+}
+
+async function kernelsOf(path: string, folder: string, { client, device }: Agent): Promise<ClDocument[]> {
+  const source = { ...documentOf(path, readFileSync(join(folder, path), "utf8")), options: `-I ${folder}` };
+  const { ok, kernels } = await client.call("build", { device, document: source });
+  if (!ok) console.log(path, "does not build alone");
+  return kernels.map(({ name }) => ({ ...source, launches: [{ kernel: name }] }));
+}
+
+/** Runs a kernel with nothing given, and then its fitted setup on Oclgrind. */
+async function factsOf(document: ClDocument, { client, device }: Agent, simulator: string) {
+  const result = await client.call("run", { device, document, values: 0, repeats: 0 });
+  const { coverage, buffers, setup, ok } = result;
+  const met = {
+    "within bounds": ok && boundsOf(result) === "passed",
+    "changes an output": Object.values(buffers).some(({ changed }) => changed === "values"),
+    "reaches half": coverage !== undefined && 2 * coverage.reached >= coverage.statements,
+  };
+  // With optimisation, Oclgrind would miss the reads that are left out.
+  const fitted = { ...document, ...setup, options: `${document.options} -cl-opt-disable` };
+  const second = setup && (await client.call("run", { device: simulator, document: fitted, values: 0 }));
+  const isOutside = second !== undefined && boundsOf(second) === "failed";
+  const isJudged = isOutside || second?.runId !== undefined;
+  const facts = {
+    kernels: true,
+    ...met,
+    "all three": Object.values(met).every(Boolean),
+    "judged by Oclgrind": isJudged,
+    "Oclgrind agrees": isJudged && isOutside === (boundsOf(result) === "failed"),
+    "called good while out of bounds": ok && isOutside,
+  };
+  const told = [result, second].map((run) => run?.diagnostics.find(({ severity }) => severity !== "note")?.message);
+  appendFileSync(
+    DETAILS,
+    `${JSON.stringify({ file: document.main, kernel: document.launches?.[0]?.kernel, ...facts, told, setup })}\n`,
+  );
+  return facts;
 }
 
 export async function proposalsTrial(stage: Stage): Promise<void> {
-  await trial(stage, darktable().folder);
-  await trial(stage, unpacked("python3-silx", "usr/lib/python3/dist-packages/silx/resources/opencl"));
+  // The kernels are too small to fill a processor, so each core gets an agent.
+  Object.assign(stage.env, { POCL_MAX_PTHREAD_COUNT: "2", OCLGRIND_NUM_THREADS: "2" });
+  const agents = await Promise.all(Array.from({ length: availableParallelism() }, () => stage.agent()));
+  const simulator = (await agents[0]?.client.call("devices", {}))?.devices.find(({ type }) => type === "simulator");
+  if (!simulator) throw new Error("This trial needs Oclgrind.");
+  const folders = [
+    darktable().folder,
+    unpacked("ufo-filters-data", "usr/share/ufo"),
+    unpacked("python3-silx", "usr/lib/python3/dist-packages/silx/resources/opencl"),
+  ];
+  const files = folders.flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (name.endsWith(".cl") ? { folder, name } : [])),
+  );
+  const kernels = await shared(agents, files, async ({ folder, name }, agent) =>
+    (await kernelsOf(name, folder, agent)).map((document) => ({ folder, document })),
+  );
+  rmSync(DETAILS, { force: true });
+  const all = await shared(agents, kernels.flat(), async ({ folder, document }, agent) => ({
+    folder,
+    facts: await factsOf(document, agent, simulator.id),
+  }));
+  for (const folder of folders) {
+    const counts = new Map<string, number>();
+    for (const [fact, holds] of all.flatMap((one) => (one.folder === folder ? Object.entries(one.facts) : [])))
+      counts.set(fact, (counts.get(fact) ?? 0) + Number(holds));
+    console.log(folder, Object.fromEntries(counts));
+  }
+  console.log(`${DETAILS} has a line for each kernel.`);
 }

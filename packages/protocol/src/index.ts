@@ -6,6 +6,7 @@ export * from "./document/format.ts";
 export * from "./document/schema.ts";
 export * from "./document/setup.ts";
 export * from "./document/strays.ts";
+export * from "./document/unlaunched.ts";
 export * from "./errors.ts";
 export * from "./limits.ts";
 export * from "./link.ts";

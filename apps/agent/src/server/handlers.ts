@@ -61,7 +61,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       if (build.program) openings.findWorkspace(params.workspace)?.dependOn(build.program.dependencies);
       return { ...withBuildId(build), unused: build.program?.unused };
     },
-    binary: ({ buildId }, { signal }) => binaryOf(agent, buildId, signal),
+    binary: (params, { signal }) => binaryOf(agent, params, signal),
     async translate({ document }) {
       const { translate } = await import("@clplay/engine/build/prepare-csharp");
       return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };

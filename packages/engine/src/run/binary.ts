@@ -1,5 +1,6 @@
 import { binaryName } from "@clplay/cl-core/binaries";
-import { type BinaryRecord, ClplayError, limits, type ResultOf, textFilesOf } from "@clplay/protocol";
+import { setupToRecord } from "@clplay/experiment/plan";
+import { type BinaryRecord, ClplayError, limits, type ParamsOf, type ResultOf, textFilesOf } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import { entryOf } from "@clplay/protocol/records";
 import { isCSharpFile, isKernelFile, likelyMain } from "@clplay/source/text";
@@ -14,7 +15,11 @@ import { usagesOf } from "./usages.ts";
  * A build's binary, with a record from which it is launched as its source would be. The worker that built the program may
  * be gone; another then builds it again.
  */
-export async function binaryOf(engine: Engine, buildId: string, signal?: AbortSignal): Promise<ResultOf<"binary">> {
+export async function binaryOf(
+  engine: Engine,
+  { buildId, setup }: ParamsOf<"binary">,
+  signal?: AbortSignal,
+): Promise<ResultOf<"binary">> {
   const { program, result, target } = await engine.builds.recall(buildId);
   const { job, device, file } = program;
   const { kernels } = result;
@@ -43,6 +48,7 @@ export async function binaryOf(engine: Engine, buildId: string, signal?: AbortSi
     binarySha256: sha256(bytes),
     kernels,
     layouts,
+    setup: (setup && setupToRecord(setup, kernels)) ?? program.record?.setup,
     usages: program.project ? Object.fromEntries(names.map((name) => [name, usageOf(name)])) : usages,
   };
   return { name: binaryName(file, device, bytes), record, bytes };

@@ -18,7 +18,7 @@ import {
   type Parameter,
   type Setup,
 } from "@clplay/protocol";
-import { optionsOf } from "@clplay/source/options";
+import { optionsOf, parseOptions } from "@clplay/source/options";
 import type { Usage } from "@clplay/source/usage";
 import type { Build } from "../build/built.ts";
 import { type BuiltProgram, isBuilt } from "../build/built.ts";
@@ -79,6 +79,13 @@ export const withDocument = <Given extends Pick<Build, "project">>(
 const truestOf = (own: Parameter[] | undefined, ofSource: Parameter[] | undefined) =>
   own?.map((parameter, at) => (ofSource?.[at]?.typedef === parameter.type ? ofSource[at] : parameter)) ?? ofSource;
 
+function withRecordedSetup(document: ClDocument, { record }: PreparedProgram): ClDocument {
+  const { launches, buffers } = setupOf(document);
+  return record?.setup && launches.length + Object.keys(buffers).length === 0
+    ? { ...document, ...record.setup }
+    : document;
+}
+
 const GUESSED_LAUNCH: Diagnostic = {
   severity: "warning",
   message: "Nothing tells how this binary's kernels are launched, so the global size and its dimensions are a guess.",
@@ -109,7 +116,8 @@ export async function buildToLaunch(
       source?.result.kernels.find(({ name }) => name === kernel.name)?.parameters,
     ),
   }));
-  let document = overrides ? withLaunchOverrides(project.document, kernels, overrides) : project.document;
+  let document = order.source ? project.document : withRecordedSetup(project.document, build.program);
+  if (overrides) document = withLaunchOverrides(document, kernels, overrides);
   if (adapt) {
     for (const { text } of misfitsIn(setupOf(document), kernels))
       fieldWarnings.push({ severity: "warning", message: text });
@@ -137,7 +145,11 @@ export function planJobOf({ project: { document }, program, kernels, source, usa
     kernels,
     source: Object.values((source?.program ?? program).sources.files).join("\n"),
     usages,
-    defines: optionsOf(document, program.device).defines,
+    // A recorded launch may name the defines that its binary was built with.
+    defines: new Map([
+      ...parseOptions(program.record?.options ?? "").defines,
+      ...optionsOf(document, program.device).defines,
+    ]),
     setup,
     steps: document.steps ?? 1,
     files: Object.fromEntries(files.map(([name, file]) => [name, program.job.isConfined ? withinReach(file) : file])),

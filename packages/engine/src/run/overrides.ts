@@ -5,6 +5,7 @@ import {
   elementType,
   kindOf,
   matchArguments,
+  randomBeside,
   setupOf,
   withLaunch,
   withoutUnusedBuffers,
@@ -20,7 +21,9 @@ import {
   type Kernel,
   openCopyOf,
   type Parameter,
+  type Setup,
   type Size,
+  splitUnlaunched,
 } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import { optionsOf } from "@clplay/source/options";
@@ -44,12 +47,8 @@ export function dataFileArgument(text: string) {
 }
 
 function initFrom(text: string, document: ClDocument): Init {
-  // With one seed, two random inputs would be equal.
-  const seeds = Object.values(document.buffers ?? {}).flatMap(({ init }) =>
-    init?.kind === "random" ? (init.seed ?? 0) : [],
-  );
-  if (text === "random" && seeds.length > 0) return { kind: text, seed: Math.max(...seeds) + 1 };
-  if (text === "zero" || text === "ramp" || text === "random") return { kind: text };
+  if (text === "random") return randomBeside(document.buffers);
+  if (text === "zero" || text === "ramp") return { kind: text };
   if (isValues(text)) {
     const values = valuesFrom(text);
     return values.length === 1 && !text.startsWith("[")
@@ -98,8 +97,17 @@ function argumentFrom(
   return { name, buffer, ...(old?.offset !== undefined && { offset: old.offset }) };
 }
 
-export function withLaunchOverrides(original: ClDocument, kernels: Kernel[], overrides: LaunchOverrides): ClDocument {
+/** A kernel that the document does not launch gets what was once set for it in the page. */
+function withSettingsOf(kernel: string | undefined, whole: ClDocument): ClDocument {
+  const { document, unlaunched = {} } = splitUnlaunched(whole);
+  const hasIt = ({ launches = [] }: Partial<Setup>) => launches.some((launch) => launch.kernel === kernel);
+  const stored = hasIt(document) ? undefined : Object.values(unlaunched).findLast(hasIt);
+  return stored ? { ...document, steps: undefined, tune: undefined, ...stored } : document;
+}
+
+export function withLaunchOverrides(whole: ClDocument, kernels: Kernel[], overrides: LaunchOverrides): ClDocument {
   const { kernel, global, local, offset, args: given } = overrides;
+  const original = withSettingsOf(kernel, whole);
   let setup = setupOf(original);
   if (kernel !== undefined) {
     if (!kernels.some(({ name }) => name === kernel))

@@ -1,4 +1,4 @@
-import { allLaunches, leavesOpen } from "@clplay/experiment/plan";
+import { allLaunches, leavesOpen, mayEnqueue } from "@clplay/experiment/plan";
 import { isErrorOf, type Kernel, type Setup } from "@clplay/protocol";
 import { type Usage, usageInTree } from "@clplay/source/usage";
 import { type Build, type BuiltProgram, isBuilt } from "../build/built.ts";
@@ -6,7 +6,7 @@ import type { Engine } from "../engine.ts";
 import { unlessAborted } from "../promises.ts";
 import { parsedProgram } from "./watch/parse.ts";
 
-/** What the launched kernels do with their parameters, if anything is left to propose and clang can read them. */
+/** What the launched kernels do with their parameters, if anything is left to propose or to refuse and clang can read them. */
 export async function usagesFor(
   engine: Engine,
   build: Build,
@@ -14,7 +14,8 @@ export async function usagesFor(
   kernels: Kernel[],
   signal?: AbortSignal,
 ): Promise<Record<string, Usage> | undefined> {
-  if (!isBuilt(build) || !leavesOpen(setup, kernels)) return undefined;
+  if (!isBuilt(build)) return undefined;
+  if (!leavesOpen(setup, kernels) && !Object.values(build.program.sources.files).some(mayEnqueue)) return undefined;
   const launched =
     setup.launches.length > 0 ? allLaunches(setup).map(({ kernel }) => kernel) : [kernels[0]?.name ?? ""];
   return usagesOf(engine, build, launched, signal);

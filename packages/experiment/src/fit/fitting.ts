@@ -3,10 +3,13 @@ import { growthFor } from "./growth.ts";
 import type { Guesses } from "./guesses.ts";
 import { mendsOfIdling } from "./inputs.ts";
 import { mendsOfSkipping, mendsOfStrays } from "./mending.ts";
+import { roundedUp, warningsOfRounding } from "./rounding.ts";
 import { type Change, type Look, shareReached, workOf } from "./trial.ts";
 import { doubtOf } from "./wording.ts";
 
 export const MOST_FITTING_RUNS = 5;
+/** A stencil goes past its tile at each of its lines. */
+const MOST_LINES = 3;
 
 interface Trial<Seen> {
   look: Seen;
@@ -25,6 +28,7 @@ export class Fitting<Seen extends Look> {
   best: Trial<Seen>;
   /** Where the search goes on from. Growing a buffer is progress even if the kernel then gets to other faults. */
   private base: Trial<Seen>;
+  private ofRounding: Diagnostic[] = [];
   private readonly tried = new Set<string>();
 
   constructor(
@@ -32,10 +36,10 @@ export class Fitting<Seen extends Look> {
     first: Seen,
   ) {
     this.best = this.base = { look: first, changes: [] };
-    this.tried.add(JSON.stringify(first.setup));
+    this.isNew(first.setup);
   }
 
-  /** Makes one more try, and tells whether there was one to make. */
+  /** Makes one more watched run at most, and tells whether the search goes on. */
   async step(watch: (setup: Setup) => Promise<Seen | undefined>): Promise<boolean> {
     const { guesses, base } = this;
     const { look } = base;
@@ -52,9 +56,7 @@ export class Fitting<Seen extends Look> {
     // What is out of reach now may be near once a value is mended, so growing waits for that.
     for (const changes of [...mends, grown]) {
       const setup = changes.reduce((changed, { apply }) => apply(changed), look.setup);
-      const key = JSON.stringify(setup);
-      if (this.tried.has(key)) continue;
-      this.tried.add(key);
+      if (!this.isNew(setup)) continue;
       const seen = await watch(setup);
       if (!seen) return false;
       const trial = { look: seen, changes: [...base.changes, ...changes] };
@@ -62,7 +64,19 @@ export class Fitting<Seen extends Look> {
       if (isBetter(trial, this.best)) this.best = trial;
       return true;
     }
+    const larger = this.best.look.strays.length === 0 && roundedUp(this.best.look.setup, guesses);
+    const seen = larger && (await watch(larger));
+    if (seen) this.ofRounding = warningsOfRounding(seen, guesses);
     return false;
+  }
+
+  /** What staying within bounds rests on, where a fault of the kernel would look the same. */
+  get proviso(): string | undefined {
+    if (this.best.changes.some(({ told }) => told.severity === "warning"))
+      return "It stays within bounds only since proposed arguments were changed: see the warnings.";
+    return this.ofRounding.length > 0
+      ? "It stays within bounds only at the proposed global size: see the warnings."
+      : undefined;
   }
 
   /** What was changed and why, and which guesses to look at where faults remain. */
@@ -70,7 +84,15 @@ export class Fitting<Seen extends Look> {
     const { look, changes } = this.best;
     const told = new Map(changes.map((change) => [change.key, change.told]));
     const behind = look.strays.flatMap((stray) => this.guesses.behind(stray, look.setup));
-    return [...told.values(), ...doubtOf(behind, "No arguments were found that keep it within bounds.")];
+    const all = [...told.values(), ...this.ofRounding];
+    const isEarly = ({ message }: Diagnostic, at: number) =>
+      all.slice(0, at).filter((other) => other.message === message).length < MOST_LINES;
+    return [...all.filter(isEarly), ...doubtOf(behind, "No arguments were found that keep it within bounds.")];
+  }
+
+  private isNew(setup: Setup): boolean {
+    const { size } = this.tried;
+    return this.tried.add(JSON.stringify(setup)).size > size;
   }
 
   private isProgress(trial: Trial<Seen>, stuck: number): boolean {

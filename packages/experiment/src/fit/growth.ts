@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import { product } from "../data/index.ts";
-import { isSize, roleByName } from "../plan/roles.ts";
+import { isCount, roleByName } from "../plan/roles.ts";
 import { withArgument, withBuffer } from "./changes.ts";
 import { argumentOf, type Guesses } from "./guesses.ts";
 import type { Change, Look, Stray } from "./trial.ts";
@@ -17,7 +17,7 @@ const shown = (sizes: number[]) => sizes.map((size) => size.toLocaleString("en")
 /** Whether the kernel goes past a size that it was told, and does not just use a table of its own length. */
 function isPastToldSize(stray: Stray, guesses: Guesses, isClose: boolean): boolean {
   const sources = guesses.usesAt(stray).flatMap(({ from }) => from);
-  return isClose || sources.some((name) => isSize(roleByName(name))) || guesses.countersAt(stray).length > 0;
+  return isClose || sources.some((name) => isCount(roleByName(name))) || guesses.countersAt(stray).length > 0;
 }
 
 function grown({ place }: Stray, name: string, from: string, to: string, isWarning: boolean): Diagnostic {

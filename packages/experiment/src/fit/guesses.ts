@@ -65,6 +65,10 @@ export class Guesses {
     return launch < this.ownLaunches && !!parameter && kindOf(parameter) === "value" && this.isOpen(launch, name);
   }
 
+  isGlobalOpen(launch: number): boolean {
+    return !this.launches[launch]?.global;
+  }
+
   isSizeOpen(buffer: string): boolean {
     return lacksSize(entryOf(this.subject.given.buffers, buffer) ?? {});
   }
@@ -115,7 +119,7 @@ export class Guesses {
     return [
       ...sources.filter(isGuess),
       ...(buffer !== undefined && this.isSizeOpen(buffer) ? [`the size of ${buffer}`] : []),
-      ...(isPastEnd && this.countersAt(stray).length > 0 && !this.launches[launch]?.global ? ["the global size"] : []),
+      ...(isPastEnd && this.countersAt(stray).length > 0 && this.isGlobalOpen(launch) ? ["the global size"] : []),
     ];
   }
 }

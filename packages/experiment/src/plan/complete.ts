@@ -8,7 +8,8 @@ import { type Inheritance, inheritanceFrom, sizedLike } from "./inherit.ts";
 import { withRoomForOffsets } from "./offsets.ts";
 import { elementType, isMemoryFor, kindOf, parametersOf, suits } from "./parameters.ts";
 import { Proposal } from "./propose.ts";
-import { refuseUnsupported } from "./unsupported.ts";
+import { refuseEnqueuing, refuseUnsupported } from "./unsupported.ts";
+import { passesOf } from "./usage.ts";
 
 /** Each parameter's argument. A name wins over a position. */
 export function matchArguments(parameters: Parameter[], args: Argument[] = []): (Argument | undefined)[] {
@@ -64,6 +65,7 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
       const own = matchArguments(parameters, launch.args);
       const given = parameters.map((parameter, at) => own[at] ?? inherited?.(parameter));
       refuseUnsupported(parameters, given, context.source);
+      refuseEnqueuing(kernel.name, context);
       const passed = parameters.flatMap((parameter, at) => {
         const name = given[at] ? given[at].buffer : parameter.name;
         const spec = entryOf(buffers, name);
@@ -80,9 +82,14 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
       const open = passed.filter(({ spec }) => spec.propose || lacksSize(spec));
       const sized = launch.global || !like ? launch : sizedLike(launch, like, context);
       const isWhole = sized.global && !given.includes(undefined) && open.length === 0;
+      const isShared = (parameter: Parameter) => {
+        const name = given[parameters.indexOf(parameter)]?.buffer ?? parameter.name;
+        const others = like ? [] : setup.launches.filter((other) => other !== launch);
+        return others.some((other) => passesOf(other, buffers, context.kernels).some(({ buffer }) => buffer === name));
+      };
       const proposal = isWhole
         ? undefined
-        : new Proposal({ kernel, parameters, given, launch: sized, buffers, context });
+        : new Proposal({ kernel, parameters, given, launch: sized, buffers, context, isShared });
       for (const { name, spec, parameter } of open) buffers[name] = filledIn(spec, proposal?.memoryFor(parameter));
       const args = parameters.map((parameter, at) => ({
         name: parameter.name,

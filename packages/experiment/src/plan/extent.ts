@@ -1,28 +1,20 @@
-import type { Argument, Kernel, Launch, Layout, Parameter, Setup } from "@clplay/protocol";
+import type { Layout, Parameter } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import { isCounter, isParameter, type Sum, type Usage, usageInText, valueOfSum } from "@clplay/source/usage";
 import { isFloat, product } from "../data/index.ts";
 import { evaluate } from "../expression/index.ts";
-import { lacksSize, planBuffer, sizeOf } from "./buffers.ts";
-import { layoutIn, type PlanContext } from "./context.ts";
+import { sizeOf } from "./buffers.ts";
+import { layoutIn } from "./context.ts";
 import { dividing, wantedGroup } from "./group.ts";
 import { withLocalSize } from "./launches.ts";
+import { type GivenBuffer, givenBuffersOf, type OpenLaunch } from "./open-launch.ts";
 import { elementType, isWritable, kindOf } from "./parameters.ts";
-import { AXES, isSize, type Role, rolesOf } from "./roles.ts";
+import { AXES, isSize, type Role, type Roles, rolesOf } from "./roles.ts";
+import { tableLengthOf } from "./told-lengths.ts";
 
 const DEFAULT_EXTENTS = [[1024], [64, 64], [16, 16, 16]];
 
 const roundUp = (value: number, step: number) => Math.ceil(value / step) * step;
-
-/** One launch, as far as the user has settled it. */
-export interface OpenLaunch {
-  kernel: Kernel;
-  parameters: Parameter[];
-  given: (Argument | undefined)[];
-  launch: Launch;
-  buffers: Setup["buffers"];
-  context: PlanContext;
-}
 
 /** Each scalar of a parameter, by the name that it has in a `Usage`. */
 export const scalarsOf = ({ name }: Parameter, { slots }: Layout) =>
@@ -37,12 +29,14 @@ export class Extent {
   readonly offset: number[];
   /** The local size, where the launch has or needs one. */
   readonly group?: number[];
-  private readonly roles: Map<string, Role | undefined>;
+  readonly roles: Roles;
+  private readonly given: GivenBuffer[];
 
   constructor(private readonly open: OpenLaunch) {
     const { kernel, parameters, launch, context } = open;
     const usage = entryOf(context.usages, kernel.name) ?? usageInText(kernel.name, context.source);
     this.usage = usage;
+    this.given = givenBuffersOf(open);
     const required = kernel.requiredWorkGroupSize;
     const imageDimensions = Math.max(0, ...parameters.map(({ type }) => Number(/^image(\d)d/.exec(type)?.[1] ?? 0)));
     const dimensions =
@@ -89,13 +83,24 @@ export class Extent {
       pitch: this.sizes.length > 1 ? width : 1,
       repeats: 16,
       few: 8,
+      entries: 8,
       most: 255,
       group: this.group?.[0] ?? 1,
       side: width,
       total: product(this.sizes),
     };
     const role = this.roles.get(name);
-    return this.givenValue(name) ?? Math.max(role ? values[role] : 1, role === "pitch" ? this.rowLengthOf(name) : 0);
+    const known = this.givenValue(name) ?? (role === "entries" ? this.entriesOf(name) : undefined);
+    return known ?? Math.max(role ? values[role] : 1, role === "pitch" ? this.rowLengthOf(name) : 0);
+  }
+
+  /** What a table that the user has given says of the parameter that counts its entries. */
+  private entriesOf(count: string): number | undefined {
+    for (const { parameter, measure } of this.given) {
+      const { factor = 1, names } = tableLengthOf(parameter.name, this.usage, this.roles) ?? {};
+      if (names?.join() === count) return Math.max(1, Math.floor(measure().count / factor));
+    }
+    return undefined;
   }
 
   /** The longest row that a pitch steps over, in the pitch's own unit, which may be bytes. */
@@ -128,7 +133,10 @@ export class Extent {
     const limit = limits.map((sum) => this.valueOfSum(sum)).find((value) => value !== undefined);
     if (limit !== undefined || !kind) return limit;
     const size = this.query(kind === "group" ? `@num_groups${axis}` : `@${kind}_size${axis}`) ?? 1;
-    return size + (kind === "global" ? (this.offset[Number(axis)] ?? 0) : 0);
+    if (kind !== "global") return size;
+    const [end, data = end] = [size + (this.offset[Number(axis)] ?? 0), this.sizes[Number(axis)]];
+    // Room for the rest of the last work-group would hide a missing test.
+    return end > data && end - data < (this.group?.[Number(axis)] ?? 1) ? data : end;
   }
 
   private query(name: string): number | undefined {
@@ -177,7 +185,6 @@ export class Extent {
 
   /** The size that the user has settled already: by a parameter, by the launch or by a buffer. */
   private settled(dimensions: number, global?: number[]): number[] | undefined {
-    const { parameters, given, buffers, context } = this.open;
     const byRole = (...roles: Role[]) =>
       this.namesOf(...roles)
         .map((name) => this.givenValue(name) ?? 0)
@@ -190,13 +197,10 @@ export class Extent {
     if (side || named.some(Boolean))
       return named.map((size, at) => size ?? global?.[at] ?? side ?? DEFAULT_EXTENTS[dimensions - 1]?.[at] ?? 1);
     if (global?.length === dimensions) return global;
-    for (const [at, parameter] of parameters.entries()) {
-      const name = given[at] ? given[at].buffer : parameter.name;
-      const spec = entryOf(buffers, name);
-      if (!name || !spec || lacksSize(spec) || this.holdsSettings(parameter)) continue;
-      const { count: whole, shape } = planBuffer(name, spec, context);
-      const count = Math.max(1, whole - sizeOf(given[at]?.offset ?? 0, withLocalSize(context.scope), 0));
-      if (shape?.length === dimensions && count === whole) return shape;
+    for (const { parameter, measure } of this.given) {
+      if (this.holdsSettings(parameter) || tableLengthOf(parameter.name, this.usage, this.roles)) continue;
+      const { count, shape } = measure();
+      if (shape?.length === dimensions) return shape;
       const root = Math.round(count ** (1 / dimensions));
       if (root ** dimensions === count) return axes.map(() => root);
     }

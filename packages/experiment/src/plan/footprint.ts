@@ -3,6 +3,7 @@
 import { constantIn, elementOf, isCounter, isParameter, type Term, type Use } from "@clplay/source/usage";
 import { product } from "../data/index.ts";
 import type { Extent } from "./extent.ts";
+import { countsGuarding, toldLengthsOf, usesIn } from "./told-lengths.ts";
 
 /** A table that data indexes has an entry for each value of a byte. */
 const TABLE = 256;
@@ -10,8 +11,7 @@ const TABLE = 256;
 const PLAUSIBLE = 2 ** 24;
 const MOST_SQUARE = 2 ** 28;
 
-export const usesOf = ({ usage }: Extent, name: string) =>
-  usage.uses.filter(({ object, array }) => object === name && !array);
+export const usesOf = ({ usage }: Extent, name: string) => usesIn(usage, name);
 
 const mostElements = ({ sizes }: Extent) =>
   Math.max(PLAUSIBLE, 16 * product(sizes), Math.min(MOST_SQUARE, Math.max(...sizes) ** 2));
@@ -42,8 +42,17 @@ export const endsLoops = ({ usage }: Extent, name: string) =>
     ([counter, [limit]]) => counter.startsWith("@count") && limit?.some(({ names }) => names.includes(elementOf(name))),
   );
 
-/** A matrix that is indexed as `a[row * k + i]` has a shape of its own. */
-export function footprintOf(name: string, extent: Extent): { count: number; shape: number[] } {
+function toldLengthOf(name: string, extent: Extent): number | undefined {
+  const lengths = toldLengthsOf(name, extent.usage, extent.roles)?.map((sum) => extent.valueOfSum(sum) ?? Infinity);
+  const length = lengths && Math.max(1, ...lengths);
+  return length && length <= mostElements(extent) ? length : undefined;
+}
+
+/**
+ * A matrix that is indexed as `a[row * k + i]` has a shape of its own. A buffer has room for the launch's data, unless the
+ * kernel is told its length and no other launch takes it.
+ */
+export function footprintOf(name: string, extent: Extent, isShared = false): { count: number; shape: number[] } {
   const uses = usesOf(extent, name);
   const matrices = uses
     .flatMap(({ index }) => index.filter(({ factor, names }) => factor === 1 && names.some(isParameter)))
@@ -52,13 +61,18 @@ export function footprintOf(name: string, extent: Extent): { count: number; shap
     .sort((a, b) => product(b) - product(a));
   const shape = (extent.sizes.length === 2 && matrices[0]) || extent.sizes;
   const hasEnd = endsLoops(extent, name) && uses.some(({ index }) => index.some(({ names }) => names.length === 0));
+  const told = isShared ? undefined : toldLengthOf(name, extent);
+  if (told) return { count: told + Number(hasEnd), shape: told === product(shape) ? shape : [] };
   const count = uses.reduce((most, use) => Math.max(most, lengthOf(use, extent)), product(shape));
   return { count: count + Number(hasEnd), shape };
 }
 
 /** The length of the shortest object that a buffer's elements are indices into. */
 export function indexedLength(name: string, extent: Extent): number {
-  return extent.usage.uses.reduce((least, { object, array, index }) => {
+  return extent.usage.uses.reduce((least, use) => {
+    const { object, array, index } = use;
+    // Only elements that reach such a test's limit show whether it is right.
+    if (countsGuarding(use, extent.usage, extent.roles).length > 0) return least;
     const term = index.find(({ names }) => names.includes(elementOf(name)));
     const stride = term && extent.valueOfSum([{ ...term, names: term.names.filter(isParameter) }]);
     if (!stride || stride < 0) return least;

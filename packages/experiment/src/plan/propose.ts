@@ -4,11 +4,13 @@ import { SCALAR_BYTES } from "@clplay/source/tree";
 import { isCounter, isParameter } from "@clplay/source/usage";
 import { isFloat, product } from "../data/index.ts";
 import { layoutIn } from "./context.ts";
-import { Extent, type OpenLaunch, scalarsOf } from "./extent.ts";
+import { Extent, scalarsOf } from "./extent.ts";
 import { endsLoops, footprintOf, indexedLength, usesOf } from "./footprint.ts";
 import { imageOf } from "./images.ts";
+import type { OpenLaunch } from "./open-launch.ts";
 import { elementType, isWritable, itemsPerElement, kindOf, suits } from "./parameters.ts";
 import { floatByName } from "./roles.ts";
+import { randomBeside } from "./seeds.ts";
 
 /** Room around a work-group's tile, for a kernel that reads its neighbours. */
 const HALO = 16;
@@ -86,16 +88,18 @@ export class Proposal {
     const { slots } = this.layoutOf(parameter);
     const values = Math.min(count * slots.length, ...slots.map(({ scalar }) => 256 ** SCALAR_BYTES[scalar]));
     const length = indexedLength(name, this.extent);
-    return length < values && !endsLoops(this.extent, name)
-      ? { kind: "random", min: 0, max: Math.min(length, Math.ceil(values / 2)) - 1 }
-      : { kind: "ramp" };
+    if (length >= values || endsLoops(this.extent, name)) return { kind: "ramp" };
+    // Fractions, as for `hist[(int)(x * bins)]`, stay below their `max`.
+    const least = Number(slots.every(({ scalar }) => isFloat(scalar)));
+    const max = Math.max(least, Math.min(length, Math.ceil(values / 2)) - 1);
+    return { ...randomBeside(this.open.buffers), min: 0, max };
   }
 
   private bufferFor(parameter: Parameter): BufferSpec {
     const { type, size } = this.layoutOf(parameter);
     if (this.extent.holdsSettings(parameter))
       return { type, count: 1, init: { kind: "constant", value: this.valueFor(parameter) } };
-    const { shape, count: indexed } = footprintOf(parameter.name, this.extent);
+    const { shape, count: indexed } = footprintOf(parameter.name, this.extent, this.open.isShared(parameter));
     const wanted = Math.max(indexed, product(shape) * itemsPerElement(parameter));
     const { maxConstantBytes, maxAllocationBytes } = this.open.context.device;
     const room = parameter.space === "constant" ? maxConstantBytes / 4 : maxAllocationBytes;
@@ -109,7 +113,7 @@ export class Proposal {
     const channelType = suffix === "ui" ? "UNSIGNED_INT8" : suffix === "i" ? "SIGNED_INT32" : "FLOAT";
     return {
       ...imageOf(parameter, channelType, this.extent.sizes),
-      init: { kind: parameter.access === "write_only" ? "zero" : "random" },
+      init: parameter.access === "write_only" ? { kind: "zero" } : randomBeside(this.open.buffers),
     };
   }
 }

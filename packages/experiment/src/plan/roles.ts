@@ -11,6 +11,7 @@ const ROLES = [
   ],
   ["pitch", /stride|pitch|^ld[a-z]?$|^(src|dst|mask|in|out|row)\d?step$/],
   ["repeats", /iter|steps|repeat|rounds/],
+  ["entries", /(cluster|centroid|classe|bin|bucket|tap)(s|count)$|^n(um)?(cluster|centroid|bin)/],
   ["few", /cluster|centroid|classes|border|margin|levels?$/],
   ["group", /^(block|group|tile|local|wg)size$/],
   ["side", /^([nmk]|dim|size|side)$/],
@@ -19,10 +20,16 @@ const ROLES = [
 ] as const;
 
 export type Role = (typeof ROLES)[number][0];
+export type Roles = Map<string, Role | undefined>;
 
 export const AXES = ["width", "height", "depth"] as const;
 const isAxis = (role?: Role) => AXES.some((axis) => axis === role);
 export const isSize = (role?: Role) => isAxis(role) || role === "side" || role === "total" || role === "pitch";
+/** Whether it says how many there are of something. */
+export const isCount = (role?: Role) => isSize(role) || role === "entries" || role === "repeats";
+
+/** A loop up to one of these may well include it. */
+const LAST_INDEX = /rad|^(r|to)$|order|deg|half|halo|pad|last|end$|range/;
 
 const plain = (name: string) => name.toLowerCase().replaceAll("_", "");
 
@@ -45,6 +52,8 @@ const FLOATS: [RegExp, number][] = [
 /** A range such as `min` to `max` is not empty, and a threshold lies within random data. */
 export const floatByName = (path: string) =>
   FLOATS.find(([pattern]) => pattern.test(plain(path.split(".").at(-1) ?? "")))?.[1] ?? 1;
+
+const MAY_BOUND_ID: (Role | undefined)[] = [undefined, "most", "entries"];
 
 const namesIn = (sum: Sum) => sum.flatMap(({ names }) => names);
 const onlyName = (sum: Sum) => (namesIn(sum).length === 1 ? namesIn(sum)[0] : undefined);
@@ -79,7 +88,7 @@ export function rolesOf(integers: string[], dimensions: number, usage: Usage) {
       candidates.find((sum) => rolesIn(sum).every((role) => isSize(role) && role !== "pitch")) ??
       candidates.find(
         (sum) =>
-          !isTaken(axis) && roles.has(onlyName(sum) ?? "") && rolesIn(sum).every((role) => !role || role === "most"),
+          !isTaken(axis) && roles.has(onlyName(sum) ?? "") && rolesIn(sum).every((role) => MAY_BOUND_ID.includes(role)),
       );
     const name = limit && onlyName(limit);
     const role = roles.get(name ?? "");
@@ -93,7 +102,8 @@ export function rolesOf(integers: string[], dimensions: number, usage: Usage) {
     if (!counter.startsWith("@count") || !roles.has(name) || bounding.has(name)) continue;
     // A loop within each work-item, over something else than the launch's data.
     const role = roles.get(name);
-    if (!role || (role === "total" && !limits.includes(undefined))) roles.set(name, "few");
+    if (!role || (role === "total" && !limits.includes(undefined)))
+      roles.set(name, LAST_INDEX.test(plain(name)) ? "few" : "entries");
   }
   return { roles, limits };
 }

@@ -13,8 +13,8 @@ export interface Sighting {
   skipped: ReadonlyMap<WatchCheck, string>;
   findings: Finding[];
   flags: number;
-  /** Whether the first guesses went out of bounds, in a way that a fault of the kernel would too. */
-  isAfterChanges?: boolean;
+  /** Set where other guesses went out of bounds, in a way that a fault of the kernel would too. */
+  proviso?: string;
   launches: { kernel: string; groups: number[]; watchedGroups: number }[];
   steps: { watched: number; all: number };
 }
@@ -57,8 +57,6 @@ const CAVEATS: [flag: number, check: WatchCheck, text: string][] = [
   [FLAGS.cutShort, "bounds", "Loops were ended after many faults, so there may be more."],
 ];
 
-const AFTER_CHANGES = "It stays within bounds only since proposed arguments were changed: see the warnings.";
-
 function checkOf(name: WatchCheck, sighting: Sighting): Check {
   const { on, skipped, findings, flags, launches } = sighting;
   const caveats = CAVEATS.flatMap(([flag, check, text]) => (flags & flag && check === name ? text : []));
@@ -82,7 +80,7 @@ function checkOf(name: WatchCheck, sighting: Sighting): Check {
     ...(sighting.lookedFor.length > 1 ? [`Looked for on ${on}.`] : []),
     ...(sample ? [`Watched on a sample: ${sample}.`] : []),
     ...caveats,
-    ...(name === "bounds" && sighting.isAfterChanges ? [AFTER_CHANGES] : []),
+    ...(name === "bounds" && sighting.proviso ? [sighting.proviso] : []),
   ];
   return {
     name,
@@ -100,12 +98,12 @@ export const judgeSighting = (sighting: Sighting): Required<Judgement> => ({
 export function withGuessedSizes(
   judgement: Required<Judgement>,
   names: string[],
-  isAfterChanges: boolean,
+  proviso?: string,
 ): Required<Judgement> {
   const caveat = `Proposed sizes may be larger than yours, so set those of ${names.join(", ")} to be sure.`;
   const checks = judgement.checks.map((check): Check => {
     if (check.name !== "bounds" || check.outcome !== "passed") return check;
-    if (isAfterChanges) return { ...check, outcome: "skipped" };
+    if (proviso) return { ...check, outcome: "skipped" };
     return names.length > 0 ? { ...check, reason: `${check.reason} ${caveat}` } : check;
   });
   return { ...judgement, checks };

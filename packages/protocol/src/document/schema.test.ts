@@ -40,7 +40,7 @@ test("only a document on disk can name a path", () => {
 test.each([
   [{ version: 3 }, "has format 3, and this clplay reads up to format 2"],
   [{ prelude: ["a.cl"] }, 'prelude: "a.cl" is not among the files'],
-  [{ launches: [{ kernel: "k", args: [{ buffer: null, offset: 1 }] }] }, "an offset needs a buffer"],
+  [{ launches: [{ kernel: "k", args: [{ value: 0, offset: 1 }] }] }, "an offset needs a buffer"],
   [{ version: "1" }, "version: expected the number 1"],
   [{ main: "other.cl" }, '"other.cl" is not among the files'],
   [{ main: "constructor" }, "is not among the files"],

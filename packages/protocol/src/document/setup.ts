@@ -56,7 +56,7 @@ const argumentSchema = z
     name: z.string().optional(),
     /** `null` is a NULL pointer. */
     buffer: z.string().nullable().optional(),
-    /** Where in the buffer the pointer starts, in the buffer's elements. */
+    /** Where in the buffer the pointer starts, in the buffer's elements. A NULL pointer keeps it, and does not use it. */
     offset: size.optional(),
     value: nestedValue.optional(),
     expr: z.string().optional(),
@@ -72,7 +72,7 @@ const argumentSchema = z
     (argument) => argumentKinds.filter((kind) => argument[kind] !== undefined).length === 1,
     `an argument has exactly one of ${argumentKinds.join(", ")}`,
   )
-  .refine(({ buffer, offset }) => offset === undefined || typeof buffer === "string", "an offset needs a buffer");
+  .refine(({ buffer, offset }) => offset === undefined || buffer !== undefined, "an offset needs a buffer");
 export type Argument = z.infer<typeof argumentSchema>;
 
 export const launchSchema = z.looseObject({

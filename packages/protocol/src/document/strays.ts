@@ -4,6 +4,7 @@ import { toDotPath } from "zod/v4/core";
 import type { Diagnostic } from "../diagnostic.ts";
 import { badInput } from "../errors.ts";
 import { type ClDocument, documentSchema } from "./schema.ts";
+import { splitUnlaunched } from "./unlaunched.ts";
 
 /** A field that the format does not have at its place. */
 export interface StrayField {
@@ -82,7 +83,7 @@ export const isMistake = ({ meant, home }: StrayField) => (meant ?? home) !== un
 /** Every mistake is found, but a document full of other fields has only its first few listed. */
 export function strayFieldsOf(document: ClDocument): StrayField[] {
   const found: StrayField[] = [];
-  for (const stray of straysIn(documentSchema, document, [])) {
+  for (const stray of straysIn(documentSchema, splitUnlaunched(document).document, [])) {
     if (found.length < MOST_LISTED || isMistake(stray)) found.push(stray);
     if (found.length === 2 * MOST_LISTED) break;
   }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { diagnosticSchema } from "../diagnostic.ts";
+import { setupSchema } from "../document/setup.ts";
 import { layoutSchema } from "./layout.ts";
 import { bytesSchema, method, programParams, textEvent } from "./method.ts";
 import { usageSchema } from "./usage.ts";
@@ -61,6 +62,8 @@ export const binaryRecordSchema = z.looseObject({
   layouts: z.array(layoutSchema).optional(),
   /** By kernel: what its launch and arguments are proposed from. A form that this clplay does not know counts as none. */
   usages: z.record(z.string(), usageSchema).optional().catch(undefined),
+  /** The launches that the user had set, without data and checks. They hold where a document of the binary has none. */
+  setup: setupSchema.optional().catch(undefined),
 });
 /** Where a binary came from; it is saved beside the binary. */
 export type BinaryRecord = z.infer<typeof binaryRecordSchema>;
@@ -81,7 +84,7 @@ export const buildMethods = {
   /** The OpenCL C for a main file in C#; missing where that has errors. */
   translate: method(programParams.pick({ document: true }), z.object({ code: z.string().optional() })),
   binary: method(
-    z.object({ buildId: z.string() }),
+    z.object({ buildId: z.string(), setup: setupSchema.optional() }),
     z.object({ name: z.string(), record: binaryRecordSchema, bytes: bytesSchema }),
   ),
 };

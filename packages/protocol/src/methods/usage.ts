@@ -8,6 +8,7 @@ export const usageSchema = z.object({
   dimensions: z.int().min(0).max(3),
   usesGroups: z.boolean(),
   limits: z.record(z.string(), z.array(sum)),
+  enqueues: z.boolean().optional(),
   divisors: names,
   pixels: z.record(z.string(), z.string()),
   tile: z.array(z.number()).optional(),

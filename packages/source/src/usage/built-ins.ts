@@ -24,6 +24,7 @@ export function builtinValue(notes: Notes, call: Node, name: string, args: Value
   const query = /^get_((?:global|local|group)_(?:id|size|offset)|num_groups)$/.exec(name)?.[1];
   if (query) return workItemQuery(notes, query, a);
   notes.usage.usesGroups ||= /^(barrier|(async_)?work_group_\w+)$/.test(name);
+  if (name === "enqueue_kernel") notes.usage.enqueues = true;
   if (name === "mul24") return computed("*", a, b);
   if (/^(mad24|mad|fma)$/.test(name)) return computed("+", computed("*", a, b), c);
   if (/^(convert_|abs$|floor$|round$)/.test(name)) return a;

@@ -1,4 +1,4 @@
-export { constantIn, valueOfSum } from "./sums.ts";
+export { constantIn, times, valueOfSum } from "./sums.ts";
 export { usageInText } from "./text.ts";
 export { usageInTree } from "./tracer.ts";
 export * from "./usage.ts";

@@ -44,6 +44,12 @@ export class Notes {
         : plus(limit.sum, constant(Number(isInclusive)));
     const { limits } = this.usage;
     if (leading.length > 0) limits[name] = [...(limits[name] ?? []), times(leading, constant(1 / term.factor))];
+    const slack = constantIn(minus(minus(limit.sum, leading), minus(value.sum, [term])));
+    if (name.startsWith("@global_id") && slack !== undefined && slack + Number(isInclusive) > 0) {
+      const reached = this.usage.reachedLimits ?? {};
+      const names = [...(reached[name] ?? []), ...leading.flatMap((part) => part.names)];
+      this.usage.reachedLimits = { ...reached, [name]: names };
+    }
   }
 
   division(a: Value, b: Value): void {

@@ -24,6 +24,7 @@ export function usageInText(kernel: string, source: string): Usage {
     if (/^get_(global|local|group)_id$/.test(word) && /^[012]$/.test(argument))
       usage.dimensions = Math.max(usage.dimensions, Number(argument) + 1);
     usage.usesGroups ||= /^(get_(local|group)_id|barrier|(__)?local)$/.test(word);
+    if (word === "enqueue_kernel") usage.enqueues = true;
     const pixel = /^(?:read|write)_image(ui|i|f|h)$/.exec(word)?.[1];
     if (pixel) usage.pixels[argument] = pixel;
   }

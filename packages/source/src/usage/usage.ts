@@ -37,6 +37,10 @@ export interface Usage {
   usesGroups: boolean;
   /** What each id or counter is held against, in the order of the source. */
   limits: Record<string, Sum[]>;
+  /** The parameters that an id is let equal, as by `i <= n`. */
+  reachedLimits?: Record<string, string[]>;
+  /** Whether it launches kernels itself. */
+  enqueues?: boolean;
   /** The parameters that an id is divided by. */
   divisors: string[];
   /** What each image is read or written as: `f`, `i`, `ui` or `h`. */

@@ -50,10 +50,11 @@ async function buildAll(engine: Engine, args: string[], tasks: BuildTask[], flag
       const { result, program }: Pick<Build, "result" | "program"> = input.unreadable
         ? { result: resultOfError(input.label, target.device, input.unreadable) }
         : await engine.builds.build(input.project, target, { timeoutSeconds: flags.timeout });
+      const { buffers = {}, launches = [] } = input.project.document;
       const binary =
         saver && result.ok && program
           ? await (await import("@clplay/engine/run/binary"))
-              .binaryOf(engine, program.job.key)
+              .binaryOf(engine, { buildId: program.job.key, setup: { buffers, launches } })
               .catch((error) => new Error(messageOf(error)))
           : undefined;
       finished++;

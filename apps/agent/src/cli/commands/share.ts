@@ -1,6 +1,6 @@
 import { embedded, pack } from "@clplay/engine/project/pack";
 import { withoutUnreadData } from "@clplay/experiment/plan";
-import { checkDocument, DEFAULT_PORT, encodeLink, unknownFieldNames } from "@clplay/protocol";
+import { checkDocument, DEFAULT_PORT, encodeLink, splitUnlaunched, unknownFieldNames } from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
 import type { JsonFlags, SourceFlags } from "../flags.ts";
 import { readInput } from "../input.ts";
@@ -9,7 +9,7 @@ import { complain, EXIT, print, printJson } from "../terminal.ts";
 export async function share(argument: string, flags: JsonFlags & SourceFlags & { port?: number }): Promise<number> {
   // Passing a link on compiles nothing, so it needs no trust.
   const { project, label } = await readInput(argument, { ...flags, trust: true });
-  let read = withoutUnreadData(project.document);
+  let read = withoutUnreadData(splitUnlaunched(project.document).document);
   // A named C# file is loaded with its whole folder, which the user did not name.
   if ("named" in project && !project.isFolder && !project.documentFile && isCSharpFile(read.main))
     read = await (await import("@clplay/engine/build/csharp-siblings")).withUsedSiblings(read);

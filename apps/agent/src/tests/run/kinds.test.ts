@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { decode } from "fast-png";
+import { decode, encode } from "fast-png";
 import { expect, test } from "vitest";
 import { expectPass, useExporter, VENDORS } from "../../testing/exporter.ts";
 import { documentWith, errorsOf, range, valuesOf } from "../../testing/running.ts";
@@ -111,12 +111,16 @@ test("pipes, device queues and SVM get one refusal each", async () => {
 kernel void piped(read_only pipe int in) {}
 kernel void queued(queue_t q) {}
 kernel void table(global int *global *rows) {}
-kernel void list(global Node *head) {}`;
+kernel void list(global Node *head) {}
+// Oclgrind builds this only because the call falls away.
+void spawn(global int *x) { if (0) enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *x = 1; }); }
+kernel void parent(global int *x) { spawn(x); }`;
   for (const [kernel, message] of Object.entries({
     piped: "in is pipe int, and clplay has no pipes",
     queued: "no device queues",
     table: "no shared virtual memory",
     list: "head holds pointers",
+    parent: "it calls enqueue_kernel, and clplay has no device queues",
   })) {
     const document = documentWith(source, { options: "-cl-std=CL2.0", launches: [{ kernel }] });
     const { diagnostics } = await run(document, {}, "oclgrind");
@@ -146,4 +150,30 @@ test("the command line has null, pointers, an offset, a value's file and packed 
     [200, 100, 32, 255],
     [32, 100, 200, 255],
   ]);
+});
+
+test("the command line reads a PNG into packed ints, seeds each random input, and takes unlaunched settings", async () => {
+  const source = "kernel void j() {} kernel void k(global int *picture, global float *a, global float *b) {}";
+  const picture = { view: "argb", init: { kind: "file", file: "p.png" } };
+  sandbox.write({
+    "p.png": encode({ width: 2, height: 1, data: Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8) }),
+    "d.clplay.json": JSON.stringify({
+      ...documentWith(source, { version: 2, files: { "k.cl": source, "p.png": { path: "p.png" } } }),
+      launches: [{ kernel: "j" }],
+      _unlaunched: { "/k": { buffers: { picture }, launches: [{ kernel: "k", global: [2] }] } },
+    }),
+  });
+  const result = await runCommand(
+    "d.clplay.json",
+    "--kernel",
+    "k",
+    "--arg",
+    "a=random",
+    "--arg",
+    "b=random",
+    "--no-watch",
+  );
+  const { picture: packed, a, b } = valuesOf(result);
+  expect([packed, a.length, new Set([...a, ...b]).size]).toEqual([[0x04010203, 0x08050607], 2, 4]);
+  expect(JSON.stringify(result.diagnostics)).not.toContain("_unlaunched");
 });

@@ -64,7 +64,7 @@ describe("a pasted kernel runs at once", () => {
         c[row] = dot;
       }`,
       launchWith({ rows: 3, cols: 2 }),
-      [1, 3, 5, 0, 0, 0],
+      [1, 3, 5],
     ],
     [
       "a stencil",
@@ -134,6 +134,49 @@ describe("a pasted kernel runs at once", () => {
     expect(to).toEqual(from.map((value) => 1 - value));
     expect(new Set(to).size).toBeGreaterThan(4000);
   });
+});
+
+it("gives a buffer the length that its kernel is told, and random inputs a seed each", async () => {
+  const source = `#define ID int i = get_global_id(0)
+kernel void filter(global const float *x, global const float *w, global float *y, int n, int nw) {
+  ID; if (i < n) for (int j = 0; j <= nw; j++) y[i] += x[i] * w[2 * j];
+}
+kernel void around(global const float *w, global float *y, int radius) { ID; for (int j = 0; j <= radius; j++) y[i] += w[j]; }
+kernel void fixed(global const float *w, global float *y) { ID; for (int j = 0; j < 3; j++) y[i] += w[j]; }
+kernel void scaled(global const float *x, global int *hist, int bins) { ID; atomic_inc(&hist[(int)(x[i] * bins)]); }
+kernel void tested(global const int *x, global int *hist, int bins) { ID; if (x[i] <= bins) atomic_inc(&hist[x[i]]); }
+kernel void quads(global const float *x, global float4 *y, int n) { ID; if (4 * i < n) y[i] = vload4(i, x); }
+__attribute__((reqd_work_group_size(64, 1, 1))) kernel void bare(global float *y, int n) { ID; y[i] = n; }
+kernel void log_it(global float *y, int iter) { y[iter] = 1; }
+kernel void blend(read_only image2d_t a, read_only image2d_t b) {}`;
+  const buffersOf = async (launches, buffers = {}) => (await plan(documentWith(source, { launches, buffers }))).buffers;
+  const withN = (kernel, value) => ({ kernel, args: [{ name: "n", value }] });
+  for (const [launches, counts] of [
+    [[{ kernel: "filter" }], { x: 1024, w: 16, y: 1024 }],
+    [[{ kernel: "filter" }, { kernel: "fixed" }], { x: 1024, w: 1024, y: 1024 }],
+    [[{ kernel: "around" }], { w: 1024, y: 1024 }],
+    [[{ kernel: "fixed" }], { w: 1024, y: 1024 }],
+    [[{ kernel: "tested" }], { x: 1024, hist: 8 }],
+    [[withN("quads", 1022)], { x: 1022, y: 256 }],
+    [[withN("bare", 1000)], { y: 1000 }],
+    [[{ kernel: "log_it" }], { y: 1024 }],
+  ]) {
+    const buffers = Object.entries(await buffersOf(launches));
+    expect([launches, Object.fromEntries(buffers.map(([name, { count }]) => [name, count]))]).toEqual([
+      launches,
+      counts,
+    ]);
+  }
+  expect(await buffersOf([{ kernel: "scaled" }])).toMatchObject({
+    x: { init: { min: 0, max: 1 } },
+    hist: { count: 8 },
+  });
+  const { launches } = await plan(
+    documentWith(source, { launches: [{ kernel: "filter" }], buffers: { w: { count: 10 } } }),
+  );
+  expect(launches[0].args.flatMap(({ value }) => value ?? [])).toEqual([1024, 5]);
+  const { a, b } = await buffersOf([{ kernel: "blend" }]);
+  expect([a.init, b.init]).toEqual([{ kind: "random" }, { kind: "random", seed: 1 }]);
 });
 
 it("plans without running anything, whatever the source's macros do", async () => {

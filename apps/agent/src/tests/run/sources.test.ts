@@ -83,6 +83,19 @@ kernel void plain(global float *out) { out[get_global_id(0) + get_global_id(1)] 
       setup: wanted,
     });
 
+  const sized = {
+    defines: { ROWS: 3 },
+    buffers: {
+      out: { count: 15, init: { kind: "values", values: Array(15).fill(7) }, expect: { values: Array(15).fill(1) } },
+    },
+    launches: [{ kernel: "k", global: [5, "ROWS"] }],
+  };
+  sandbox.write({ "sized.clplay.json": JSON.stringify({ ...ofSource, ...sized }) });
+  await sandbox.clplay(["build", "sized.clplay.json", "-d", "Portable", "-o", "sized.bin"]);
+  const { json } = await sandbox.clplay(["run", "sized.bin", "-d", "Portable", "--repeats", "0", "--json"]);
+  expect(json.results[0]).toMatchObject({ verdict: "unchecked", launches: [{ global: [5, 3] }] });
+  expect(json.results[0].setup.buffers).toEqual({ out: { type: "float", count: 15, init: { kind: "zero" } } });
+
   const released = { "k.bin.json": JSON.stringify({ ...record, layouts: undefined, usages: undefined }) };
   const { diagnostics } = await call("run", ofBinary(released, { launches: [{ kernel: "plain" }] }), "pocl", {
     repeats: 0,

@@ -56,6 +56,44 @@ it("grows a proposed buffer, with a warning at the line, for a run, a Check, a p
   );
 });
 
+it("warns where a kernel goes past a count that it was told, though the data or the launch would hide it", async () => {
+  const source = `kernel void k(global const float *x, global const float *w, global int *hist, global float4 *y, int n, int nw, int bins) {
+  int i = get_global_id(0);
+  if (4 * i >= n) return;
+  y[i] = vload4(i, x);
+  for (int j = 0; j <= nw; j++) y[i] += w[j];
+  atomic_inc(&hist[clamp((int)x[i], 0, bins)]);
+}
+kernel void upto(global float *y, global float *sums, int n) {
+  int i = get_global_id(0);
+  if (i <= n) y[i] = 1;
+  if (i <= n - 1 && get_local_id(0) == 0) sums[get_group_id(0)] = 1;
+}`;
+  const launched = (kernel, value, more) =>
+    documentWith(source, { launches: [{ kernel, args: [{ name: "n", value }], ...more }] });
+  expect(told(await agent.passing(launched("k", 1022))).sort()).toEqual([
+    "warning 4: This goes past the 1,022 elements proposed for x, so x was grown to 1,024.",
+    "warning 5: This goes past the 8 elements proposed for w, so w was grown to 9.",
+    "warning 6: This goes past the 8 elements proposed for hist, so hist was grown to 9.",
+  ]);
+  const exact = await agent.passing(launched("upto", 128));
+  expect([told(exact), exact.launches[0].global, exact.buffers.y.count]).toEqual([
+    [expect.stringMatching(/^warning 10: This goes past y once the global size is larger/)],
+    [128],
+    128,
+  ]);
+  expect(checkOf(exact, "bounds").reason).toContain("only at the proposed global size");
+  expect(told(await agent.passing(launched("upto", 128, { global: [128] })))).toEqual([]);
+});
+
+it("fits a sweep once, for all its trials", async () => {
+  const result = await agent.call("tune", { ...launching("next", { n: 8 }), tune: { local: [[2], [4]] } });
+  expect([told(result).filter((text) => text.includes("grown")), result.trials.map(({ ok }) => ok)]).toEqual([
+    [GROWN],
+    [true, true],
+  ]);
+});
+
 it("never changes what the user set", async () => {
   const short = await agent.run(launching("next", { n: 8 }, { x: { type: "float", count: 8 } }));
   expect([errorsOf(short), short.setup.buffers.x.count]).toEqual(["x[8] read by work-item 7; x has 8 elements", 8]);

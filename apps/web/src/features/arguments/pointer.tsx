@@ -40,8 +40,9 @@ export function PointerArgument({ view, place, name, parameter, suffix, heading,
     !(isReference && view.planned.launches.some(({ args }) => args?.some((other) => other.buffer === buffer)));
 
   function pass(text?: string) {
-    if (text && /^null$/i.test(text) && !isImage) editor.setArgument(place, name, { buffer: null });
-    else if (text === undefined && (isReference || given === null)) editor.setArgument(place, name);
+    if (text && /^null$/i.test(text) && !isImage) editor.setNull(place, name, true);
+    else if (text === undefined && given === null) editor.setNull(place, name, false);
+    else if (text === undefined && isReference) editor.setArgument(place, name);
     else editor.passBuffer(place, passed, text ?? name);
   }
   return (
@@ -56,7 +57,7 @@ export function PointerArgument({ view, place, name, parameter, suffix, heading,
           onChange={pass}
         />
       </div>
-      {(hasFields || offset !== undefined) && (
+      {(hasFields || (given !== null && offset !== undefined)) && (
         <div className="fields">
           {hasFields && <BufferFields {...fields} />}
           {!isImage && (

@@ -1,5 +1,6 @@
 import { type ClDocument, type Opening, textFilesOf } from "@clplay/protocol";
 import { type Draft, newDraft } from "../drafts/draft.ts";
+import { withShelfOf } from "../setup/shelf.ts";
 import { following, withKnown, withoutDiskFile } from "./follow.ts";
 import { diskTextOf, knownText } from "./texts.ts";
 
@@ -38,6 +39,7 @@ function withDocumentFile(earlier: Draft, fresh: Draft, documentFile: string): D
     ...earlier,
     disk: fresh.disk && { ...fresh.disk, known },
     document: { ...base, files },
+    otherSetups: base === earlier.document ? earlier.otherSetups : withShelfOf(earlier.otherSetups, fresh.otherSetups),
     activeFile: Object.hasOwn(files, earlier.activeFile) ? earlier.activeFile : base.main,
   };
 }

@@ -1,7 +1,8 @@
 import { ClplayError } from "@clplay/protocol";
 import { expect, test } from "vitest";
 import { built, openPage, settle } from "../testing/fake-host.ts";
-import { diskTextOf } from "./texts.ts";
+import { draftOfOpening, refreshed } from "./opening.ts";
+import { diskTextOf, unsavedFiles } from "./texts.ts";
 
 async function onDisk() {
   const page = await openPage({ disk: { id: "w", known: { "k.cl": "first" } } });
@@ -117,6 +118,17 @@ test("a document's file keeps the settings of a kernel that is no longer launche
   const second = saved(stored, { buffers: {}, launches: [{ kernel: "j" }] }, { "/k": first });
   expect(second._unlaunched).toEqual({ "/k": first });
   expect(saved(second, first, {})).toEqual(stored);
+
+  const opening = (document) => ({
+    document,
+    workspace: { id: "w", files: [], documentFile: { name: "d.json", text: JSON.stringify(document) } },
+  });
+  const reopened = draftOfOpening(opening(second));
+  expect([reopened.otherSetups, "_unlaunched" in reopened.document]).toEqual([{ "/k": first }, false]);
+  expect(unsavedFiles(reopened)).toEqual([]);
+  expect(refreshed(opening(second), draftOfOpening(opening(stored))).otherSetups).toEqual({ "/k": first });
+  // What the user has forgotten leaves the file.
+  expect(JSON.parse(diskTextOf({ ...reopened, otherSetups: {} }, "d.json"))).not.toHaveProperty("_unlaunched");
 });
 
 test("an agent that lacks the files leaves the page detached", async () => {

@@ -1,13 +1,12 @@
 import { type ClDocument, withFormat } from "@clplay/protocol";
 import type { Draft } from "../drafts/draft.ts";
-import { type Shelf, shelfKeyOf, shelvedIn, withoutShelved } from "../setup/shelf.ts";
+import { shelfKeyOf, shelvedIn, withoutShelved } from "../setup/shelf.ts";
 
 /** The document as its own file holds it: the files that it named by path stay so. */
 function asDocumentFile({ document, otherSetups }: Draft, knownText: string): string {
-  const known: ClDocument & { _unlaunched?: Shelf } = JSON.parse(knownText);
+  const known: ClDocument = JSON.parse(knownText);
   // Choosing another kernel must not take the first one's settings out of the file.
-  const shelved = { ...known._unlaunched, ...Object.fromEntries(shelvedIn(otherSetups)) };
-  const unlaunched = withoutShelved(shelved, shelfKeyOf(document));
+  const unlaunched = withoutShelved(Object.fromEntries(shelvedIn(otherSetups)), shelfKeyOf(document));
   const files = Object.entries(document.files).map(([name, file]) => {
     const old = known.files[name];
     return [name, typeof old === "object" && old.path !== undefined ? old : file];
@@ -16,7 +15,7 @@ function asDocumentFile({ document, otherSetups }: Draft, knownText: string): st
     ...known,
     ...document,
     files: Object.fromEntries(files),
-    _unlaunched: Object.keys(unlaunched).length > 0 ? unlaunched : undefined,
+    _unlaunched: Object.keys(unlaunched).length > 0 ? unlaunched : document._unlaunched,
   };
   const sorted = (_: string, value: unknown) =>
     value && typeof value === "object" && !Array.isArray(value)

@@ -3,8 +3,8 @@ import {
   type ClDocument,
   checkDocument,
   documentOf,
-  documentSchema,
-  setupSchema,
+  splitUnlaunched,
+  unlaunchedSchema,
   validate,
 } from "@clplay/protocol";
 import * as z from "zod";
@@ -64,9 +64,7 @@ const aroundDocument = z.looseObject({
   /** How files that were opened in the browser had been saved. */
   textFormats: z.record(z.string(), textFormatSchema).optional(),
   /** The launches of the C# kernels that are not the main one just now, and of kernels that are not launched. */
-  otherSetups: z
-    .record(z.string(), setupSchema.extend({ steps: documentSchema.shape.steps, tune: documentSchema.shape.tune }))
-    .optional(),
+  otherSetups: unlaunchedSchema.optional(),
   disk: diskSchema.optional(),
 });
 
@@ -110,11 +108,15 @@ export const isLarge = ({ files }: ClDocument) =>
   Object.values(files).reduce((sum, file) => sum + (typeof file === "string" ? file : (file.base64 ?? "")).length, 0) >
   LARGE_CHARACTERS;
 
-export const newDraft = (document: ClDocument, more: Partial<Draft> = {}): Draft => ({
-  format: AUTOSAVE_FORMAT,
-  id: crypto.randomUUID(),
-  createdAt: Date.now(),
-  activeFile: document.main,
-  document,
-  ...more,
-});
+export function newDraft(opened: ClDocument, more: Partial<Draft> = {}): Draft {
+  const { document, unlaunched } = splitUnlaunched(opened);
+  return {
+    format: AUTOSAVE_FORMAT,
+    id: crypto.randomUUID(),
+    createdAt: Date.now(),
+    activeFile: document.main,
+    document,
+    ...(unlaunched && { otherSetups: unlaunched }),
+    ...more,
+  };
+}

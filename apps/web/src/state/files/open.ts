@@ -102,13 +102,14 @@ export function createOpener({ messages, drafts, autosave, devices, arrival }: N
     if (!chosen)
       throw badInput(`None of these binaries is for ${device?.name}: ${binaries.map(([name]) => name).join(", ")}`);
     // A driver can run a binary's code while loading it, so it waits for Build as a link does.
-    await arrival.openForeign(
-      documentFrom(chosen.name, {
+    await arrival.openForeign({
+      ...documentFrom(chosen.name, {
         [chosen.name]: await asData(chosen.file),
         ...(chosen.text && { [recordName(chosen.name)]: chosen.text }),
         ...texts,
       }),
-    );
+      ...chosen.record?.setup,
+    });
     return { used: [chosen.name, recordName(chosen.name), ...Object.keys(texts)], problems };
   }
 

@@ -1,5 +1,6 @@
 import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
 import { type Look, writeDataFile } from "@clplay/experiment/data-files";
+import { setupOf } from "@clplay/experiment/plan";
 import { type DataFormat, fromBase64, withFormat } from "@clplay/protocol";
 import { stemOf } from "@clplay/protocol/paths";
 import { encodeSource, encodingProblem, plainFormat } from "@clplay/source/text";
@@ -52,7 +53,7 @@ export function createSaving({ host, connection, jobs, messages, drafts, disk, p
 
   async function binary(buildId: string, form: "raw" | "header" | "record"): Promise<void> {
     const { name, bytes, record } = await jobs.cancellable((signal) =>
-      connection.call("binary", { buildId }, { signal }),
+      connection.call("binary", { buildId, setup: setupOf(drafts.document()) }, { signal }),
     );
     if (form === "raw") host.download(name, bytes);
     else if (form === "header") host.download(`${stemOf(name)}.h`, binaryAsHeader(bytes, record));

@@ -123,6 +123,14 @@ export class SetupEditor {
     this.save(next);
   }
 
+  /** The pointer's offset outlasts this, and the way back to the proposed buffer. */
+  setNull(place: Place, name: string, isNull: boolean): void {
+    const { offset } = argumentOf(launchAt(this.own(), place), name) ?? {};
+    if (isNull) this.setArgument(place, name, { buffer: null, offset });
+    else if (offset === undefined) this.setArgument(place, name);
+    else this.setBuffer(place, { name, buffer: name }, {});
+  }
+
   /** A known name shares that buffer. A new one renames the parameter's, unless others take that too. */
   passBuffer(place: Place, { name, buffer: from }: Passed, to: string): void {
     const own = this.own();

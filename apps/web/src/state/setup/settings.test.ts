@@ -166,6 +166,20 @@ test("what a changed signature or a NULL has no use for outlasts other edits, in
   ]);
 });
 
+test("a pointer's offset outlasts a NULL", async () => {
+  const { editor, setup } = await pageWith(kernel("k"));
+  editor().setBuffer(0, IN, {}, { offset: 32 });
+  for (const [back, buffer] of [
+    [() => editor().setNull(0, "in", false), "in"],
+    [() => editor().passBuffer(0, IN, "x"), "x"],
+  ]) {
+    editor().setNull(0, "in", true);
+    expect(setup().launches[0].args[0].buffer).toBeNull();
+    back();
+    expect(setup().launches[0].args).toEqual([{ name: "in", buffer, offset: 32 }]);
+  }
+});
+
 test("each edit can be undone and redone, with its data file, and the source is left alone", async () => {
   const { editor, setup, loadCsv, settings, drafts, type, open } = await pageWith(kernel("a"), kernel("b"));
   const edits = [

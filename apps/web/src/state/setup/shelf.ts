@@ -13,6 +13,12 @@ export const shelfKeyOf = ({ launches = [] }: Partial<Setup>) => MARK + launches
 
 export const shelvedIn = (shelf: Shelf = {}) => Object.entries(shelf).filter(([key]) => key.startsWith(MARK));
 
+/** What is kept for other C# files is not on disk, and so stays. */
+export function withShelfOf(own: Shelf | undefined, onDisk: Shelf | undefined): Shelf | undefined {
+  const others = Object.entries(own ?? {}).filter(([key]) => !key.startsWith(MARK));
+  return others.length > 0 ? { ...Object.fromEntries(others), ...onDisk } : onDisk;
+}
+
 export const hasSettings = ({ buffers, launches, steps, tune }: Shelved) =>
   launches.length > 1 ||
   (steps ?? tune) !== undefined ||

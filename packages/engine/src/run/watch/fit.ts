@@ -16,6 +16,7 @@ export interface Fit {
   built: Launchable;
   outcome: Watched | Unwatched;
   diagnostics: Diagnostic[];
+  proviso?: string;
 }
 
 /** A fit that has changed nothing has no setup. */
@@ -59,10 +60,10 @@ export async function fit(engine: Engine, built: Launchable, options: WatchOptio
   }
   const fitting = new Fitting(guessesOf(built), { ...first.look, watched: first });
   for (let runs = 1; runs < MOST_FITTING_RUNS && (await fitting.step(again)); ) runs++;
-  const { best, diagnostics } = fitting;
+  const { best, diagnostics, proviso } = fitting;
   const setup = best.changes.length > 0 ? best.look.setup : undefined;
   fitted.set(keyOf(built), { setup, diagnostics });
-  return { built: withDocument(built, setup ?? {}), outcome: best.look.watched, diagnostics };
+  return { built: withDocument(built, setup ?? {}), outcome: best.look.watched, diagnostics, proviso };
 }
 
 /** For several runs that must share one setup. The simulator watches by itself, and fits nothing. */

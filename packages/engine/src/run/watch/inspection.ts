@@ -42,10 +42,9 @@ export async function inspect(
   if (known) return { ...known, conclude: async () => known.judgement };
 
   const options = { ...wanted, folder: newFolder() };
-  const { built, outcome, diagnostics: changes } = await fit(engine, open, options);
+  const { built, outcome, diagnostics: changes, proviso } = await fit(engine, open, options);
   const watched = "sighting" in outcome ? outcome : undefined;
-  const isAfterChanges = changes.some(({ severity }) => severity === "warning");
-  const own = "sighting" in outcome ? judgeSighting({ ...outcome.sighting, isAfterChanges }) : together(outcome);
+  const own = "sighting" in outcome ? judgeSighting({ ...outcome.sighting, proviso }) : together(outcome);
   if (own.diagnostics.length > 0) options.on?.findings?.({ diagnostics: own.diagnostics });
   const { coverage } = watched ?? {};
   const skipped = coverage ? skippedMost(coverage.reached, coverage.statements, coverage.isSample) : [];
@@ -53,11 +52,7 @@ export async function inspect(
   const guessed = options.check && watched ? guessesOf(open).doubtsOfCheck(watched.watch.setup) : undefined;
   const doubts = doubtOf((hasRaces && guessed?.races) || [], "Races are not fitted.");
   const seen = options.check
-    ? withGuessedSizes(
-        await withSecondOpinion(engine, built, own, watched, options),
-        guessed?.sizes ?? [],
-        isAfterChanges,
-      )
+    ? withGuessedSizes(await withSecondOpinion(engine, built, own, watched, options), guessed?.sizes ?? [], proviso)
     : own;
   const judgement = together(seen, {
     diagnostics: [...changes, ...skipped, ...doubts],
