@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./support/browser.ts";
+import { contextOptions, launchOptions } from "./support/browser.ts";
 
 export default defineConfig({
   testMatch: "*.spec.ts",
@@ -10,8 +10,7 @@ export default defineConfig({
   forbidOnly: true,
   use: {
     launchOptions,
-    viewport: { width: 1280, height: 720 },
-    permissions: ["clipboard-read", "clipboard-write"],
+    ...contextOptions,
     screenshot: "only-on-failure",
     actionTimeout: 25_000,
   },

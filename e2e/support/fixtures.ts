@@ -1,6 +1,8 @@
 import { test as base, expect } from "@playwright/test";
 import { Sandbox } from "../../apps/agent/src/testing/harness.ts";
+import { contextOptions } from "./browser.ts";
 import { Playground } from "./playground.ts";
+import { withProfile } from "./profile.ts";
 
 export { expect };
 
@@ -44,6 +46,10 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
+  profile: [({ playwright }, use) => withProfile(playwright.chromium, use), { scope: "worker" }],
+
+  context: ({ profile }, use) => profile.lend(use),
+
   sandbox: async ({ browserName: _ }, use) => withSandbox(use),
 
   /** Every test also shows that the console stays clean and that no other host is asked. */
@@ -67,12 +73,7 @@ export const test = base.extend({
   newTab: async ({ browser, faults }, use) => {
     const contexts = [];
     await use(async (context) => {
-      const own =
-        context ??
-        (await browser.newContext({
-          permissions: ["clipboard-read", "clipboard-write"],
-          viewport: { width: 1280, height: 720 },
-        }));
+      const own = context ?? (await browser.newContext(contextOptions));
       if (!context) contexts.push(own);
       return observe(await own.newPage(), faults);
     });

@@ -6,6 +6,8 @@ import { installSystemPackages, onPath } from "./system.mjs";
 export const POCL = { what: "PoCL, an OpenCL driver for the CPU", packages: ["ocl-icd-libopencl1", "pocl-opencl-icd"] };
 export const CLANG = { what: "clang, to find the lines of bad accesses and data races", packages: ["clang"] };
 export const CLANGD = { what: "clangd, for instant errors and completion", packages: ["clangd"] };
+/** Chromium with no window of its own, which costs a third of each page's load. */
+export const CHROMIUM = "chromium-headless-shell";
 
 /** @returns {{ devices: import("@clplay/protocol").Device[], problems: import("@clplay/protocol").DriverProblem[], tools: import("@clplay/protocol").Tool[] }} */
 export const askDoctor = () =>
@@ -23,7 +25,7 @@ export async function installTestNeeds() {
     hasTool(report, "oclgrind") ? [] : { what: "Oclgrind", packages: ["oclgrind"] },
     hasTool(report, "clangd") ? [] : CLANGD,
     hasTool(report, "clang") ? [] : CLANG,
-    onPath("chromium") ? [] : { what: "Chromium", packages: ["chromium", "fonts-dejavu-core"] },
+    onPath(CHROMIUM) ? [] : { what: "Chromium", packages: [CHROMIUM, "fonts-dejavu-core"] },
     onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
     onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },
     existsSync("/usr/include/CL/cl.h")
