@@ -12,10 +12,16 @@ const programs = new Map<string, { build: DriverBuild; program: Handle }>();
 
 export const heldPrograms = () => [...programs.keys()];
 
+let builds = 0;
+
+/** rusticl needs its cache for launches, but would answer a build from it too, though a header has changed. */
+const pastTheCache = (options: string) =>
+  process.env.MESA_SHADER_CACHE_DISABLE === "false" ? `${options} -D__clplay_build=${builds++}` : options;
+
 /** Builds some code with a job's headers and options, and keeps nothing. */
 function buildVariant(job: ProgramJob, code: ProgramCode) {
   stage(job);
-  return buildProgram(deviceAt(job.device), code, job.options);
+  return buildProgram(deviceAt(job.device), code, pastTheCache(job.options));
 }
 
 /** The kernels of a source with some questions after it, if that builds. Nothing runs. */

@@ -11,6 +11,13 @@ const CACHES_OFF = {
   MESA_SHADER_CACHE_DISABLE: "true",
 };
 
+/** With no cache, rusticl makes a kernel's machine code anew at every launch. The worker keeps its builds out of this one. */
+const ownMesaCache = (scratch: string) => ({
+  MESA_SHADER_CACHE_DISABLE: "false",
+  MESA_SHADER_CACHE_DIR: join(scratch, "mesa"),
+  MESA_SHADER_CACHE_MAX_SIZE: "64M",
+});
+
 /** One thread makes reports repeatable. The user's own settings could send them elsewhere or skip work-groups. */
 const OCLGRIND_CHECKS = {
   OCLGRIND_MAX_ERRORS: "100000",
@@ -44,6 +51,7 @@ export function workerEnvironment(
     ...OCLGRIND_MEMORY,
     ...process.env,
     ...CACHES_OFF,
+    ...(/rusticl/i.test(library ?? "") && ownMesaCache(scratch)),
     ...OCLGRIND_CHECKS,
     OCLGRIND_DATA_RACES: watches.includes("races") ? "1" : undefined,
     OCLGRIND_UNINITIALIZED: watches.includes("uninitialised") ? "1" : undefined,

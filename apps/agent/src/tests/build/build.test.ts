@@ -126,3 +126,16 @@ test("an unknown device, and the binary of a failed build, are not found", async
   const { buildId } = await build(oclgrind, "oops");
   await expect(client.call("binary", { buildId })).rejects.toMatchObject({ kind: "notFound" });
 });
+
+test("rusticl's cache for launches serves no old header", async () => {
+  const env = { OCL_ICD_VENDORS: "/etc/OpenCL/vendors/rusticl.icd", RUSTICL_ENABLE: "llvmpipe", CLPLAY_OCLGRIND: "" };
+  const own = await (await sandbox.serve([], { env })).connect();
+  const [{ id: device }] = (await own.call("devices", {})).devices;
+  const document = { version: 1, main: "k.cl", files: { "k.cl": kernel("NAME") } };
+  const options = `-include ${sandbox.path("mesa.h")}`;
+  for (const name of ["old", "fresh"]) {
+    sandbox.write({ "mesa.h": `#define NAME ${name}\n` });
+    const result = await own.call("run", { device, document: { ...document, options }, watch: false, repeats: 0 });
+    expect(kernelNames(result.build)).toEqual([name]);
+  }
+});
