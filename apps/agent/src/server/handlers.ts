@@ -89,7 +89,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
     async tune(params, call) {
       const { tune } = await import("@clplay/engine/tune/tune");
       const order = await orderOf(params);
-      // A sweep takes the editor's warm workers.
+      // A sweep may take the editor's warm workers.
       const { pool, device } = targetFor(order.project, order.target);
       return tune(agent, order, { ...params, ...call }).finally(() => pool.keepSpare(device));
     },

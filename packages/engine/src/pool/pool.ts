@@ -135,15 +135,24 @@ export class WorkerPool {
 
   /**
    * A new pool of the same driver. A GPU's context can take seconds to make, so it takes a warm worker along if more
-   * than `leaving` are free. Those that hold the most programs go last.
+   * than `leaving` are free. Those of runs come before the editor's, and then those that hold the most programs.
    */
   split(leaving: number): { pool: WorkerPool; isWarm: boolean } {
     const pool = this.forDriver(this.driver);
-    const warm = [...this.idle("run"), ...this.idle("build")].filter(({ isWarm }) => isWarm);
-    const taken = warm.sort((a, b) => b.process.programs.length - a.process.programs.length)[leaving];
+    const fullestFirst = (role: Role) =>
+      this.idle(role).sort((a, b) => b.process.programs.length - a.process.programs.length);
+    const taken = [...fullestFirst("run"), ...fullestFirst("build")].filter(({ isWarm }) => isWarm)[leaving];
     this.members = this.members.filter((member) => member !== taken);
     if (taken) pool.members.push(taken);
     return { pool, isWarm: taken !== undefined };
+  }
+
+  /** Closes a pool that was split off, and takes its idle workers back. */
+  rejoin(pool: WorkerPool): void {
+    const idle = [...pool.idle("run"), ...pool.idle("build")];
+    pool.members = pool.members.filter((member) => !idle.includes(member));
+    pool.close();
+    for (const member of idle) this.release(this.adopt(member));
   }
 
   /** Ends the idle workers now, and the others after their jobs. */
@@ -196,7 +205,10 @@ export class WorkerPool {
   }
 
   private start(): Member {
-    const member: Member = { process: new WorkerProcess(this.driver), role: "build", state: "idle", isWarm: false };
+    return this.adopt({ process: new WorkerProcess(this.driver), role: "build", state: "idle", isWarm: false });
+  }
+
+  private adopt(member: Member): Member {
     this.members.push(member);
     member.process.gone.then(() => {
       clearTimeout(member.idleTimer);

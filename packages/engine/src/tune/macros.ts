@@ -71,6 +71,7 @@ async function reachedOverride(start: Build, macro: SweptMacro, value: string, o
       doing: `building ${sources.main}`,
       timeoutSeconds: options.timeoutSeconds ?? limits.buildSeconds,
       signal: options.signal,
+      role: start.role,
       loadsCpu: true,
     },
   );
@@ -96,8 +97,8 @@ async function isRead(engine: Engine, start: Build, macro: SweptMacro, among: Co
   const programs = new Map(poisoned.map((defines) => [JSON.stringify(defines), defines]));
   // Unnamed, it can still be read through another define, or a name that is pasted together.
   for (const defines of [...programs.values()].slice(0, macro.read === "maybe" ? undefined : 1)) {
-    const { project, target } = withDefines(start, defines);
-    const { result } = await engine.builds.build(project, target, { signal, timeoutSeconds, isOfSweep: true });
+    const { project, target, role } = withDefines(start, defines);
+    const { result } = await engine.builds.build(project, target, { signal, timeoutSeconds, role, isOfSweep: true });
     if (!result.ok) return true;
   }
   return false;

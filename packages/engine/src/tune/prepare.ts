@@ -61,7 +61,9 @@ async function buildWithMacros(engine: Engine, asRun: Build, options: LaunchOpti
   const first = await chooseStart(asRun, { spec: { ...spec, constraints }, locals: [null], defines }, options);
   // Overrides have been applied to the document of a build that succeeded.
   const own = isBuilt(asRun) ? { ...options, overrides: undefined } : options;
-  const built = builtOrThrow(await buildToLaunch(engine, withDefines(asRun, first.defines), own));
+  const built = builtOrThrow(
+    await buildToLaunch(engine, withDefines(asRun, first.defines), { ...own, role: asRun.role }),
+  );
   // A sweep that the source needs is its own, even where the launches were another program's.
   return withDocument(built, { tune: built.project.document.tune ?? { ...spec, launch: 0 } });
 }
@@ -72,7 +74,7 @@ export async function prepareSweep(
   { project, target }: RunOrder,
   options: LaunchOptions & { watch?: boolean },
 ) {
-  const asRun = await buildToLaunch(engine, { project, target }, options);
+  const asRun = await buildToLaunch(engine, { project, target }, { ...options, role: "run" });
   const unset = Object.keys(asRun.project.document.tune?.defines ?? {}).filter((name) => !definesOf(asRun).has(name));
   const runsAsItStands = unset.length === 0 || (isBuilt(asRun) && !unset.some((name) => namesInSetup(asRun).has(name)));
   const start = runsAsItStands ? builtOrThrow(asRun) : await buildWithMacros(engine, asRun, options);

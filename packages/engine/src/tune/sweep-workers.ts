@@ -20,11 +20,11 @@ export interface Helper {
 export function ownPool({ pool: shared }: Target, leaving: number, signal: AbortSignal) {
   signal.throwIfAborted();
   const split = shared.split(leaving);
-  signal.addEventListener("abort", () => split.pool.close());
+  signal.addEventListener("abort", () => shared.rejoin(split.pool));
   return split;
 }
 
-/** Starts the workers that join the first, until the signal ends them. */
+/** Starts the workers that join the first, until the signal sends them back. */
 export function startHelpers(target: Target, programs: number, signal: AbortSignal): Helper[] {
   const options = { doing: "warming up", role: "run", timeoutSeconds: limits.buildSeconds, signal } as const;
   return Array.from({ length: Math.min(availableParallelism(), MOST_WORKERS, programs) - 1 }, () => {

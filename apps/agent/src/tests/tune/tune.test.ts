@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { isRunning, startAgent, workersOf } from "../../testing/builds.ts";
+import { Sandbox } from "../../testing/harness.ts";
 import { documentWith, sharedAgent } from "../../testing/running.ts";
 
 const agent = sharedAgent();
@@ -71,6 +73,16 @@ it("proposes local sizes with the defines where the launch has none, within the 
   });
   const { trials, best } = await agent.call("tune", document);
   expect([trials.map(({ local }) => local), best.local]).toEqual([[[32], [64]], [32]]);
+});
+
+it("leaves its worker warm for the next run", async () => {
+  const sandbox = new Sandbox();
+  onTestFinished(() => sandbox.dispose());
+  const own = await startAgent(sandbox);
+  const [only] = workersOf(own, "pocl");
+  const params = { device: own.pocl.id, document: modes([1], { defines: { MODE: 1 } }), watch: false };
+  await own.client.call("tune", params);
+  expect([(await own.client.call("run", params)).ok, isRunning(only)]).toEqual([true, true]);
 });
 
 it("has told of its trials by the time it is cancelled, and frees the device", async () => {
