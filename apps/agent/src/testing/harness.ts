@@ -22,6 +22,10 @@ export class Sandbox {
     OCL_ICD_VENDORS: "/etc/OpenCL/vendors/pocl.icd",
     OCL_ICD_FILENAMES: undefined,
     CLPLAY_TOKEN: undefined,
+    // Reading them is a good part of Node's start, and clplay asks no other host.
+    NODE_EXTRA_CA_CERTS: undefined,
+    // Compilers spend a tenth of their time on a heap that grows a page at a time.
+    GLIBC_TUNABLES: "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=2000",
   };
   private readonly children = [];
 

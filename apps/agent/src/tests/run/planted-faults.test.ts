@@ -16,7 +16,8 @@ it("no planted fault matches an earlier run or a reference kernel, and another o
       const out = { ...document.buffers.out, expect: { reference: [{ kernel: "right" }], rel: 1e-4 } };
       const outcomes = {};
       for (const [name, VARIANT] of VARIANTS) {
-        const result = await agent.run({ ...document, defines: { VARIANT }, buffers: { ...document.buffers, out } });
+        const variant = { ...document, defines: { VARIANT }, buffers: { ...document.buffers, out } };
+        const result = await agent.run(variant, { watch: false });
         if (name in FAULTS) expect(result.buffers.out.check.ok).toBe(false);
         const { buffers } = await agent.client.call("compare", { runId: result.runId, against });
         outcomes[name] = agreementOf(result.buffers, buffers).outcome;
@@ -37,6 +38,7 @@ it("no planted fault agrees with another device, and another order of the sum do
           devices: [agent.pocl.id, agent.oclgrind.id],
           document: { ...document, platformOptions },
           repeats: 0,
+          watch: false,
         };
         const { results } = await agent.client.call("runOnDevices", params);
         expect(results[1].runId).toBeDefined();

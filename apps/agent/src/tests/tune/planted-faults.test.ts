@@ -23,10 +23,11 @@ it.each(Object.entries(SETUPS))(
   async (name, setUp) => {
     await fc.assert(
       fc.asyncProperty(plantedDocuments, async (document) => {
-        const { trials, best } = await agent.call("tune", {
-          ...setUp(document),
-          tune: { defines: { VARIANT: VARIANTS } },
-        });
+        const { trials, best } = await agent.call(
+          "tune",
+          { ...setUp(document), tune: { defines: { VARIANT: VARIANTS } } },
+          { watch: false },
+        );
         expect(trials.map(({ outcome }) => outcome)).toEqual(["wrong", "wrong", "wrong", "timed", "timed"]);
         expect(Object.values(RIGHT)).toContain(Number(best.defines.VARIANT));
       }),
