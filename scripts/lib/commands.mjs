@@ -1,4 +1,6 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -7,19 +9,20 @@ export const clplay = join(root, "apps/agent/dist/clplay.js");
 
 export const quietTools = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", TURBO_TELEMETRY_DISABLED: "1" };
 
+/** On Windows, npm and the packages' commands are batch files. @param {string} command */
+const needsShell = (command) => process.platform === "win32" && command !== process.execPath;
+
 /**
  * Runs a command in the checkout, and returns its exit status.
  * @param {string[]} words
  * @param {import("node:child_process").SpawnSyncOptions} [options]
  */
 export function attempt([command = "", ...args], options) {
-  // On Windows, npm and the packages' commands are batch files.
-  const shell = process.platform === "win32" && command !== process.execPath;
   const { status, error } = spawnSync(command, args, {
     cwd: root,
     stdio: "inherit",
     env: quietTools,
-    shell,
+    shell: needsShell(command),
     ...options,
   });
   if (error) console.error(`Could not run ${command}: ${error.message}`);
@@ -30,6 +33,22 @@ export function attempt([command = "", ...args], options) {
 export function run(words, options) {
   const status = attempt(words, options);
   if (status !== 0) process.exit(status);
+}
+
+/**
+ * Starts a command on what other work leaves of the processor. The result waits for it, shows what it has said, and ends
+ * this script if it has failed.
+ * @param {string[]} words
+ */
+export function runBeside([command = "", ...args]) {
+  const child = spawn(command, args, { cwd: root, env: quietTools, shell: needsShell(command) });
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const ended = Promise.all([child.stdout.toArray(), child.stderr.toArray(), once(child, "close")]);
+  return async () => {
+    const [output, errors, [status]] = await ended;
+    process.stdout.write(Buffer.concat([...output, ...errors]));
+    if (status !== 0) process.exit(status ?? 1);
+  };
 }
 
 /** A command that a package has installed. @param {string} name */
