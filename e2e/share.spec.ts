@@ -222,10 +222,12 @@ test("sees a hostile document's names, log and output as text", async ({ playgro
   await expect(playground.page.locator("img")).toHaveCount(0);
 });
 
-test("exports a C program, and copies the command", async ({ playground }) => {
+test("exports a C program and a Python script, and copies the command", async ({ playground }) => {
   const { name, bytes } = await playground.download(() => playground.menu("Export", "C host program"));
   expect(name).toBe("square.c");
   expect(String(bytes)).toContain("clEnqueueNDRangeKernel");
+  const script = await playground.download(() => playground.menu("Export", "Python script"));
+  expect([script.name, String(script.bytes)]).toEqual(["square.py", expect.stringContaining("import pyopencl")]);
   await playground.menu("Export", "Copy as command: clplay run");
   await expect
     .poll(() => playground.page.evaluate(() => navigator.clipboard.readText()))

@@ -28,6 +28,7 @@ export async function installTestNeeds() {
     onPath(CHROMIUM) ? [] : { what: "Chromium", packages: [CHROMIUM, "fonts-dejavu-core"] },
     onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
     onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },
+    existsSync("/usr/lib/python3/dist-packages/pyopencl") ? [] : { what: "PyOpenCL", packages: ["python3-pyopencl"] },
     existsSync("/usr/include/CL/cl.h")
       ? []
       : { what: "the OpenCL headers", packages: ["ocl-icd-opencl-dev", "opencl-c-headers"] },

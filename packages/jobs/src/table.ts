@@ -1,7 +1,7 @@
 import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core/driver";
 import type { configurationsOf, Space } from "@clplay/experiment/tuning";
-import type { ExportedRun } from "@clplay/export/c";
-import type { Configuration, Layout, Report, Setup } from "@clplay/protocol";
+import type { ExportedRun } from "@clplay/export/program";
+import type { Configuration, HostLanguage, Layout, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 import type { Execution, PlanJob, ReferencesJob, RunEvents, RunJob, TimeJob } from "./run.ts";
 import type { Watch, WatchJob } from "./watch.ts";
@@ -12,7 +12,12 @@ type Listing =
   | Extract<LoadedDriver, { failed: string }>
   | { libraryPath: string; platforms: { name: string; devices: DeviceFacts[] }[] };
 
-export type ExportJob = PlanJob & Pick<ExportedRun, "name" | "title" | "code">;
+export type ExportJob = PlanJob &
+  Pick<ExportedRun, "name" | "title" | "code"> & {
+    to: HostLanguage;
+    /** Where large data is left. With none, it goes into the program. */
+    folder?: string;
+  };
 
 export type LayoutsJob = Pick<PlanJob, "program" | "kernels" | "source">;
 
@@ -35,7 +40,7 @@ interface Jobs {
   layouts: Job<LayoutsJob, Layout[]>;
   report: Job<DeviceAddress, Report>;
   plan: Job<PlanJob, Setup>;
-  export: Job<ExportJob, string>;
+  export: Job<ExportJob, { text: string; files: { name: string; path: string }[] }>;
   references: Job<ReferencesJob, Pick<Execution, "expectations" | "strayWrites">>;
   run: Job<RunJob, Execution, RunEvents>;
   watch: Job<WatchJob, Watch>;

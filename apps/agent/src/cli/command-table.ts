@@ -102,9 +102,14 @@ export function createCommands(exit: (status: number) => void): Command {
   withLaunch(withProgram(program.command("export")))
     .description("write a host program that does the same run")
     .argument("<input>")
-    .addOption(new Option("--to <language>", "the program's language").choices(["c"]).default("c"))
+    .addOption(
+      new Option("--to <language>", "the language (default: python for a .py file, else c, which is C++ too)").choices([
+        "c",
+        "python",
+      ]),
+    )
     .option("--no-watch", "run no kernel, and so leave proposed arguments unfitted")
-    .option("-o, --output <file>", "where to write it (default: standard output)")
+    .option("-o, --output <file>", "where to write it, with large data beside it (default: standard output)")
     .action(withDrivers(async () => (await import("./commands/export.ts")).exportCommand));
 
   withJson(program.command("import"))

@@ -69,8 +69,8 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
 
     plan: async (params, { signal }) => plan(agent, await orderOf(params), { ...params, signal }),
     async export(params, { signal }) {
-      const { exportProgram } = await import("@clplay/engine/export/export");
-      return exportProgram(agent, await orderOf(params), { ...params, signal });
+      const { exportAtOnce } = await import("@clplay/engine/export/archive");
+      return exportAtOnce(agent, await orderOf(params), { ...params, signal });
     },
     run: async (params, call) => run(agent, await orderOf(params), { ...params, ...call }),
     async runOnDevices(params, { signal, on }) {

@@ -3,7 +3,7 @@ import type { Client, Device } from "@clplay/protocol";
 import { afterAll, beforeAll, expect } from "vitest";
 import { Sandbox, testDevices } from "./harness.ts";
 
-const STRICT = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+const STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 
 /** Lets the compiler fuse a product and a sum wherever the processor can. */
 export const OPTIMISED = ["-O2", "-march=native", "-ffp-contract=fast"];
@@ -33,28 +33,51 @@ export function useExporter() {
   const call = (method, document, driver = "oclgrind", more = {}) =>
     client.call(method, { device: devices[driver].id, document, ...more });
 
-  /** Fails at any warning. Returns a function that runs the program. */
-  function compile(text, flags = []) {
-    const name = `program-${programs++}`;
-    sandbox.write({ [`${name}.c`]: text });
-    const options = { cwd: sandbox.cwd, encoding: "utf8" } as const;
-    const compiler = spawnSync(
-      process.env.CC ?? "gcc",
-      [...STRICT, ...flags, `${name}.c`, "-o", name, "-lOpenCL"],
-      options,
-    );
-    expect(compiler).toMatchObject({ stderr: "", status: 0 });
-    return (vendors = VENDORS.oclgrind, args = []) => {
-      const env = { ...sandbox.env, OCL_ICD_VENDORS: vendors, POCL_CACHE_DIR: sandbox.path("pocl") };
-      const { status, stdout, stderr } = spawnSync(sandbox.path(name), args, { ...options, env });
+  const options = { cwd: sandbox.cwd, encoding: "utf8", maxBuffer: 2 ** 26 } as const;
+
+  const starter =
+    (command, ...first) =>
+    (vendors = VENDORS.oclgrind, args = []) => {
+      const caches = { POCL_CACHE_DIR: sandbox.path("pocl"), XDG_CACHE_HOME: sandbox.path("caches") };
+      const env = { ...sandbox.env, ...caches, OCL_ICD_VENDORS: vendors };
+      const { status, stdout, stderr } = spawnSync(command, [...first, ...args], { ...options, env });
       return { status, stdout, stderr };
     };
+
+  /** Fails at any warning. Returns a function that runs the program. */
+  function compileFile(file, flags = []) {
+    const [compiler, standard] = file.endsWith(".cpp") ? ["g++", "c++11"] : [process.env.CC ?? "gcc", "c99"];
+    const args = [`-std=${standard}`, ...STRICT, ...flags, file, "-o", `${file}.out`, "-lOpenCL"];
+    expect(spawnSync(compiler, args, options)).toMatchObject({ stderr: "", status: 0 });
+    return starter(sandbox.path(`${file}.out`));
+  }
+
+  function written(text, ending) {
+    const name = `program-${programs++}.${ending}`;
+    sandbox.write({ [name]: text });
+    return name;
+  }
+
+  const compile = (text, flags?) => compileFile(written(text, "c"), flags);
+  // Debian's PyOpenCL is for Debian's Python.
+  const scriptFile = (file) => starter("/usr/bin/python3", file);
+  const script = async (document, driver?) =>
+    scriptFile(written((await call("export", document, driver, { to: "python" })).text, "py"));
+
+  /** The document as a C program, the same as C++, and a Python script. */
+  async function inEachLanguage(document, driver?, flags?) {
+    const { text } = await call("export", document, driver);
+    return [compile(text, flags), compileFile(written(text, "cpp"), flags), await script(document, driver)];
   }
 
   return {
     sandbox,
     call,
     compile,
+    compileFile,
+    script,
+    scriptFile,
+    inEachLanguage,
     read: async (params) => (await client.call("read", params)).bytes,
     binary: (params) => client.call("binary", params),
     exported: async (document, driver?, flags?) => compile((await call("export", document, driver)).text, flags),

@@ -29,7 +29,8 @@ export function Header({ examples }: { examples: Example[] }) {
     { label: "Save as document", run: saving.asDocument },
   ];
   const exportItems = [
-    { label: "C host program", run: sharing.exportAsC },
+    { label: "C host program", run: () => sharing.exportAs("c") },
+    { label: "Python script", run: () => sharing.exportAs("python") },
     ...(["build", "run", "tune"] as const).map((verb, at) => ({
       label: `Copy as command: clplay ${verb}`,
       run: () => sharing.copyAsCommand(verb),

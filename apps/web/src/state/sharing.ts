@@ -5,6 +5,7 @@ import {
   encodeLink,
   formatBytes,
   fromBase64,
+  type HostLanguage,
   placeOf,
   unknownFieldNames,
 } from "@clplay/protocol";
@@ -83,20 +84,20 @@ export function createSharing({ host, connection, jobs, messages, drafts, progra
     await copyCommand(commandFor({ verb, link }), items);
   }
 
-  async function exportAsC(): Promise<void> {
+  async function exportAs(to: HostLanguage): Promise<void> {
     const { consent = "run", document } = drafts.current();
     const params = program.runParams();
     // Proposals are fitted by running the kernels.
     const needed = params.watch && leavesOpen(setupOf(document), builds.get().kernels) ? "Run" : "Build";
     if (consent === "none" || (consent === "build" && needed === "Run"))
       throw badInput(`This document came from a link. Press ${needed} before you export it.`);
-    const { name, text, diagnostics } = await jobs.cancellable((signal) =>
-      connection.call("export", { ...params, watch: params.watch && consent === "run" }, { signal }),
+    const { name, text, bytes, diagnostics } = await jobs.cancellable((signal) =>
+      connection.call("export", { ...params, to, archive: true, watch: params.watch && consent === "run" }, { signal }),
     );
-    host.download(name, text);
+    host.download(bytes ? `${name}.zip` : name, bytes ?? text);
     const items = diagnostics?.map((told) => [placeOf(told), told.message].filter(Boolean).join(": "));
     if (items) messages.notify(`${name} has the arguments that a run would have:`, { tone: "info", items });
   }
 
-  return { share, copyAsCommand, exportAsC };
+  return { share, copyAsCommand, exportAs };
 }

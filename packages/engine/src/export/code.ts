@@ -1,5 +1,5 @@
 import { withoutOpaqueTypedefs } from "@clplay/experiment/struct-probe";
-import { type ExportedCode, type SourceTree, sourceTree } from "@clplay/export/c";
+import { type ExportedCode, type SourceTree, sourceTree } from "@clplay/export/program";
 import { badInput, type ClDocument, type Kernel, textFilesOf } from "@clplay/protocol";
 import { folderOf, resolve } from "@clplay/protocol/paths";
 import { VIRTUAL_ROOT } from "@clplay/source/includes";

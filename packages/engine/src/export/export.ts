@@ -1,5 +1,6 @@
-import type { ExportedCode } from "@clplay/export/c";
-import { badInput, firstError, limits, type ResultOf } from "@clplay/protocol";
+import type { ExportedCode } from "@clplay/export/program";
+import type { JobResult } from "@clplay/jobs/table";
+import { badInput, firstError, type HostLanguage, limits, type ResultOf } from "@clplay/protocol";
 import { baseName, safeName, stemOf } from "@clplay/protocol/paths";
 import { formatOptions, isForPlatform, optionsOf } from "@clplay/source/options";
 import { builtOrThrow } from "../build/built.ts";
@@ -11,12 +12,17 @@ import { buildToLaunch, type LaunchOptions, planJobOf, type RunOrder } from "../
 import { fittedOnce, lastFit } from "../run/watch/fit.ts";
 import { exportedCode } from "./code.ts";
 
-interface ExportOptions extends LaunchOptions {
-  /** The C file's name; the default is made from the main file's. */
+export interface ExportOptions extends LaunchOptions {
+  to?: HostLanguage;
+  /** Where to leave large data, for the caller to put beside the program. With none, it goes into the program. */
+  folder?: string;
+  /** The program's name; the default is made from the main file's. */
   name?: string;
   /** With `false`, no kernel runs, so proposals are not fitted. */
   watch?: boolean;
 }
+
+const ENDINGS = { c: "c", python: "py" };
 
 /** A macro can name a header on disk in a way that only the compiler follows, so the packed files are built alone. */
 async function checkHeaders(
@@ -44,27 +50,27 @@ async function checkHeaders(
     );
 }
 
-/** Writes a C program that does the project's run. What is left open is fitted as for a run, by watching. */
+/** Writes a host program that does the project's run. What is left open is fitted as for a run, by watching. */
 export async function exportProgram(
   engine: Engine,
   order: RunOrder,
   options: ExportOptions,
-): Promise<ResultOf<"export">> {
-  const { signal, timeoutSeconds } = options;
+): Promise<ResultOf<"export"> & JobResult<"export">> {
+  const { signal, timeoutSeconds, to = "c", folder } = options;
   const built = builtOrThrow(await buildToLaunch(engine, order, options));
   const { project, program, target } = built;
   const code = exportedCode(project, program, built.kernels);
   if (program.job.links.some(({ staged }) => !staged))
     await checkHeaders(engine, project, code, target, { signal, timeoutSeconds });
 
-  const name = options.name ?? `${safeName(stemOf(program.file))}.c`;
+  const name = options.name ?? `${safeName(stemOf(program.file))}.${ENDINGS[to]}`;
   const { built: fitted, diagnostics } =
     (options.watch !== false && lastFit(built)) || (await fittedOnce(engine, built, options));
-  const job = { ...planJobOf(fitted), name, title: baseName(program.file), code };
-  const text = await target.pool.run("export", job, {
+  const job = { ...planJobOf(fitted), name, title: baseName(program.file), code, to, folder };
+  const written = await target.pool.run("export", job, {
     doing: `exporting ${program.file}`,
     timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,
     signal,
   });
-  return { name, text, ...(diagnostics.length > 0 && { diagnostics }) };
+  return { name, ...written, ...(diagnostics.length > 0 && { diagnostics }) };
 }

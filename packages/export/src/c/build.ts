@@ -1,17 +1,14 @@
 import type { Device } from "@clplay/protocol";
-import { includeLines, scanIncludes } from "@clplay/source/includes";
-import { definesForDriver, flagsForDriver, isForPlatform } from "@clplay/source/options";
+import { baseName } from "@clplay/protocol/paths";
+import { isForPlatform } from "@clplay/source/options";
+import type { Outline } from "../program/outline.ts";
+import { type BuildFolder, DEFINE_LINES, describeOtherValue, type OptionPart, type Recipe } from "../program/recipe.ts";
+import { paragraphs } from "../program/text.ts";
 import type { Declarations } from "./declarations.ts";
-import { type SourceTree, withRenamedHeaders } from "./source-tree.ts";
-import { type ExportedCode, linesArray, linksOf, treeCode } from "./sources.ts";
-import { block, comment, label, literal, paragraphs, piecesOf } from "./text.ts";
+import { identifiers } from "./names.ts";
+import { block, comment, label, literal, piecesOf } from "./text.ts";
 
-type Options = ExportedCode["options"];
-
-/** For such a device clplay adds none of its own flags, which only make drivers report more. */
-const PLAIN_DEVICE = { version: "OpenCL 1.0", extensions: [] };
-
-const isOn = (platform: string) => `platform_is(${literal(platform.trim().toLowerCase())})`;
+const isOn = (platform: string) => `platform_is(${literal(platform)})`;
 
 const appending = (variable: string, text: string) =>
   piecesOf(text).map((piece) => `append(&${variable}, ${literal(piece)});`);
@@ -20,14 +17,8 @@ function onPlatform(platform: string | undefined, lines: string[]): string[] {
   return platform === undefined || lines.length === 0 ? lines : block(`if (${isOn(platform)})`, lines);
 }
 
-const optionWords = (words: string[], platform?: string) =>
-  onPlatform(
-    platform,
-    words.flatMap((word) => appending("options", word)),
-  );
-
 /** Gives each define once, with the last value that applies: compilers warn of a second one. */
-function definesCode(options: Options, give: (name: string, value: string) => string[]): string[] {
+function definesCode(options: OptionPart[], give: (name: string, value: string) => string[]): string[] {
   const names = new Set(options.flatMap(({ defines }) => [...defines.keys()]));
   return [...names].flatMap((name) =>
     options.reduce<string[]>((earlier, { platform, defines }) => {
@@ -40,7 +31,7 @@ function definesCode(options: Options, give: (name: string, value: string) => st
 }
 
 /** Sizes are numbers in the exported program, so it must not run where a define that they came from is another. */
-function sizeGuards(options: Options, device: Device, used: Set<string>): string[] {
+function sizeGuards(options: OptionPart[], device: Device, used: Set<string>): string[] {
   return [...used].flatMap((name) => {
     const parts = options.filter(({ defines }) => defines.has(name));
     const applying = parts.findLast(({ platform }) => platform === undefined || isForPlatform(platform, device));
@@ -50,74 +41,74 @@ function sizeGuards(options: Options, device: Device, used: Set<string>): string
       if (/^[01]$/.test(earlier)) return `${here === "1" ? "" : "!"}${isOn(platform)}`;
       return `(${isOn(platform)} ? ${here} : ${earlier})`;
     }, "0");
-    const message = `${name} has another value on this platform, and sizes or arguments depend on it. Export again for this device.`;
-    return isSame === "1" ? [] : [`if (${`!${isSame}`.replace("!!", "")}) fail("%s", ${label(message)});`];
+    const message = label(describeOtherValue(name));
+    return isSame === "1" ? [] : [`if (${`!${isSame}`.replace("!!", "")}) fail("%s", ${message});`];
   });
 }
 
-function fromSource(tree: SourceTree, options: Options): { sources: string[]; statements: string[] } {
-  const forDriver = (defines: Map<string, string>) => definesForDriver({ flags: [], includeFolders: [], defines });
-  const asLines = options.some(({ defines }) => forDriver(defines).lines.length > 0);
-  const defines = definesCode(options, (name, value) =>
-    asLines
-      ? appending(
-          "text",
-          `${withRenamedHeaders(`#define ${name} ${value}`, tree.renamed)}\n${value.endsWith("\\") ? "\n" : ""}`,
-        )
-      : optionWords([` -D${name}=${value}`]),
-  );
-  const main = tree.files.get(tree.main) ?? "";
-  if (!asLines && tree.prelude.length === 0 && scanIncludes(main).length === 0)
+/** A file as an array of its lines. */
+function linesArray(name: string, text: string): string[] {
+  const items = text
+    .split(/(?<=\n)/)
+    .flatMap(piecesOf)
+    .map((piece) => `${literal(piece)},`);
+  return block(`static const char *${name}[] =`, [...items, "NULL"], "};");
+}
+
+/** Defines `files`, the entries of the folder in which the program is built. */
+function folderCode({ folders, links, files }: BuildFolder): string[] {
+  const names = identifiers();
+  const sources = [...files].map(([path, text]) => ({ path, text, name: `source_${names.for(baseName(path))}` }));
+  const entries = [
+    ...folders.map((folder) => `{${literal(folder)}, NULL, NULL},`),
+    ...[...links].map(([folder, link]) => `{${literal(link)}, NULL, ${literal(folder)}},`),
+    ...sources.map(({ path, name }) => `{${literal(path)}, ${name}, NULL},`),
+  ];
+  return paragraphs([
+    ...sources.map(({ text, name }) => linesArray(name, text)),
+    block("static const struct entry files[] =", entries, "};"),
+  ]);
+}
+
+function building({ parts, program }: Recipe, declarations: Declarations): { sources: string[]; statements: string[] } {
+  if ("binary" in program) {
+    const build = `build_binary(bytes, ${program.binary.count}, options);`;
+    const statements = [...declarations.allocated("bytes", program.binary, "unsigned char"), build, "free(bytes);"];
+    return { sources: [], statements };
+  }
+  const asOptions = definesCode(parts, (name, value) => appending("options", ` -D${name}=${value}`));
+  if ("source" in program)
     return {
-      sources: linesArray("source", tree.main, main),
-      statements: [...defines, "build_source(source, options);"],
+      sources: linesArray("source", program.source),
+      statements: [...asOptions, "build_source(source, options);"],
     };
-  const links = linksOf(tree);
-  const searching = options.flatMap(({ platform, includeFolders }) =>
-    optionWords(
-      includeFolders.map((folder) => ` -I ${links.get(folder) ?? folder}`),
-      platform,
-    ),
-  );
+  const { folder } = program;
+  const asLines = definesCode(parts, (name, value) => appending("text", `#define ${name} ${value}\n`));
   return {
-    sources: treeCode(tree),
+    sources: folderCode(folder),
     statements: [
-      ...searching,
-      ...optionWords(tree.renamed.size > 0 ? [" -I ."] : []),
       "char *text = NULL;",
-      ...(asLines ? [comment("Drivers disagree on spaces and quotes in options, so the defines go in the text.")] : []),
-      ...defines,
-      ...appending("text", includeLines(tree.main, [...tree.prelude, tree.main])),
+      ...(folder.hasDefineLines ? [comment(DEFINE_LINES), ...asLines] : asOptions),
+      ...appending("text", folder.includes),
       "build_among(files, sizeof files / sizeof files[0], text, options);",
       "free(text);",
     ],
   };
 }
 
-function fromBinary(binary: Uint8Array, declarations: Declarations) {
-  const name = declarations.embed("binary", binary.length, (bytes) => bytes.set(binary));
-  return { sources: [], statements: [`build_binary(${name}, sizeof ${name}, options);`] };
-}
-
 /** Defines the sources and `build_program`. */
-export function buildCode(
-  { program, options }: ExportedCode,
-  device: Device,
-  usedDefines: Set<string>,
-  declarations: Declarations,
-): string[] {
-  const { sources, statements } =
-    "binary" in program ? fromBinary(program.binary, declarations) : fromSource(program, options);
-  const flags = options.flatMap((part) =>
-    optionWords(
-      flagsForDriver(part, PLAIN_DEVICE).map((flag) => ` ${flag}`),
-      part.platform,
+export function buildCode({ recipe, context, usedDefines }: Outline, declarations: Declarations): string[] {
+  const { sources, statements } = building(recipe, declarations);
+  const flags = recipe.parts.flatMap(({ platform, words }) =>
+    onPlatform(
+      platform,
+      words.flatMap((word) => appending("options", ` ${word}`)),
     ),
   );
   return paragraphs([
     sources,
     block("static void build_program(void)", [
-      ...sizeGuards(options, device, usedDefines),
+      ...sizeGuards(recipe.parts, context.device, usedDefines),
       "char *options = NULL;",
       ...flags,
       ...statements,

@@ -1,19 +1,10 @@
 import { Elements, scalars, slotAt } from "@clplay/experiment/data";
 import type { Layout, ScalarName } from "@clplay/protocol";
-import { Names } from "./names.ts";
+import { type Member, membersOf } from "../program/members.ts";
+import type { Names } from "../program/names.ts";
+import { identifiers } from "./names.ts";
 import { scalarLiteral } from "./numbers.ts";
 import { block, braced, comment } from "./text.ts";
-
-/** Scalars of one type that lie side by side: a field, a vector or an array. */
-interface Member {
-  /** Empty where it is the whole element. */
-  path: string;
-  identifier: string;
-  scalar: ScalarName;
-  offset: number;
-  firstSlot: number;
-  length: number;
-}
 
 /** One value within the loops of `eachValue`, as C expressions. */
 export interface ValuePlace {
@@ -24,22 +15,6 @@ export interface ValuePlace {
   /** Its index among the buffer's flat values. */
   index: string;
   in(array: string): string;
-}
-
-const COMPONENT = /(\[\d+\])*((^|\.)([xyzw]|s[\da-f]))?$/;
-
-function membersOf({ slots }: Layout): Member[] {
-  const members: Omit<Member, "identifier">[] = [];
-  for (const [firstSlot, { path, scalar, offset }] of slots.entries()) {
-    const last = members.at(-1);
-    const stem = path.replace(COMPONENT, "");
-    const follows = last?.scalar === scalar && last.offset + last.length * scalars[scalar].size === offset;
-    if (follows && slots[last.firstSlot]?.path.replace(COMPONENT, "") === stem)
-      Object.assign(last, { path: stem, length: last.length + 1 });
-    else members.push({ path, scalar, offset, firstSlot, length: 1 });
-  }
-  const names = new Names();
-  return members.map((member) => ({ ...member, identifier: names.for(member.path) }));
 }
 
 const times = (factor: number, index: string) => (factor === 1 ? index : `${factor} * ${index}`);
@@ -53,7 +28,7 @@ export class HostType {
   readonly name: string;
   /** How many of `name` make one element. */
   readonly stride: number;
-  private readonly members: Member[];
+  private readonly members: (Member & { identifier: string })[];
   private readonly isStruct: boolean;
 
   constructor(
@@ -62,7 +37,8 @@ export class HostType {
   ) {
     const { scalar, offset } = slotAt(layout, 0);
     const { size } = scalars[scalar];
-    this.members = membersOf(layout);
+    const names = identifiers();
+    this.members = membersOf(layout).map((member) => ({ ...member, identifier: names.for(member.path) }));
     this.isStruct = this.members.length > 1 || this.members[0]?.path !== "" || offset > 0 || layout.size % size > 0;
     this.name = this.isStruct ? `struct host_${tags.for(layout.type.replace(/^(struct|union) /, ""))}` : `cl_${scalar}`;
     this.stride = this.isStruct ? 1 : layout.size / size;
@@ -73,20 +49,32 @@ export class HostType {
     return this.stride > 1 ? `${this.name}[${this.stride}]` : this.name;
   }
 
+  /** A struct's members in order, and the gaps between them. */
+  private fields<Field>(
+    ofMember: (member: HostType["members"][number]) => Field,
+    ofGap: (start: number, size: number) => Field,
+  ): Field[] {
+    let end = 0;
+    const gapTo = (offset: number) => (offset > end ? [ofGap(end, offset - end)] : []);
+    const fields = this.members.flatMap((member) => {
+      const own = [...gapTo(member.offset), ofMember(member)];
+      end = member.offset + member.length * scalars[member.scalar].size;
+      return own;
+    });
+    return [...fields, ...gapTo(this.layout.size)];
+  }
+
   get declaration(): string[] {
     if (!this.isStruct) return [];
-    let end = 0;
-    // No name from the document starts with an underscore.
-    const paddingTo = (offset: number) => (offset > end ? [`cl_uchar _padding_${end}[${offset - end}];`] : []);
-    const fields = this.members.flatMap(({ identifier, scalar, offset, length }) => {
-      const lines = [...paddingTo(offset), `cl_${scalar} ${identifier}${length > 1 ? `[${length}]` : ""};`];
-      end = offset + length * scalars[scalar].size;
-      return lines;
-    });
+    const fields = this.fields(
+      ({ identifier, scalar, length }) => `cl_${scalar} ${identifier}${length > 1 ? `[${length}]` : ""};`,
+      // No name from the document starts with an underscore.
+      (start, size) => `cl_uchar _padding_${start}[${size}];`,
+    );
     return [
       comment(`${this.layout.type}, as the device's compiler lays it out: ${this.layout.size} bytes.`),
       "#pragma pack(push, 1)",
-      ...block(this.name, [...fields, ...paddingTo(this.layout.size)], "};"),
+      ...block(this.name, fields, "};"),
       "#pragma pack(pop)",
     ];
   }
@@ -97,8 +85,9 @@ export class HostType {
       Array.from({ length }, (_, at) => valueAt(firstSlot + at, scalar));
     if (!this.isStruct)
       return [...this.members.flatMap(values), ...Array(this.stride - this.layout.slots.length).fill("0")];
-    const fields = this.members.map(
-      (member) => `.${member.identifier} = ${member.length > 1 ? braced(values(member)) : values(member)}`,
+    const fields = this.fields(
+      (member) => (member.length > 1 ? braced(values(member)) : String(values(member))),
+      () => "{0}",
     );
     return [braced(fields)];
   }
@@ -110,12 +99,6 @@ export class HostType {
     return Array.from({ length: elements.length / width }, (_, at) =>
       this.items((slot, scalar) => scalarLiteral(elements.get(at * width + slot), scalar)),
     ).flat();
-  }
-
-  /** An expression that points to one element with these items. */
-  pointerTo(items: string[]): string {
-    if (this.stride > 1) return `(${this.element})${braced(items)}`;
-    return `&(${this.name})${this.isStruct ? items : braced(items)}`;
   }
 
   /** Where an element starts in an array of `name`. */

@@ -1,13 +1,12 @@
 import { encodeElement, isFloat, isWide, rampOf, randomRange } from "@clplay/experiment/data";
-import { about, bytesOf, imageTypeOf, type PlannedBuffer } from "@clplay/experiment/plan";
+import { about, imageTypeOf, type PlannedBuffer } from "@clplay/experiment/plan";
 import type { Init } from "@clplay/protocol";
+import { describeBuffer, inputOf } from "../program/outline.ts";
+import { paragraphs } from "../program/text.ts";
 import type { Declarations } from "./declarations.ts";
 import type { ValuePlace } from "./host-type.ts";
 import { converted, integerLiteral, realLiteral } from "./numbers.ts";
-import { block, braced, comment, label, paragraphs } from "./text.ts";
-
-export const describeBuffer = ({ name, layout, count, shape }: PlannedBuffer) =>
-  `${name} ${layout.type}[${shape?.join(" x ") ?? count}]`;
+import { block, braced, comment, label } from "./text.ts";
 
 function rampValue(init: Extract<Init, { kind: "ramp" }>, { scalar, index }: ValuePlace): string {
   const [start, step] = rampOf(init, scalar);
@@ -25,7 +24,7 @@ function randomValue(init: Extract<Init, { kind: "random" }>, { scalar, index }:
 
 /** Statements that write a buffer's input to `values`, which starts as zeros. */
 function fillOf(buffer: PlannedBuffer, declarations: Declarations): string[] {
-  const { spec, layout, count, fill } = buffer;
+  const { spec, layout, count } = buffer;
   const { init = { kind: "zero" } } = spec;
   const type = declarations.typeOf(layout);
   const generated = (valueAt: (place: ValuePlace) => string) =>
@@ -45,11 +44,8 @@ function fillOf(buffer: PlannedBuffer, declarations: Declarations): string[] {
     case "random":
       return generated((place) => randomValue(init, place));
     case "values":
-    case "file": {
-      const name = `input_${declarations.nameOf(buffer)}`;
-      const array = declarations.embed(name, bytesOf(buffer), (bytes) => fill(bytes, 0), layout);
-      return [`memcpy(values, ${array}, sizeof ${array});`];
-    }
+    case "file":
+      return [declarations.load("values", inputOf(buffer))];
   }
 }
 
@@ -82,7 +78,7 @@ export function buffersCode(buffers: PlannedBuffer[], declarations: Declarations
     );
   const creations = parts.flatMap(({ buffer, name, fill }) => [
     creationOf(buffer, declarations),
-    ...(fill.length > 0 ? [`fill_${name}(buffers.${name}.input);`] : []),
+    ...(fill.length > 0 ? [`fill_${name}((${declarations.typeOf(buffer.layout).name} *)buffers.${name}.input);`] : []),
   ]);
   return paragraphs([
     block("static struct", members, "} buffers;"),

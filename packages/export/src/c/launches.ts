@@ -1,116 +1,108 @@
-import type { Scope } from "@clplay/experiment/expression";
-import {
-  elementType,
-  layoutIn,
-  type PlanContext,
-  type PlannedArgument,
-  type PlannedLaunch,
-  withLocalSize,
-} from "@clplay/experiment/plan";
-import type { Layout } from "@clplay/protocol";
-import { badInput } from "@clplay/protocol/errors";
+import type { PlannedArgument, PlannedLaunch } from "@clplay/experiment/plan";
+import { survivesAsNumbers } from "../program/data.ts";
+import type { Names } from "../program/names.ts";
+import type { Outline } from "../program/outline.ts";
+import { paragraphs } from "../program/text.ts";
+import { argumentValue, describeArgument, type Value } from "../program/values.ts";
 import type { Declarations } from "./declarations.ts";
-import { converted } from "./numbers.ts";
-import { stepExpression, usesStep } from "./step-expression.ts";
-import { block, braced, comment, literal, paragraphs } from "./text.ts";
+import { identifiers } from "./names.ts";
+import { converted, formulaOf } from "./numbers.ts";
+import { block, braced, comment, literal } from "./text.ts";
 
-/** So many steps of an expression are worked out here, to check its range or to list its values. */
-const MOST_EVALUATED_STEPS = 100_000;
-
-export interface LaunchContext {
-  steps: number;
-  context: PlanContext;
-  declarations: Declarations;
+/** The lines that set an argument, by when they run. */
+interface Setting {
+  before?: string[];
+  eachStep?: string[];
+  after?: string[];
 }
 
-type ValueArgument = Extract<PlannedArgument, { kind: "value" }>;
-
-/** Points to the value of an argument that changes with `step`. */
-function steppedValue(
-  { parameter, argument: { expr = "" }, bytesAt }: ValueArgument,
-  layout: Layout,
-  scope: Scope,
-  { steps, declarations }: LaunchContext,
-): string {
-  const type = declarations.typeOf(layout);
-  const expression = stepExpression(expr, scope, steps);
-  if (expression !== undefined) {
-    for (let step = 0; step < Math.min(steps, MOST_EVALUATED_STEPS); step++) bytesAt(step);
-    bytesAt(steps - 1);
-    return type.pointerTo(type.items((_, scalar) => converted(expression, scalar)));
-  }
-  if (steps > MOST_EVALUATED_STEPS)
-    throw badInput(
-      `Argument ${parameter.name}: over ${MOST_EVALUATED_STEPS} steps, only + - * / % within 64 bits can be exported.`,
-    );
-  const fill = (bytes: Uint8Array) => {
-    for (let step = 0; step < steps; step++) bytes.set(bytesAt(step), step * layout.size);
+function valueSetting(
+  value: Value,
+  variable: string,
+  set: (size: string, address: string) => string,
+  declarations: Declarations,
+): Setting {
+  const type = declarations.typeOf(value.layout);
+  if ("table" in value)
+    return {
+      before: declarations.allocated(variable, value.table, type.name),
+      eachStep: [set(`sizeof(${type.element})`, type.start(variable, "step"))],
+      after: [`free(${variable});`],
+    };
+  const lines = (typeName: string, items: string[]) => [
+    `const ${typeName} ${variable}[] = ${braced(items)};`,
+    set(`sizeof ${variable}`, variable),
+  ];
+  if ("formula" in value)
+    return {
+      eachStep: lines(
+        type.name,
+        type.items((_, scalar) => converted(value.formula, scalar)),
+      ),
+    };
+  return {
+    before: survivesAsNumbers(value.layout, value.bytes)
+      ? lines(type.name, type.itemsOf(value.bytes))
+      : lines("unsigned char", Array.from(value.bytes, String)),
   };
-  const table = declarations.embed(`steps_of_${parameter.name}`, steps * layout.size, fill, layout);
-  return `(const char *)${table} + step * sizeof(${type.element})`;
 }
 
-/** The call that sets an argument, and whether each step needs it. */
-function settingOf(argument: PlannedArgument, target: string, scope: Scope, launchContext: LaunchContext) {
-  const { context, declarations } = launchContext;
-  const once = (call: string) => ({ call, isStepped: false });
+function settingOf(
+  argument: PlannedArgument,
+  launch: PlannedLaunch,
+  target: string,
+  { outline, declarations, variables }: { outline: Outline; declarations: Declarations; variables: Names },
+): Setting {
+  const call = (helper: string, ...more: (string | number)[]) =>
+    `${helper}(${[target, ...more].join(", ")}); ${comment(describeArgument(argument))}`;
   switch (argument.kind) {
     case "memory": {
       const address = declarations.addressOf(argument.buffer);
       const { offsetBytes } = argument;
-      return once(
-        offsetBytes ? `set_buffer_from(${target}, ${address}, ${offsetBytes});` : `set_buffer(${target}, ${address});`,
-      );
+      return { before: [offsetBytes ? call("set_buffer_from", address, offsetBytes) : call("set_buffer", address)] };
     }
     case "null":
-      return once(`set_argument(${target}, sizeof(cl_mem), &(cl_mem){NULL});`);
+      return { before: [call("set_null")] };
     case "local":
-      return once(`set_argument(${target}, ${argument.size}, NULL);`);
+      return { before: [call("set_argument", argument.size, "NULL")] };
     case "sampler": {
       const { normalized, addressing, filter } = argument.sampler;
-      const modes = `CL_${normalized}, CL_ADDRESS_${addressing}, CL_FILTER_${filter}`.toUpperCase();
-      return once(`set_sampler(${target}, ${modes});`);
+      return {
+        before: [call("set_sampler", `CL_${normalized}, CL_ADDRESS_${addressing}, CL_FILTER_${filter}`.toUpperCase())],
+      };
     }
     case "value": {
-      const layout = layoutIn(context, elementType(argument.parameter));
-      const type = declarations.typeOf(layout);
-      const isStepped = usesStep(argument.argument.expr ?? "", scope);
-      const value = isStepped
-        ? steppedValue(argument, layout, scope, launchContext)
-        : type.pointerTo(type.itemsOf(argument.bytesAt(0)));
-      return { call: `set_argument(${target}, sizeof(${type.element}), ${value});`, isStepped };
+      const variable = variables.for(`value_of_${argument.parameter.name}`);
+      const set = (size: string, address: string) => call("set_argument", size, address);
+      return valueSetting(argumentValue(argument, launch, outline, formulaOf), variable, set, declarations);
     }
   }
 }
 
-function describeLaunch({ kernel, global, local, offset }: PlannedLaunch): string {
-  const sizes = Object.entries({ global, local, offset }).flatMap(([field, list]) =>
-    list ? [`.${field} = ${braced(list.map(String))}`] : [],
-  );
-  return `{.name = ${literal(kernel)}, .dimensions = ${global.length}, ${sizes.join(", ")}},`;
+function describeLaunch({ kernel, global, local = [0], offset = [0] }: PlannedLaunch): string {
+  const sizes = [global, local, offset].map((list) => braced(list.map(String)));
+  return `{${literal(kernel)}, ${global.length}, ${sizes.join(", ")}},`;
 }
 
 /** Defines a function that runs the launches in order, `steps` times. */
-export function launchesCode(name: string, launches: PlannedLaunch[], launchContext: LaunchContext): string[] {
-  const { steps, context } = launchContext;
-  const parts = launches.map(({ args, local }, at) => {
+export function launchesCode(
+  name: string,
+  launches: PlannedLaunch[],
+  outline: Outline,
+  declarations: Declarations,
+): string[] {
+  const { steps } = outline.plan;
+  const writing = { outline, declarations, variables: identifiers() };
+  const parts = launches.map((launch, at) => {
     const address = `&launches[${at}]`;
-    const scope = withLocalSize(context.scope, local);
-    const settings = args.map((argument, index) => {
-      const { call, isStepped } = settingOf(argument, `${address}, ${index}`, scope, launchContext);
-      const { expr, localBytes } = argument.argument;
-      const formula = expr ?? (typeof localBytes === "string" ? localBytes : undefined);
-      const { name } = argument.parameter;
-      const note = comment(formula && formula !== name ? `${name} = ${formula}` : name);
-      return { line: `${call} ${note}`, isStepped };
-    });
-    const linesWhere = (wanted: boolean) =>
-      settings.flatMap(({ line, isStepped }) => (isStepped === wanted ? line : []));
+    const settings = launch.args.map((argument, index) => settingOf(argument, launch, `${address}, ${index}`, writing));
+    const linesOf = (time: keyof Setting) => settings.flatMap((setting) => setting[time] ?? []);
     return {
-      before: [`create_kernel(${address});`, ...linesWhere(false)],
-      eachStep: [...linesWhere(true), `run_kernel(${address});`],
+      before: [`create_kernel(${address}, &ranges[${at}]);`, ...linesOf("before")],
+      eachStep: [...linesOf("eachStep"), `run_kernel(${address});`],
       after: `finish_kernel(${address});`,
-      isStepped: settings.some(({ isStepped }) => isStepped),
+      freeing: linesOf("after"),
+      isStepped: settings.some(({ eachStep }) => eachStep),
     };
   });
   const step = parts.flatMap(({ eachStep }) => eachStep);
@@ -118,7 +110,11 @@ export function launchesCode(name: string, launches: PlannedLaunch[], launchCont
   return block(
     `static void ${name}(void)`,
     paragraphs([
-      block("struct launch launches[] =", launches.map(describeLaunch), "};"),
+      [
+        comment("The kernel, its dimensions, and its global size, local size and offset."),
+        ...block("static const struct range ranges[] =", launches.map(describeLaunch), "};"),
+        `struct launch launches[${launches.length}];`,
+      ],
       ...parts.map(({ before }) => before),
       isLoop ? block(`for (cl_long step = 0; step < ${steps}; step++)`, step) : step,
       parts.length > 1
@@ -128,6 +124,7 @@ export function launchesCode(name: string, launches: PlannedLaunch[], launchCont
             'printf("  total: %.4f ms\\n", total);',
           ]
         : parts.map(({ after }) => after),
+      parts.flatMap(({ freeing }) => freeing),
     ]),
   );
 }

@@ -1,8 +1,10 @@
-import { bytesOf, isOwnReference, type Plan, type PlannedBuffer } from "@clplay/experiment/plan";
-import type { Device, DeviceHint } from "@clplay/protocol";
+import { isOwnReference, type Plan, type PlannedBuffer } from "@clplay/experiment/plan";
+import type { DeviceHint } from "@clplay/protocol";
+import { expectedOf, type Outline, otherDevicesOf } from "../program/outline.ts";
+import { paragraphs } from "../program/text.ts";
 import type { Declarations } from "./declarations.ts";
 import { transferOf } from "./inputs.ts";
-import { block, comment, label, literal, paragraphs } from "./text.ts";
+import { block, comment, label, literal } from "./text.ts";
 
 const hintArguments = ({ platform, name }: DeviceHint) =>
   [platform, name].map((text) => (text === undefined ? "NULL" : literal(text))).join(", ");
@@ -18,15 +20,9 @@ function keepResult(buffer: PlannedBuffer, declarations: Declarations, isItself:
 }
 
 /** Does the whole run on each device that some buffers are checked against. */
-function otherDevices({ buffers }: Plan, declarations: Declarations): string[] {
-  const byDevice = new Map<string, PlannedBuffer[]>();
-  for (const buffer of buffers) {
-    const hint = buffer.spec.expect?.device && hintArguments(buffer.spec.expect.device);
-    if (hint) byDevice.set(hint, [...(byDevice.get(hint) ?? []), buffer]);
-  }
-  if (byDevice.size === 0) return [];
-  const runs = [...byDevice].flatMap(([hint, checked]) =>
-    block(`if ((other = device_named(${hint})))`, [
+function otherDevices(plan: Plan, declarations: Declarations): string[] {
+  const runs = otherDevicesOf(plan).flatMap(({ hint, checked }) =>
+    block(`if ((other = device_named(${hintArguments(hint)})))`, [
       "set_up(other);",
       'puts("The run to check against:");',
       "upload_inputs();",
@@ -36,20 +32,19 @@ function otherDevices({ buffers }: Plan, declarations: Declarations): string[] {
       "tear_down();",
     ]),
   );
-  return ["cl_device_id other;", ...runs];
+  return runs.length > 0 ? ["cl_device_id other;", ...runs] : [];
 }
 
-function embeddedExpectation(buffer: PlannedBuffer, declarations: Declarations): string[] {
-  const { fillExpected, layout } = buffer;
-  if (!fillExpected) return [];
-  const name = declarations.nameOf(buffer);
-  const array = declarations.embed(`expected_${name}`, bytesOf(buffer), (bytes) => fillExpected(bytes, 0), layout);
-  return [`buffers.${name}.expected = copy_of(${array}, sizeof ${array});`, `buffers.${name}.expected_change = GIVEN;`];
+function givenExpectation(buffer: PlannedBuffer, declarations: Declarations): string[] {
+  const data = expectedOf(buffer);
+  const member = `buffers.${declarations.nameOf(buffer)}.expected`;
+  return data ? [...declarations.allocated(member, data), `${member}_change = GIVEN;`] : [];
 }
 
-export function mainCode(plan: Plan, device: Device, declarations: Declarations): string[] {
+export function mainCode({ plan, context: { device }, data }: Outline, declarations: Declarations): string[] {
   const { buffers, references } = plan;
   const withBuffers = (line: string) => (buffers.length > 0 ? [line] : []);
+  const expectations = buffers.flatMap((buffer) => givenExpectation(buffer, declarations));
   const referenceRuns = [...references.keys()].map((buffer) => [
     `puts(${label(`The reference for ${buffer.name}:`)});`,
     "upload_inputs();",
@@ -76,10 +71,11 @@ export function mainCode(plan: Plan, device: Device, declarations: Declarations)
         [
           comment("Lines come out as they are printed, in order with those of kernels."),
           "setvbuf(stdout, NULL, _IOLBF, BUFSIZ);",
+          ...(data.listing.length > 0 ? ["own_path = argv[0];"] : []),
           `cl_device_id chosen = choose_device(argc, argv, device_named(${hintArguments(device)}));`,
         ],
         otherDevices(plan, declarations),
-        ["set_up(chosen);", ...buffers.flatMap((buffer) => embeddedExpectation(buffer, declarations))],
+        ["set_up(chosen);", ...expectations],
         ...referenceRuns,
         [
           'puts("The run:");',

@@ -1,5 +1,6 @@
 import { formatScalar, isFloat, type Scalar, scalars } from "@clplay/experiment/data";
 import type { ScalarName } from "@clplay/protocol";
+import { type Arithmetic, spaced } from "../program/arithmetic.ts";
 
 const LONG_MAX = 2n ** 63n - 1n;
 
@@ -29,3 +30,10 @@ export function converted(expression: string, type: ScalarName): string {
   if (type === "half") return `to_half(${expression})`;
   return `(cl_${type})${/^\w+(\([^()]*\))?$/.test(expression) ? expression : `(${expression})`}`;
 }
+
+export const formulaOf = ({ tokens, largest }: Arithmetic) =>
+  spaced(
+    tokens.map((token) =>
+      typeof token === "bigint" ? integerLiteral(token) + (largest >= 2n ** 31n ? "LL" : "") : token,
+    ),
+  );

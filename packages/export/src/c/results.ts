@@ -1,13 +1,14 @@
 import { isFloat } from "@clplay/experiment/data";
 import type { Plan, PlannedBuffer } from "@clplay/experiment/plan";
 import { isOutput } from "@clplay/experiment/verdict";
-import { describeHint, type ScalarName } from "@clplay/protocol";
-import { baseName } from "@clplay/protocol/paths";
+import type { ScalarName } from "@clplay/protocol";
+import { describeBuffer, describeExpected, tolerancesOf } from "../program/outline.ts";
+import { paragraphs } from "../program/text.ts";
 import type { Declarations } from "./declarations.ts";
-import type { ValuePlace } from "./host-type.ts";
-import { describeBuffer, transferOf } from "./inputs.ts";
+import type { HostType, ValuePlace } from "./host-type.ts";
+import { transferOf } from "./inputs.ts";
 import { realLiteral } from "./numbers.ts";
-import { block, label, literal, paragraphs } from "./text.ts";
+import { block, label, literal } from "./text.ts";
 
 const SHOWN_VALUES = 16;
 
@@ -23,36 +24,29 @@ function printing(place: ValuePlace): string {
 
 function comparing(place: ValuePlace): string {
   const { scalar, path, component = "-1" } = place;
-  const where = `(struct place){i, ${label(path && !path.startsWith("[") ? `.${path}` : path)}, ${component}}`;
+  const where = `place_of(i, ${label(path && !path.startsWith("[") ? `.${path}` : path)}, ${component})`;
   return `compare_${familyOf(scalar)}(&check, ${place.in("values")}, ${place.in("expected")}, ${where});`;
 }
 
-/** What a buffer is held against, in the words of `clplay run`. */
-function describeExpected(buffer: PlannedBuffer, { references }: Plan): string {
-  const { file, device } = buffer.spec.expect ?? {};
-  const kernel = references.get(buffer)?.at(-1)?.kernel;
-  if (device) return describeHint(device);
-  return kernel ? `the kernel ${kernel}` : file ? baseName(file) : "the expected values";
-}
+/** A function of a buffer's values and of other such. Its callers have only `void *`, which C++ does not convert. */
+const overValues = (head: string, arrays: string[], type: HostType, body: string[]) =>
+  block(`static ${head}(${arrays.map((name) => `const void *${name}_memory`).join(", ")})`, [
+    ...arrays.map((name) => `const ${type.name} *${name} = (const ${type.name} *)${name}_memory;`),
+    ...body,
+  ]);
 
 function checking(buffer: PlannedBuffer, plan: Plan, declarations: Declarations): string[] {
   const { name, layout, count, spec } = buffer;
   const type = declarations.typeOf(layout);
-  const tolerances = (["abs", "rel", "ulp"] as const).flatMap((kind) =>
-    spec.expect?.[kind] ? [`, .${kind} = ${realLiteral(spec.expect[kind])}`] : [],
-  );
-  const against = label(describeExpected(buffer, plan));
-  return block(
-    `static void check_${declarations.nameOf(buffer)}(const ${type.name} *values, const ${type.name} *expected)`,
-    [
-      `struct check check = {.name = ${label(name)}, .against = ${against}${tolerances.join("")}};`,
-      `check.values = ${count * layout.slots.length};`,
-      `check.is_writable = ${Number(buffer.writable)};`,
-      ...(spec.expect?.device ? block("if (!expected)", ["lack_device(&check);", "return;"]) : []),
-      ...type.eachValue(count, comparing),
-      `judge(&check, ${declarations.addressOf(buffer)});`,
-    ],
-  );
+  return overValues(`void check_${declarations.nameOf(buffer)}`, ["values", "expected"], type, [
+    `struct check check = start_check(${label(name)}, ${label(describeExpected(buffer, plan))});`,
+    ...tolerancesOf(buffer).map(({ kind, amount }) => `check.${kind} = ${realLiteral(amount)};`),
+    `check.values = ${count * layout.slots.length};`,
+    `check.is_writable = ${Number(buffer.writable)};`,
+    ...(spec.expect?.device ? block("if (!expected)", ["lack_device(&check);", "return;"]) : []),
+    ...type.eachValue(count, comparing),
+    `judge(&check, ${declarations.addressOf(buffer)});`,
+  ]);
 }
 
 function changing(place: ValuePlace): string {
@@ -64,17 +58,18 @@ function changing(place: ValuePlace): string {
 
 function findingChange(buffer: PlannedBuffer, declarations: Declarations): string[] {
   const type = declarations.typeOf(buffer.layout);
-  return block(
-    `static enum change change_of_${declarations.nameOf(buffer)}(const ${type.name} *values, const ${type.name} *input)`,
-    ["enum change change = NOTHING;", ...type.eachValue(buffer.count, changing), "return change;"],
-  );
+  return overValues(`enum change change_of_${declarations.nameOf(buffer)}`, ["values", "input"], type, [
+    "enum change change = NOTHING;",
+    ...type.eachValue(buffer.count, changing),
+    "return change;",
+  ]);
 }
 
 function showing(buffer: PlannedBuffer, declarations: Declarations): string[] {
   const { layout, count } = buffer;
   const type = declarations.typeOf(layout);
   const shown = Math.min(count, Math.ceil(SHOWN_VALUES / layout.slots.length));
-  return block(`static void show_${declarations.nameOf(buffer)}(const ${type.name} *values)`, [
+  return overValues(`void show_${declarations.nameOf(buffer)}`, ["values"], type, [
     `fputs(${label(`${describeBuffer(buffer)}:`)}, stdout);`,
     ...type.eachValue(shown, printing),
     `puts(${literal(shown < count ? " ..." : "")});`,

@@ -1,6 +1,7 @@
 import { scopeOf } from "@clplay/experiment/expression";
 import { expect, test } from "vitest";
-import { stepExpression, usesStep } from "./step-expression.ts";
+import { arithmeticOf, usesStep } from "../program/arithmetic.ts";
+import { formulaOf } from "./numbers.ts";
 
 const scope = scopeOf({ N: "4 << 2", BACK: "-3", NEXT: "step + 1", LOOP: "LOOP" });
 
@@ -17,8 +18,8 @@ test.each([
   ["2 * NEXT", "2 * (step + 1)"],
   ["step--BACK", "step - - -3"],
   ["100000 * 100000 * step", "100000LL * 100000LL * step"],
-])("writes %s as C", (text, c) => expect(stepExpression(text, scope, 100)).toBe(c));
+])("writes %s as C", (text, c) => expect(formulaOf(arithmeticOf(text, scope, 100))).toBe(c));
 
 test.each(["step & 1", "max(step, 3)", "step * 6364136223846793005 % 1000"])("leaves %s to a table", (text) =>
-  expect(stepExpression(text, scope, 100)).toBeUndefined(),
+  expect(arithmeticOf(text, scope, 100)).toBeUndefined(),
 );

@@ -131,12 +131,24 @@ const runParams = planParams.extend({
   values: index.max(limits.previewValues).optional(),
 });
 
+const hostLanguageSchema = z.enum(["c", "python"]);
+export type HostLanguage = z.infer<typeof hostLanguageSchema>;
+
 export const runMethods = {
   plan: method(planParams, setupSchema),
-  /** A C program that does the same run. `diagnostics` tell how its proposals were fitted. */
+  /** A host program that does the same run. `diagnostics` tell how its proposals were fitted. */
   export: method(
-    runParams.omit({ repeats: true, values: true }),
-    z.object({ name: z.string(), text: z.string(), diagnostics: z.array(diagnosticSchema).optional() }),
+    runParams.omit({ repeats: true, values: true }).extend({
+      to: hostLanguageSchema.optional(),
+      /** Large data then stays out of the text, and `bytes` is a ZIP of the program and its files. */
+      archive: z.boolean().optional(),
+    }),
+    z.object({
+      name: z.string(),
+      text: z.string(),
+      diagnostics: z.array(diagnosticSchema).optional(),
+      bytes: bytesSchema.optional(),
+    }),
   ),
   run: method(
     runParams.extend({

@@ -5,7 +5,9 @@ import { describe, expect, test } from "vitest";
 import { documentWith, expectPass, useExporter, VENDORS } from "../../testing/exporter.ts";
 import { repository } from "../../testing/harness.ts";
 
-const { sandbox, call, compile, exported, binary } = useExporter();
+const { sandbox, call, compile, exported, inEachLanguage, binary } = useExporter();
+// With one thread, a race always ends in the same way.
+sandbox.env.POCL_MAX_PTHREAD_COUNT = "1";
 const examples = join(repository, "examples");
 
 function example(name) {
@@ -13,12 +15,18 @@ function example(name) {
   return { ...document, files: { [document.main]: readFileSync(join(examples, document.main), "utf8") } };
 }
 
-const names = readdirSync(examples).filter((name) => name.endsWith(".clplay.json") && name !== "race.clplay.json");
+const names = readdirSync(examples).filter((name) => name.endsWith(".clplay.json"));
 
-test.each(names)("%s compiles without a warning, runs on PoCL and passes its checks", async (name) => {
-  const result = (await exported(example(name), "pocl"))(VENDORS.pocl);
-  expectPass(result);
-  expect(result.stdout).toMatch(/: [\d.]+ ms.* matches .*\nPASSED\n$/s);
+test.each(names)("%s has clplay's verdict as C, C++ and Python, with no warning", async (name) => {
+  const document = example(name);
+  // The examples' own suite shows that the others pass.
+  const isFaulty = document.cases?.some(({ fails }) => fails);
+  const { verdict } = isFaulty ? await call("run", document, "pocl", { repeats: 0 }) : { verdict: "passed" };
+  const ending = { passed: / matches .*\nPASSED\n$/s, unchecked: /\nRAN\n$/, failed: /\nFAILED\n$/ }[verdict];
+  const results = (await inEachLanguage(document, "pocl")).map((program) => program(VENDORS.pocl));
+  for (const result of results)
+    expect(result).toEqual({ stdout: expect.stringMatching(ending), stderr: "", status: verdict === "failed" ? 1 : 0 });
+  expect(results[0].stdout).toMatch(/: [\d.]+ ms/);
 });
 
 test("a wrong expectation fails, and names the value", async () => {
@@ -49,7 +57,7 @@ test("a binary is embedded", async () => {
   const source = example("square.clplay.json");
   const { name, bytes } = await binary({ buildId: (await call("build", source)).buildId });
   const files = { [name]: { base64: Buffer.from(bytes).toString("base64") } };
-  expectPass((await exported({ ...source, main: name, files }))());
+  for (const program of await inEachLanguage({ ...source, main: name, files })) expectPass(program());
 });
 
 describe("clplay export", () => {
@@ -89,7 +97,7 @@ describe("clplay export", () => {
   });
 
   test("refuses another language", async () => {
-    const stderr = expect.stringContaining("choices are c");
+    const stderr = expect.stringContaining("choices are c, python");
     expect(await exportOf("any.cl", "--to", "rust")).toMatchObject({ status: 2, stderr });
   });
 });

@@ -2,7 +2,7 @@ import { scalarNames } from "@clplay/protocol";
 import { expect, test } from "vitest";
 import { documentWith, expectPass, OPTIMISED, useExporter } from "../../testing/exporter.ts";
 
-const { call, read, exported } = useExporter();
+const { call, read, inEachLanguage } = useExporter();
 
 const TYPES = `#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef struct { char flag; double weight; float3 at; ushort list[3]; struct { long id; half size; } inner; } Mixed;
@@ -15,7 +15,7 @@ const COPY =
 
 const base64 = (bytes) => ({ base64: Buffer.from(bytes).toString("base64") });
 
-/** The exported program copies the bytes of each input, and holds them against those that clplay made. */
+/** In each language, the program copies the bytes of each input, and holds them against those that clplay made. */
 async function expectSameBytes(specs, files = {}) {
   const buffers = Object.fromEntries(specs.map((spec, at) => [`in${at}`, spec]));
   const document = documentWith(`${TYPES}\n${COPY}\nkernel void nothing() {}`, { files, buffers });
@@ -28,9 +28,11 @@ async function expectSameBytes(specs, files = {}) {
     buffers[`bytes of ${name}`] = { type: "uchar", expect: { file: `${name}.bin` } };
     launches.push({ kernel: "copy", global: [bytes.length], args: [{ buffer: name }, { buffer: `bytes of ${name}` }] });
   }
-  const result = (await exported({ ...document, launches }, "oclgrind", OPTIMISED))();
-  expectPass(result);
-  expect(result.stdout.match(/ matches /g)).toHaveLength(specs.length);
+  for (const program of await inEachLanguage({ ...document, launches }, "oclgrind", OPTIMISED)) {
+    const result = program();
+    expectPass(result);
+    expect(result.stdout.match(/ matches /g)).toHaveLength(specs.length);
+  }
 }
 
 const LIMITS = {

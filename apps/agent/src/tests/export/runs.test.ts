@@ -2,26 +2,29 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { documentWith, expectPass, OPTIMISED, useExporter, VENDORS } from "../../testing/exporter.ts";
 
-const { sandbox, call, exported } = useExporter();
+const { sandbox, call, exported, inEachLanguage, script } = useExporter();
 
 test("every kind of argument arrives", async () => {
   const source = `
     typedef struct { char a; float2 b; long c; } Options;
     kernel void k(global long *out, constant int *table, local int *scratch, Options options, int3 three, ulong big,
-                  double real, read_only image2d_t flat, read_only image3d_t deep, sampler_t sampler) {
+                  double real, read_only image2d_t flat, read_only image3d_t deep, sampler_t sampler,
+                  global int *none, global int *tail, read_only image2d_array_t layers) {
       if (get_global_id(0) > 0) return;
       scratch[1] = table[1];
       long all[] = {scratch[1], options.a, options.b.y, options.c, three.z, big, real * 4, get_global_id(1),
                     get_local_size(0), read_imageui(flat, sampler, (float2)(1.75f, 0.25f)).y,
-                    read_imagei(deep, (int4)(1, 1, 1, 0)).x};
-      for (int i = 0; i < 11; i++) out[i] = all[i];
+                    read_imagei(deep, (int4)(1, 1, 1, 0)).x, none == 0, *tail, read_imagei(layers, (int4)(0, 0, 1, 0)).x};
+      for (int i = 0; i < 14; i++) out[i] = all[i];
     }`;
   const ramp = { kind: "ramp" };
   const document = documentWith(source, {
     buffers: {
-      out: { type: "long", expect: { values: [6, -1, 3, "-9007199254740993", 9, -1, 1, 5, 2, 5, 7] } },
+      out: { type: "long", expect: { values: [6, -1, 3, "-9007199254740993", 9, -1, 1, 5, 2, 5, 7, 1, 32, 4] } },
       table: { type: "int", init: { kind: "values", values: [5, 6] } },
       flat: { image: { order: "RGBA", channelType: "UNSIGNED_INT8" }, shape: [2, 2], init: ramp },
+      whole: { type: "int", count: 64, init: ramp },
+      layers: { image: { order: "R", channelType: "SIGNED_INT32" }, shape: [2, 2, 2], init: ramp },
       deep: { image: { order: "R", channelType: "SIGNED_INT32" }, shape: [2, 2, 2], init: ramp },
     },
     launches: [
@@ -41,11 +44,14 @@ test("every kind of argument arrives", async () => {
           { buffer: "flat" },
           { buffer: "deep" },
           { sampler: { normalized: true, addressing: "repeat" } },
+          { buffer: null },
+          { buffer: "whole", offset: 32 },
+          { buffer: "layers" },
         ],
       },
     ],
   });
-  expectPass((await exported(document))());
+  for (const program of await inEachLanguage(document)) expectPass(program());
 });
 
 const stepped = (expr, steps, type = "long") =>
@@ -58,6 +64,7 @@ const stepped = (expr, steps, type = "long") =>
 test("expressions of step have clplay's values", async () => {
   const expressions = [
     "step",
+    "(step + 7) / 2 % 5",
     "(step - 3) / 2 % N",
     "100000 * 100000 * NEXT",
     "max(step, 2) << 1 | 1",
@@ -67,7 +74,7 @@ test("expressions of step have clplay's values", async () => {
   const document = documentWith(source, {
     defines: { N: 2, NEXT: "step+1" },
     steps: 5,
-    buffers: { out: { type: "long2", count: 25 } },
+    buffers: { out: { type: "long2", count: 30 } },
     launches: expressions.map((expr, at) => ({
       kernel: "k",
       global: [1],
@@ -75,7 +82,7 @@ test("expressions of step have clplay's values", async () => {
     })),
   });
   document.buffers.out.expect = { values: (await call("run", document)).buffers.out.values };
-  expectPass((await exported(document))());
+  for (const program of await inEachLanguage(document)) expectPass(program());
 });
 
 test("an expression that leaves its type at a later step is refused", async () => {
@@ -141,13 +148,15 @@ test("tolerances pass and fail the values that they do in clplay", async () => {
   );
   const document = documentWith("kernel void k() {}", { buffers, launches: [{ kernel: "k", global: [1] }] });
   const run = await call("run", document);
-  const { stdout, status } = (await exported(document, "oclgrind", OPTIMISED))();
   const checks = Object.entries(run.buffers).map(([name, { check }]) => ({ name, ...check }));
-  expect(stdout.match(/(?<=^ {2})\w+\[\d+\]/gm)).toEqual(
-    checks.flatMap(({ name, first }) => first.map(({ index }) => `${name}[${index}]`)),
-  );
-  expect(stdout.match(/\d+(?= values?\.)/g).map(Number)).toEqual(checks.map(({ mismatches }) => mismatches));
-  expect(status).toBe(1);
+  for (const program of [await exported(document, "oclgrind", OPTIMISED), await script(document)]) {
+    const { stdout, stderr, status } = program();
+    expect(stdout.match(/(?<=^ {2})\w+\[\d+\]/gm)).toEqual(
+      checks.flatMap(({ name, first }) => first.map(({ index }) => `${name}[${index}]`)),
+    );
+    expect(stdout.match(/(?<= in )\d+/g).map(Number)).toEqual(checks.map(({ mismatches }) => mismatches));
+    expect([status, stderr]).toEqual([1, ""]);
+  }
 });
 
 test("a reference kernel that disagrees fails the check", async () => {
@@ -155,13 +164,20 @@ test("a reference kernel that disagrees fails the check", async () => {
     kernel void fast(global S *s) { s->b.y += 1; }
     kernel void plain(global S *s) { s->b.y += 2; }`;
   const buffers = { s: { type: "S", count: 1, expect: { reference: [{ kernel: "plain" }] } } };
-  const run = await exported(documentWith(source, { steps: 2, buffers, launches: [{ kernel: "fast", global: [1] }] }));
-  expect(run()).toMatchObject({ status: 1, stdout: expect.stringContaining("s[0].b[1]: 2, expected 4") });
+  const document = documentWith(source, { steps: 2, buffers, launches: [{ kernel: "fast", global: [1] }] });
+  expect((await script(document))()).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("s[0]: (0, [0., 2.]), expected (0, [0., 4.])"),
+  });
+  expect((await exported(document))()).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("s[0].b[1]: 2, expected 4"),
+  });
 });
 
 test("a check against another device runs there too, and fails where that is missing", async () => {
   const expectation = { device: { platform: "Portable Computing Language" } };
-  const run = await exported(
+  const programs = await inEachLanguage(
     documentWith("kernel void k(global int *same, global int *other) { *same = 1; *other = VALUE; }", {
       platformOptions: { pocl: "-DVALUE=2", oclgrind: "-DVALUE=3" },
       buffers: Object.fromEntries(
@@ -170,11 +186,13 @@ test("a check against another device runs there too, and fails where that is mis
       launches: [{ kernel: "k", global: [1] }],
     }),
   );
-  expect(run()).toMatchObject({ status: 1, stdout: expect.stringContaining("which is not on this machine") });
   sandbox.write({ "both/pocl.icd": readFileSync(VENDORS.pocl), "both/oclgrind.icd": VENDORS.oclgrind });
-  const { status, stdout } = run(sandbox.path("both"));
-  expect(stdout).toMatch(/same matches Portable.*other\[0\]: 3, expected 2/s);
-  expect(status).toBe(1);
+  for (const run of programs) {
+    expect(run()).toMatchObject({ status: 1, stdout: expect.stringContaining("which is not on this machine") });
+    const { status, stdout } = run(sandbox.path("both"));
+    expect(stdout).toMatch(/same matches Portable.*other\[0\]: 3, expected 2/s);
+    expect(status).toBe(1);
+  }
 });
 
 test("a kernel with no buffers prints", async () => {
@@ -182,4 +200,5 @@ test("a kernel with no buffers prints", async () => {
     launches: [{ kernel: "k", global: [1] }],
   });
   expect((await exported(document))().stdout).toMatch(/hello\n {2}k: .*\nRAN\n$/);
+  expect((await script(document))().stdout).toMatch(/^hello$.*^RAN$/ms);
 });

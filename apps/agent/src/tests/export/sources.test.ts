@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { documentWith, expectPass, useExporter, VENDORS } from "../../testing/exporter.ts";
 
-const { sandbox, call, compile, exported } = useExporter();
+const { sandbox, call, compile, exported, inEachLanguage, script } = useExporter();
 
 /** A document whose kernel must find that an expression has some value. */
 const giving = (value, expression, before, more = {}) =>
@@ -13,7 +13,7 @@ const giving = (value, expression, before, more = {}) =>
   });
 
 test("any source stays text", async () => {
-  const text = `*/ /* %s %n \\ \\011 " ' größe 𝄞 \u202E\t1 ${"é𝄞".repeat(1500)}`;
+  const text = `*/ /* %s %n \\ \\011 " ' """" {x} größe 𝄞 \u202E\t1 ${"é𝄞".repeat(1500)}`;
   const bytes = [...Buffer.from(text)];
   const source = `\uFEFF// ??) ???( */ to_half( struct check\r\nconstant char text[] = "${text.replace(/["\\]/g, "\\$&")}";
     kernel void k(global uchar *out) { out[get_global_id(0)] = text[get_global_id(0)]; } // no line end`;
@@ -23,7 +23,7 @@ test("any source stays text", async () => {
     buffers,
     launches: [{ kernel: "k", global: [bytes.length] }],
   });
-  expectPass((await exported(document))());
+  for (const program of await inEachLanguage(document)) expectPass(program());
 });
 
 test("any name stays text", async () => {
@@ -44,6 +44,10 @@ test("any name stays text", async () => {
     ],
     ...[
       "values",
+      "class",
+      "and",
+      "buffer",
+      '"""{0}',
       "results",
       "to_half",
       "a b",
@@ -59,28 +63,33 @@ test("any name stays text", async () => {
     ],
     ...["??/", 'two\n"lines"', "x".repeat(5000)],
   ];
-  const main = "é %s ' #.cl";
-  const source = `typedef struct { int linux; float EOF, errno, _padding_0; } buffer;
+  const main = "é %s ' #{}.cl";
+  const source = `typedef struct { int linux, new; float EOF, errno, _padding_0; } buffer;
     kernel void größe(global int *exit, buffer stdin) { *exit += stdin.errno; }`;
   const spec = { type: "int", init: { kind: "values", values: [1] }, expect: { values: [3] } };
-  const { text } = await call("export", {
+  const document = {
     version: 1,
     main,
     files: { [main]: source },
     buffers: Object.fromEntries(names.map((name) => [name, spec])),
     launches: names.map((buffer) => ({ kernel: "größe", global: [1], args: [{ buffer }, { value: { errno: 2 } }] })),
-  });
-  const result = compile(text, ["-std=gnu99"])();
-  expectPass(result);
-  expect(result.stdout.match(/ matches /g)).toHaveLength(names.length);
-  expect(result.stdout).toContain("*/ %s%n int[1]: 3\n");
+  };
+  const { text } = await call("export", document);
+  const [, cpp, python] = await inEachLanguage(document);
+  for (const program of [compile(text, ["-std=gnu99"]), cpp, python]) {
+    const result = program();
+    expectPass(result);
+    expect(result.stdout.match(/ matches /g)).toHaveLength(names.length);
+    expect(result.stdout).toContain(program === python ? "*/ %s%n: 3\n" : "*/ %s%n int[1]: 3\n");
+  }
   expect(text).toContain("struct buffer values;");
 });
 
 test("defines with spaces and quotes arrive whole", async () => {
   const defines = { SUM: "1 + 2", TEXT: '"a \\"b\\" ??"', "TWICE(x)": "(2 * (x))", LONG: `0${" + 1".repeat(1500)}` };
-  const run = await exported(giving(6 + 9 + 1500, "TWICE(SUM) + sizeof(TEXT) + LONG", "", { defines }));
-  expectPass(run(VENDORS.pocl));
+  const document = giving(6 + 9 + 1500, "TWICE(SUM) + sizeof(TEXT) + LONG", "", { defines });
+  expectPass((await exported(document))(VENDORS.pocl));
+  expectPass((await script(document))());
 });
 
 test("options for one platform apply when the program runs there", async () => {
@@ -97,13 +106,18 @@ test("options for one platform apply when the program runs there", async () => {
   const run = await exported(document);
   expect(run().stdout).toContain("out int[1]: 140\n");
   expect(run(VENDORS.pocl).stdout).toContain("out int[1]: 341\n");
+  const python = await script(document);
+  expect([python().stdout, python(VENDORS.pocl).stdout]).toEqual(
+    [140, 341].map((value) => expect.stringContaining(`out: ${value}\n`)),
+  );
 });
 
 test("a program does not run where its sizes would be others", async () => {
   const more = { options: "-DN=1", platformOptions: { pocl: "-DN=2" }, launches: [{ kernel: "k", global: ["N"] }] };
-  const run = await exported(giving(1, "N", "", more));
-  expectPass(run());
-  expect(run(VENDORS.pocl)).toMatchObject({ status: 1, stderr: expect.stringContaining("N has another value") });
+  for (const run of [await exported(giving(1, "N", "", more)), await script(giving(1, "N", "", more))]) {
+    expectPass(run());
+    expect(run(VENDORS.pocl)).toMatchObject({ status: 1, stderr: expect.stringContaining("N has another value") });
+  }
 });
 
 test("headers keep their guards, cycles, conditions, names and line numbers", async () => {
@@ -119,8 +133,10 @@ test("headers keep their guards, cycles, conditions, names and line numbers", as
       "lib/named.h": "#define COMPUTED 8",
     },
   });
-  const run = await exported(document);
+  const [run, cpp, python] = await inEachLanguage(document);
   sandbox.write({ "a.h": "#error from the working directory" });
+  for (const program of [cpp, python])
+    expect(program()).toMatchObject({ status: 0, stdout: expect.stringMatching(/PASSED\n$/) });
   for (const vendors of Object.values(VENDORS))
     expect(run(vendors)).toMatchObject({ status: 0, stdout: expect.stringMatching(/lib\/b\.h:4:2.*look/) });
   expect(readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith("opencl-"))).toEqual([]);

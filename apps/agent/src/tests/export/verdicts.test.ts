@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { documentWith, useExporter, VENDORS } from "../../testing/exporter.ts";
 
-const { call, exported } = useExporter();
+const { call, exported, script } = useExporter();
 const stored = (name) =>
   JSON.parse(readFileSync(new URL(`../run/fixtures/${name}.clplay.json`, import.meta.url), "utf8"));
 const writing = (body, expectation, type = "float") =>
@@ -28,7 +28,7 @@ test.each([
     "the same run",
     writing("y[i] = 1;", { device: { platform: "Portable Computing Language" } }),
   ],
-])("%s is %s, as in clplay", async (name, verdict, text, document = stored(name)) => {
+])("%s is %s, as in clplay, in C and in Python", async (name, verdict, text, document = stored(name)) => {
   const result = await call("run", document, "pocl", { repeats: 0 });
   const { status, stdout } = (await exported(document, "pocl"))(VENDORS.pocl);
   expect([result.verdict, stdout.trim().split("\n").at(-1), status]).toEqual([
@@ -37,6 +37,9 @@ test.each([
     result.ok ? 0 : 1,
   ]);
   expect(stdout).toContain(text);
+  // Oclgrind builds much sooner.
+  const python = (await script(document, "pocl"))(name === "its own device" ? VENDORS.pocl : VENDORS.oclgrind);
+  expect([python.stdout.trim().split("\n").at(-1), python.status]).toEqual([WORDS[verdict], status]);
 });
 
 test("a mistaken field is refused", async () => {

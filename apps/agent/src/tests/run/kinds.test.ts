@@ -64,6 +64,7 @@ test("every kind of argument has its values: watched, on Oclgrind, in a sweep an
   expect(trials.map(({ ok }) => ok)).toEqual([true]);
   const program = await exported(all, "pocl");
   for (const vendors of Object.values(VENDORS)) expectPass(program(vendors));
+  await expect(call("export", all, "pocl", { to: "python" })).rejects.toThrow("PyOpenCL cannot copy an image1d_t");
 });
 
 test("faults are found through each kind", async () => {

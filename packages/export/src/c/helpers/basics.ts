@@ -1,5 +1,6 @@
 import { statusCodes } from "@clplay/protocol/status";
-import { block, filled } from "../text.ts";
+import { filled } from "../../program/text.ts";
+import { block } from "../text.ts";
 
 const statuses = Object.entries(statusCodes).map(([name, code]) => `{${code}, "${name}"}`);
 
@@ -31,16 +32,34 @@ export const basics = {
   return memory;
 }`,
 
-  "copy_of(": `static void *copy_of(const void *bytes, size_t size) {
-  return memcpy(allocate(size), bytes, size);
-}`,
-
   "append(": `// Lengthens a string on the heap, which may start as NULL.
 static void append(char **text, const char *more) {
   size_t length = *text ? strlen(*text) : 0;
-  char *longer = realloc(*text, length + strlen(more) + 1);
+  char *longer = (char *)realloc(*text, length + strlen(more) + 1);
   if (!longer) fail("out of memory");
   strcpy(longer + length, more);
   *text = longer;
+}`,
+
+  "read_data(": `static const char *own_path; // of the running program
+
+static FILE *open_beside(const char *neighbour, const char *name) {
+  char *path = NULL;
+  append(&path, neighbour);
+  char *slash = strrchr(path, '/');
+  *(slash ? slash + 1 : path) = 0;
+  append(&path, name);
+  FILE *file = fopen(path, "rb");
+  free(path);
+  return file;
+}
+
+// Reads a whole file from beside the program or, failing that, from beside this source.
+static void read_data(void *into, const char *name, size_t size) {
+  FILE *file = open_beside(own_path, name);
+  if (!file) file = open_beside(__FILE__, name);
+  if (!file) fail("cannot open %s, which belongs beside this program", name);
+  if (fread(into, 1, size, file) != size || fgetc(file) != EOF) fail("%s must have %zu bytes", name, size);
+  fclose(file);
 }`,
 };

@@ -6,7 +6,7 @@ static void build(const char *options) {
   if (*options) printf("Options: %s\n", options);
   cl_int status = clBuildProgram(program, 1, &device, options, NULL, NULL);
   clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-  char *text = allocate(size + 1);
+  char *text = (char *)allocate(size + 1);
   clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
   if (text[strspn(text, " \r\n")]) printf("Build log:\n%s\n", text);
   free(text);

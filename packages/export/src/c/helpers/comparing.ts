@@ -22,13 +22,23 @@ export const comparing = {
   double abs, rel, ulp;
   int is_writable;
   size_t values, nans, mismatches;
-};`,
+};
+
+static struct check start_check(const char *name, const char *against) {
+  struct check check = {name, against, 0, 0, 0, 0, 0, 0, 0};
+  return check;
+}`,
 
   "note_mismatch(": `struct place {
   size_t element;
   const char *field;
   int component; // of a vector or an array, else -1
 };
+
+static struct place place_of(size_t element, const char *field, int component) {
+  struct place place = {element, field, component};
+  return place;
+}
 
 // Counts a mismatch. For the first ten, starts a line about it and returns 1.
 static int note_mismatch(struct check *check, struct place place) {

@@ -27,7 +27,7 @@ static void trim(char *text) {
 
 static struct description describe(cl_device_id id) {
   const cl_platform_info icd_suffix = 0x0920;
-  struct description about = {.type = 0};
+  struct description about = {"", "", "", 0};
   cl_platform_id platform = NULL;
   clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
   clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof about.type, &about.type, NULL);

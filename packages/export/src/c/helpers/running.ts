@@ -65,7 +65,10 @@ static void *download_buffer(const struct buffer *buffer) {
 static void create_image(struct buffer *image, const char *name, cl_mem_object_type kind, cl_channel_order order,
                          cl_channel_type type, size_t width, size_t height, size_t depth, size_t pixel_size) {
   cl_image_format format = {order, type};
-  cl_image_desc shape = {.image_type = kind, .image_width = width};
+  cl_image_desc shape;
+  memset(&shape, 0, sizeof shape);
+  shape.image_type = kind;
+  shape.image_width = width;
   if (kind == CL_MEM_OBJECT_IMAGE2D || kind == CL_MEM_OBJECT_IMAGE2D_ARRAY || kind == CL_MEM_OBJECT_IMAGE3D)
     shape.image_height = height;
   if (kind == CL_MEM_OBJECT_IMAGE3D) shape.image_depth = depth;
@@ -108,10 +111,15 @@ static void *download_image(const struct buffer *image) {
   free(buffer->input);
 }`,
 
-  "struct launch": `struct launch {
-  const char *name;
+  "struct launch": `struct range {
+  const char *kernel;
   cl_uint dimensions;
-  size_t global[3], local[3], offset[3]; // with no local size, the driver chooses
+  size_t global[3], local[3], offset[3]; // with a local size of 0, the driver chooses
+};
+
+struct launch {
+  const char *name;
+  const struct range *range;
   cl_kernel kernel;
   cl_sampler *samplers;
   cl_mem *sub_buffers;
@@ -121,8 +129,11 @@ static void *download_image(const struct buffer *image) {
   int has_bad_stamps;
 };`,
 
-  "create_kernel(": `static void create_kernel(struct launch *launch) {
+  "create_kernel(": `static void create_kernel(struct launch *launch, const struct range *range) {
   cl_int status;
+  memset(launch, 0, sizeof *launch);
+  launch->name = range->kernel;
+  launch->range = range;
   launch->kernel = clCreateKernel(program, launch->name, &status);
   if (status == CL_INVALID_KERNEL_NAME) {
     // PoCL renames a kernel that has a built-in's name, such as step.
@@ -146,15 +157,20 @@ static void set_argument(struct launch *launch, cl_uint index, size_t size, cons
   set_argument(launch, index, sizeof(cl_mem), &buffer->memory);
 }`,
 
+  "set_null(": `static void set_null(struct launch *launch, cl_uint index) {
+  cl_mem none = NULL;
+  set_argument(launch, index, sizeof none, &none);
+}`,
+
   "set_buffer_from(": `// Passes the buffer from an offset in bytes to its end.
 static void set_buffer_from(struct launch *launch, cl_uint index, const struct buffer *buffer, size_t offset) {
   cl_int status;
-  cl_buffer_region region = {(buffer->guarded ? GUARD_BYTES : 0) + offset, buffer->size - offset};
+  cl_buffer_region region = {(buffer->guarded ? (size_t)GUARD_BYTES : 0) + offset, buffer->size - offset};
   cl_mem part = clCreateSubBuffer(buffer->guarded ? buffer->guarded : buffer->memory, CL_MEM_READ_WRITE,
                                   CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
   require(status, "clCreateSubBuffer", buffer->name);
   set_argument(launch, index, sizeof part, &part);
-  launch->sub_buffers = realloc(launch->sub_buffers, (launch->sub_buffer_count + 1) * sizeof part);
+  launch->sub_buffers = (cl_mem *)realloc(launch->sub_buffers, (launch->sub_buffer_count + 1) * sizeof part);
   if (!launch->sub_buffers) fail("out of memory");
   launch->sub_buffers[launch->sub_buffer_count++] = part;
 }`,
@@ -165,19 +181,20 @@ static void set_buffer_from(struct launch *launch, cl_uint index, const struct b
   cl_sampler sampler = clCreateSampler(context, normalized, addressing, filter, &status);
   require(status, "clCreateSampler", launch->name);
   set_argument(launch, index, sizeof sampler, &sampler);
-  launch->samplers = realloc(launch->samplers, (launch->sampler_count + 1) * sizeof sampler);
+  launch->samplers = (cl_sampler *)realloc(launch->samplers, (launch->sampler_count + 1) * sizeof sampler);
   if (!launch->samplers) fail("out of memory");
   launch->samplers[launch->sampler_count++] = sampler;
 }`,
 
   "explain_refusal(": `// Ends the program if the launch's sizes tell why the driver would not take it.
 static void explain_refusal(const struct launch *launch, cl_int status) {
+  const struct range *range = launch->range;
   size_t items = 1, promised = 0;
   int is_uneven = 0;
   if (status != CL_OUT_OF_RESOURCES && status != CL_INVALID_WORK_GROUP_SIZE && status != CL_INVALID_WORK_ITEM_SIZE) return;
-  for (cl_uint i = 0; launch->local[0] && i < launch->dimensions; i++) {
-    items *= launch->local[i];
-    is_uneven |= launch->global[i] % launch->local[i] != 0;
+  for (cl_uint i = 0; range->local[0] && i < range->dimensions; i++) {
+    items *= range->local[i];
+    is_uneven |= range->global[i] % range->local[i] != 0;
   }
   clGetKernelWorkGroupInfo(launch->kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof promised, &promised, NULL);
   if (promised && items > promised)
@@ -191,10 +208,11 @@ static void explain_refusal(const struct launch *launch, cl_int status) {
 
   "run_kernel(": `// Runs the kernel once, waits for it and adds up its time.
 static void run_kernel(struct launch *launch) {
+  const struct range *range = launch->range;
   cl_event event;
   double before = clock_ms(), stamped, clocked;
-  cl_int status = clEnqueueNDRangeKernel(queue, launch->kernel, launch->dimensions, launch->offset, launch->global,
-                                         launch->local[0] ? launch->local : NULL, 0, NULL, &event);
+  cl_int status = clEnqueueNDRangeKernel(queue, launch->kernel, range->dimensions, range->offset, range->global,
+                                         range->local[0] ? range->local : NULL, 0, NULL, &event);
   if (status != CL_SUCCESS) explain_refusal(launch, status);
   require(status, "clEnqueueNDRangeKernel", launch->name);
   require(clWaitForEvents(1, &event), "clWaitForEvents", launch->name);

@@ -1,5 +1,4 @@
 import { evaluate, namesIn, type Scope } from "@clplay/experiment/expression";
-import { integerLiteral } from "./numbers.ts";
 
 const OPERAND = /^\w/;
 const ARITHMETIC = /^(\w+|[-+*/%()])$/;
@@ -34,8 +33,14 @@ function bound(tokens: (string | bigint)[], steps: number): bigint {
   return evaluate(worst.join(" "), () => String(steps));
 }
 
-/** An argument's expression as C, where it is plain arithmetic that cannot overflow: clplay's integers have no end. */
-export function stepExpression(text: string, scope: Scope, steps: number): string | undefined {
+export interface Arithmetic {
+  tokens: (string | bigint)[];
+  /** No part of it is larger. */
+  largest: bigint;
+}
+
+/** An argument's expression, where it is plain arithmetic that stays within 64 bits: clplay's integers have no end. */
+export function arithmeticOf(text: string, scope: Scope, steps: number): Arithmetic | undefined {
   const tokens = expanded(text, scope);
   if (
     !tokens ||
@@ -44,11 +49,7 @@ export function stepExpression(text: string, scope: Scope, steps: number): strin
   )
     return undefined;
   const largest = bound(tokens, steps);
-  if (largest >= 2n ** 63n) return undefined;
-  const suffix = largest >= 2n ** 31n ? "LL" : "";
-  return tokens
-    .map((token) => (typeof token === "bigint" ? integerLiteral(token) + suffix : token))
-    .join(" ")
-    .replaceAll("( ", "(")
-    .replaceAll(" )", ")");
+  return largest < 2n ** 63n ? { tokens, largest } : undefined;
 }
+
+export const spaced = (tokens: string[]) => tokens.join(" ").replaceAll("( ", "(").replaceAll(" )", ")");

@@ -1,0 +1,1 @@
+export { pythonScript } from "./script.ts";
