@@ -39,6 +39,8 @@ export const jobs: Jobs = {
     return readReport(deviceAt(device));
   },
 
+  peaks: async (device) => (await import("./peaks/measure.ts")).measurePeaks(device),
+
   plan: async (job) => (await import("./run/planning.ts")).planned(job).setup,
 
   layouts: async (job) => (await import("./run/planning.ts")).allLayouts(job),

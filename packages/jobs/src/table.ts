@@ -1,7 +1,7 @@
 import type { DeviceAddress, DeviceFacts, DriverBuild } from "@clplay/cl-core/driver";
 import type { configurationsOf, Space } from "@clplay/experiment/tuning";
 import type { ExportedRun } from "@clplay/export/program";
-import type { Configuration, HostLanguage, Layout, Report, Setup } from "@clplay/protocol";
+import type { Configuration, Device, HostLanguage, Layout, Peaks, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 import type { Execution, PlanJob, ReferencesJob, RunEvents, RunJob, TimeJob } from "./run.ts";
 import type { Watch, WatchJob } from "./watch.ts";
@@ -39,6 +39,7 @@ interface Jobs {
   /** Of the types that any of the kernels takes, as far as the compiler tells them. */
   layouts: Job<LayoutsJob, Layout[]>;
   report: Job<DeviceAddress, Report>;
+  peaks: Job<Device, Peaks>;
   plan: Job<PlanJob, Setup>;
   export: Job<ExportJob, { text: string; files: { name: string; path: string }[] }>;
   references: Job<ReferencesJob, Pick<Execution, "expectations" | "strayWrites">>;

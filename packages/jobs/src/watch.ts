@@ -12,6 +12,10 @@ export interface RewrittenJob extends PlanJob {
 export interface WatchJob extends RewrittenJob {
   /** Past this much time in kernels, the rest of the work-groups and steps are left out. */
   budgetMs: number;
+  /** The time for each reference, where that is not to come out of the budget. */
+  referenceMs?: number;
+  /** The size of the notes, for probes that leave some. */
+  notesWords?: number;
   /** Where the outputs are left, if they are wanted. */
   folder?: string;
   /** Whether to tell `isIdle`. */
@@ -21,6 +25,8 @@ export interface WatchJob extends RewrittenJob {
 export interface WatchedLaunch extends Geometry {
   /** How many of its work-groups were watched, in the first step. */
   watchedGroups: number;
+  /** The same in all steps together. */
+  watchedInAll: number;
   /** The bytes of its buffers that it read or wrote in that step, each counted once, where all that is known. */
   touchedBytes?: number;
 }
@@ -29,6 +35,7 @@ export interface WatchedLaunch extends Geometry {
 export interface Watch {
   setup: Setup;
   record: Uint32Array;
+  notes: Uint32Array;
   /** The plan's launches, and then those of its references. */
   launches: WatchedLaunch[];
   steps: { watched: number; all: number };

@@ -16,7 +16,7 @@ export const diagnosticSchema = z.object({
 });
 export type Diagnostic = z.infer<typeof diagnosticSchema>;
 
-export const placeOf = ({ file, line, column }: Diagnostic) =>
+export const placeOf = ({ file, line, column }: Pick<Diagnostic, "file" | "line" | "column">) =>
   [file, line, column].filter((part) => part !== undefined).join(":");
 
 export const hasErrors = (diagnostics: Diagnostic[]) => diagnostics.some(({ severity }) => severity === "error");

@@ -16,6 +16,7 @@ export * from "./methods/index.ts";
 export * from "./methods/language.ts";
 export * from "./methods/layout.ts";
 export type { Method, ProgramParams } from "./methods/method.ts";
+export * from "./methods/profile.ts";
 export * from "./methods/run.ts";
 export * from "./methods/tune.ts";
 export * from "./methods/workspace.ts";

@@ -89,6 +89,13 @@ export function createCommands(exit: (status: number) => void): Command {
     )
     .action(withDrivers(async () => (await import("./commands/run.ts")).run));
 
+  withLaunch(withProgram(program.command("profile")))
+    .description("count what each line does, and say what bounds a kernel")
+    .argument("<input>")
+    .option("--repeats <count>", "how many timed repeats to make", count)
+    .option("--remeasure", "measure the device's peaks again")
+    .action(withDrivers(async () => (await import("./commands/profile.ts")).profileCommand));
+
   withTolerance(withLaunch(withProgram(program.command("tune"))), "outputs without an expect", "the start's")
     .description("find the fastest right defines and local size")
     .argument("<input>")

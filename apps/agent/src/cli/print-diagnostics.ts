@@ -3,7 +3,10 @@ import { print, styled } from "./terminal.ts";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 
-export const withUserNames = <Found extends Diagnostic>(diagnostics: Found[], userName: (file: string) => string) =>
+export const withUserNames = <Found extends Pick<Diagnostic, "file">>(
+  diagnostics: Found[],
+  userName: (file: string) => string,
+) =>
   diagnostics.map((diagnostic) =>
     diagnostic.file === undefined ? diagnostic : { ...diagnostic, file: userName(diagnostic.file) },
   );

@@ -2,6 +2,7 @@ import {
   describeTiming,
   formatDuration,
   formatMean,
+  formatRate,
   formatScalar,
   slotAt,
   uniformScalar,
@@ -12,11 +13,20 @@ import { print, styled } from "./terminal.ts";
 
 const SHOWN_VALUES = 16;
 
-function printLaunch({ kernel, global, local, gigabytesPerSecond, bytes, ...timing }: LaunchResult) {
+export function printLaunch({
+  kernel,
+  global,
+  local,
+  gigabytesPerSecond,
+  gigaflopsPerSecond,
+  bytes,
+  ...timing
+}: LaunchResult) {
   const sizes = `global ${global.join("×")}${local ? `, local ${local.join("×")}` : ""}`;
   print(
     styled("bold", kernel),
     ` (${sizes}): ${describeTiming(timing)}`,
+    gigaflopsPerSecond ? `; ${formatRate(gigaflopsPerSecond)} GFLOP/s` : "",
     gigabytesPerSecond && bytes
       ? `; ${Number(gigabytesPerSecond.toPrecision(3))} GB/s, counting the ${formatBytes(bytes)} that it touched once`
       : "",

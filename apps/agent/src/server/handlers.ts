@@ -83,6 +83,14 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       }
       return { results };
     },
+    async profile(params, call) {
+      const { profile } = await import("@clplay/engine/profile/profile");
+      return profile(agent, await orderOf(params), { ...params, ...call });
+    },
+    async count(params, { signal }) {
+      const { count } = await import("@clplay/engine/profile/counts");
+      return count(agent, await orderOf(params), { ...params, signal });
+    },
     read: (params) => ({ bytes: store.read(params) }),
     envelope: async (params) => ({ bytes: await store.envelope(params) }),
     compare: (params) => store.compare(params),

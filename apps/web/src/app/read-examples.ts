@@ -9,6 +9,7 @@ const TITLES = {
   saxpy: "SAXPY",
   reduction: "Two-pass reduction",
   matmul: "Tiled matrix product",
+  transpose: "Transpose in three versions",
   histogram: "Histogram with atomics",
   blur: "Image blur",
   mandelbrot: "Mandelbrot set",

@@ -9,6 +9,8 @@ import { withLoadedPlan } from "../run/timing.ts";
 import { RewrittenKernels } from "./rewritten.ts";
 import { Watcher } from "./watcher.ts";
 
+const LEAST_PATIENCE_MS = 2500;
+
 /** Watches launches from the plan's inputs, and returns how many steps it has watched whole. */
 function watchSteps(
   watcher: Watcher,
@@ -18,6 +20,8 @@ function watchSteps(
   budgetMs: number,
 ): number {
   let leftMs = budgetMs;
+  // Between short steps, more time goes by than in them.
+  const deadline = performance.now() + Math.max(LEAST_PATIENCE_MS, budgetMs);
   loaded.upload();
   for (let step = 0; step < loaded.plan.steps; step++) {
     const leftBefore = leftMs;
@@ -39,7 +43,7 @@ function watchSteps(
       isWhole &&= watched.isWhole;
     }
     if (!isWhole) return step;
-    if (leftMs < leftBefore - leftMs) return step + 1;
+    if (leftMs < leftBefore - leftMs || (step > 0 && performance.now() > deadline)) return step + 1;
   }
   return loaded.plan.steps;
 }
@@ -73,7 +77,9 @@ export function watch(job: WatchJob, context: JobContext): Watch {
     const watcher = new Watcher(kernels);
     context.allowMemory(kernels.shadowBytes);
     try {
-      const budgetMs = job.budgetMs / (1 + plan.references.size);
+      const { referenceMs, notesWords = 0 } = job;
+      if (notesWords > 0) kernels.notes.cleared(4 * notesWords);
+      const budgetMs = job.budgetMs / (referenceMs ? 1 : 1 + plan.references.size);
       const steps = watchSteps(watcher, loaded, plan.launches, 0, budgetMs);
       const outputs = job.folder && steps === plan.steps ? saveOutputs(loaded, job.folder) : undefined;
       const written = totalBytes(plan.buffers.filter(({ writable }) => writable));
@@ -81,16 +87,18 @@ export function watch(job: WatchJob, context: JobContext): Watch {
       const isIdle = mayChange && steps === plan.steps && !hasNewValues(loaded);
       let index = plan.launches.length;
       for (const launches of plan.references.values()) {
-        watchSteps(watcher, loaded, launches, index, budgetMs);
+        watchSteps(watcher, loaded, launches, index, referenceMs ?? budgetMs);
         index += launches.length;
       }
       const all = [plan.launches, ...plan.references.values()].flat();
       const launches = all.map(
-        ({ kernel }, at) => watcher.launches[at] ?? { kernel, local: [], groups: [], watchedGroups: 0 },
+        ({ kernel }, at) =>
+          watcher.launches[at] ?? { kernel, local: [], groups: [], watchedGroups: 0, watchedInAll: 0 },
       );
       return {
         setup,
         record: kernels.readRecord(),
+        notes: kernels.notes.read(notesWords),
         launches,
         steps: { watched: steps, all: plan.steps },
         bytes: totalBytes(plan.buffers),

@@ -30,7 +30,7 @@ export class Watcher {
     const { layout } = kernels.job;
     const touches = this.touches[index];
     const ready = kernels.ready(launch, index, step, (argument) => touches?.placeOf(argument) ?? 0);
-    this.launches[index] ??= { ...ready.geometry, watchedGroups: 0 };
+    this.launches[index] ??= { ...ready.geometry, watchedGroups: 0, watchedInAll: 0 };
     const watched = this.launches[index];
     const groups = product(watched.groups);
     const ranks = EDGE_RANKS + groups;
@@ -56,6 +56,7 @@ export class Watcher {
             : Math.min(affordable, Math.max(size, 1) * MOST_GROWTH);
     }
     const ran = (kernels.header[HEADER.groups] ?? 0) - groupsBefore;
+    watched.watchedInAll += ran;
     if (step === 0) watched.watchedGroups = this.hasGivenUp ? 0 : ran;
     const isWhole = ran === groups && !this.hasGivenUp;
     if (step === 0 && isWhole && touches?.isWhole) {

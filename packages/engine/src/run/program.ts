@@ -49,7 +49,7 @@ function keep(
     ({ name, path, result: { values: _, ...result } }) => [name, { ...result, path }] as const,
   );
   store.add(runId, { folder, label: device.name, buffers: new Map(stored) });
-  const launches = launchResultsOf(execution.launches, execution.samples, touched);
+  const launches = launchResultsOf(execution.launches, execution.samples, touched, !execution.isRepeated);
   return {
     runId,
     setup,

@@ -6,6 +6,7 @@ import { doubtsOfBinary } from "../build/doubts.ts";
 import type { PreparedProgram } from "../build/prepared-program.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
+import { withKnownRates } from "./known-counts.ts";
 import {
   buildToLaunch,
   type Launchable,
@@ -19,10 +20,12 @@ import { type ProgramOptions, runProgram } from "./program.ts";
 import { guessesOf } from "./watch/fit.ts";
 import { inspect } from "./watch/inspection.ts";
 import { startParsing } from "./watch/parse.ts";
+import type { Watched, WatchOptions } from "./watch/watch.ts";
 
 export interface RunOptions
   extends LaunchOptions,
     CallOptions<EventsOf<"run">>,
+    Pick<WatchOptions, "profilerFor">,
     Pick<ParamsOf<"run">, "check" | "watch" | "repeats" | "values" | "frames"> {}
 
 /** The simulator watches by itself. */
@@ -58,6 +61,7 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
       setup,
       coverage,
       touched,
+      watched,
       conclude,
     } = await inspect(engine, build, options, () => (folder = scratchFolder("watch")));
     if (isUnsafe) return { outcome: { setup, coverage }, judgement: together(found, { diagnostics: [NOT_RUN] }) };
@@ -69,6 +73,7 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
     return {
       outcome: { ...outcome, coverage },
       judgement: together(execution ? await conclude(execution) : found, judgement),
+      watched,
     };
   } finally {
     if (folder) removeFolder(folder);
@@ -76,7 +81,11 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
 }
 
 /** A fault of the project, the kernel or the driver is a failed result. Only a cancelled run throws. */
-export async function runBuilt(engine: Engine, build: LaunchableBuild, options: RunOptions): Promise<RunResult> {
+export async function runAndWatch(
+  engine: Engine,
+  build: LaunchableBuild,
+  options: RunOptions,
+): Promise<{ result: RunResult; watched?: Watched }> {
   const { device } = build.target;
   const blank = {
     device: device.id,
@@ -88,12 +97,16 @@ export async function runBuilt(engine: Engine, build: LaunchableBuild, options: 
     buffers: {},
   };
   const built = withJudgement({ ...blank, build: withBuildId(build) }, build.result, "build");
-  if (!isBuilt(build)) return built;
+  if (!isBuilt(build)) return { result: built };
 
   const last = await (isWatched(build.target, options) ? runWatched : runUnwatched)(engine, build, options);
   const diagnostics = [...build.fieldWarnings, ...doubtsOfBinary(build.program.record, build.source?.program)];
-  return withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
+  const result = withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
+  return { result: withKnownRates(result, build), watched: "watched" in last ? last.watched : undefined };
 }
+
+export const runBuilt = async (engine: Engine, build: LaunchableBuild, options: RunOptions): Promise<RunResult> =>
+  (await runAndWatch(engine, build, options)).result;
 
 export const run = async (engine: Engine, order: RunOrder, options: RunOptions): Promise<RunResult> =>
   runBuilt(engine, await buildToRun(engine, order, options), options);

@@ -5,6 +5,7 @@ export type { Content, Fill } from "./fill.ts";
 export * from "./generate.ts";
 export * from "./layout.ts";
 export * from "./random.ts";
+export * from "./rates.ts";
 export * from "./scalars.ts";
 export * from "./stats.ts";
 export * from "./text.ts";

@@ -37,9 +37,11 @@ export const launchResultsOf = (
   launches: UntimedLaunch[],
   samples: number[][],
   touched: (number | undefined)[] = [],
+  areSteps = false,
 ): LaunchResult[] =>
   launches.map((launch, at) => {
-    const timing = summarize(samples.map((times) => times[at] ?? 0));
+    const own = samples.map((times) => times[at] ?? 0);
+    const timing = { ...summarize(own), ...(areSteps && own.length > 1 && { meanStepMs: sum(own) / own.length }) };
     const bytes = touched[at];
     const isKnown = bytes !== undefined && timing.medianMs > 0;
     return { ...launch, ...timing, ...(isKnown && { bytes, gigabytesPerSecond: bytes / timing.medianMs / 1e6 }) };

@@ -3,6 +3,7 @@ import { buildMethods } from "./build.ts";
 import { deviceMethods } from "./devices.ts";
 import { languageMethods } from "./language.ts";
 import { method, nothing } from "./method.ts";
+import { profileMethods } from "./profile.ts";
 import { runMethods } from "./run.ts";
 import { tuneMethods } from "./tune.ts";
 import { workspaceMethods } from "./workspace.ts";
@@ -16,6 +17,7 @@ export const methods = {
   ...buildMethods,
   ...languageMethods,
   ...runMethods,
+  ...profileMethods,
   ...tuneMethods,
   ...workspaceMethods,
 };

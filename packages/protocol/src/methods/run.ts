@@ -64,13 +64,17 @@ export type Timing = z.infer<typeof timingSchema>;
 export const timedBySchema = z.enum(["profiling", "clock"]);
 export type TimedBy = z.infer<typeof timedBySchema>;
 
-const launchResultSchema = timingSchema.extend({
+export const launchResultSchema = timingSchema.extend({
   kernel: z.string(),
   global: z.array(z.number()),
   local: z.array(z.number()).optional(),
   /** The bytes of its buffers that it read or wrote, each counted once. Missing where they are not known. */
   bytes: z.number().optional(),
   gigabytesPerSecond: z.number().optional(),
+  /** Known once the same run has been profiled. */
+  gigaflopsPerSecond: z.number().optional(),
+  /** Where the samples are steps, which may differ in their work. */
+  meanStepMs: z.number().optional(),
 });
 export type LaunchResult = z.infer<typeof launchResultSchema>;
 
@@ -86,7 +90,7 @@ export type Coverage = z.infer<typeof coverageSchema>;
 
 const comparisonsSchema = z.object({ ok: z.boolean(), buffers: z.record(z.string(), comparisonSchema) });
 
-const runResultSchema = z.object({
+export const runResultSchema = z.object({
   device: z.string(),
   ok: z.boolean(),
   verdict: verdictSchema,
@@ -123,7 +127,7 @@ export type Progress = z.infer<typeof progressSchema>;
 const place = { runId: z.string(), buffer: z.string() };
 const index = z.int().nonnegative();
 
-const runParams = planParams.extend({
+export const runParams = planParams.extend({
   /** With `false`, the kernels' accesses are not held against their bounds. */
   watch: z.boolean().optional(),
   /** Timed repeats; the default depends on how long one takes. */
@@ -133,6 +137,16 @@ const runParams = planParams.extend({
 
 const hostLanguageSchema = z.enum(["c", "python"]);
 export type HostLanguage = z.infer<typeof hostLanguageSchema>;
+
+export const runEvents = {
+  log: textEvent,
+  output: textEvent,
+  progress: progressSchema,
+  /** What has been found so far. */
+  findings: z.object({ diagnostics: z.array(diagnosticSchema) }),
+  /** The first buffer that has a `view`, between steps. */
+  frame: z.object({ step: z.int(), buffer: z.string(), info: bufferInfoSchema, bytes: bytesSchema }),
+};
 
 export const runMethods = {
   plan: method(planParams, setupSchema),
@@ -157,15 +171,7 @@ export const runMethods = {
       frames: z.boolean().optional(),
     }),
     runResultSchema,
-    {
-      log: textEvent,
-      output: textEvent,
-      progress: progressSchema,
-      /** What has been found so far. */
-      findings: z.object({ diagnostics: z.array(diagnosticSchema) }),
-      /** The first buffer that has a `view`, between steps. */
-      frame: z.object({ step: z.int(), buffer: z.string(), info: bufferInfoSchema, bytes: bytesSchema }),
-    },
+    runEvents,
   ),
   /** Runs on each device in turn, and holds each against the first whose kernels finished. */
   runOnDevices: method(

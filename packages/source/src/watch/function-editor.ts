@@ -127,7 +127,12 @@ export class FunctionEditor extends Scope implements Editor {
         ...(node.type.kind === "pointer" ? [this.objectBeside(node)] : []),
         ...args.filter(({ type }) => hasObject(type)).map((argument) => this.objectOf(argument)),
       ];
-      const all = ["clw", ...objects.map((object) => `&${object}`), ...args.map((argument) => this.value(argument))];
+      const all = [
+        "clw",
+        ...this.probes.flatMap(({ parameter }) => parameter?.argumentFor(node) ?? []),
+        ...objects.map((object) => `&${object}`),
+        ...args.map((argument) => this.value(argument)),
+      ];
       return `${helperName(helper)}(${all.join(", ")})`;
     }
     if (!BARRIER.test(this.program.builtinOf(node))) return builtinCall(this, this.provenance, node);

@@ -1,6 +1,6 @@
 // A function's head and first lines. A helper gains the state and its pointers' objects; a kernel sets them up.
 import { tokenize } from "../lexer/index.ts";
-import { childOf, type Node } from "../tree/nodes.ts";
+import { childOf, type Node, nodesIn } from "../tree/nodes.ts";
 import type { FunctionDeclaration } from "../tree/tree.ts";
 import { Unsupported } from "../tree/types.ts";
 import { FunctionEditor, helperName, RESULT_OBJECT } from "./function-editor.ts";
@@ -46,7 +46,8 @@ export function helperText(
     ...described.map((_, at) => `clw_given_${at}`),
   ];
   const returned = definition.isKernel ? "void " : before.replace(/\b(static|extern|inline|__inline(__)?)\b/g, "");
-  const head = `CLW_STATIC ${returned}${helperName(definition)}(${["CLW_STATE", ...objects.map((name) => `CLW_OBJECT ${name}`), ...own].join(", ")})`;
+  const added = probes.flatMap(({ parameter }) => parameter?.declaration ?? []);
+  const head = `CLW_STATIC ${returned}${helperName(definition)}(${["CLW_STATE", ...added, ...objects.map((name) => `CLW_OBJECT ${name}`), ...own].join(", ")})`;
   if (declaration !== definition) return head + program.tree.text.slice(closedAt, declaration.end);
 
   const body = childOf(node, -1);
@@ -73,6 +74,15 @@ function describeParameter(editor: FunctionEditor, parameter: Node, facts: strin
   return type.to.space === "constant" ? described : `${described} ${remembered(object)}`;
 }
 
+/** The body of a kernel. Its local variables must stay in the outermost block. */
+function withLastLines(editor: FunctionEditor, lines: string): string {
+  const body = childOf(editor.function, -1);
+  if (!lines) return editor.text(body);
+  for (const exit of nodesIn(body).filter(({ kind }) => kind === "ReturnStmt"))
+    editor.wrap(exit, (text) => `{ ${text.replace(/^return/, "")} goto clw_end; }`);
+  return `${editor.text(body).slice(0, -1)} clw_end:; ${lines} }`;
+}
+
 export function kernelText(
   program: WatchedProgram,
   probes: Probe[],
@@ -94,7 +104,7 @@ export function kernelText(
     const statement = describeParameter(editor, parameter, `clw_given_${at}`);
     editor.declarations.push(statement);
   }
-  const text = editor.text(body);
+  const text = withLastLines(editor, probes.map((probe) => probe.atEnd?.() ?? "").join(""));
   const objectCount = described.length + body.children.flatMap(({ children }) => children).length;
   const first = [
     `clw_state clw_own = {0}; __private clw_state *clw = &clw_own; clw->notes = clw_notes; CLW_KERNEL_START(${objectCount + 1})`,

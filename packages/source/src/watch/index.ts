@@ -13,6 +13,7 @@ import type { WatchedProgram } from "./program.ts";
 
 export { type Finding, findingsOf } from "./findings.ts";
 export { type Overrun, type WatchCheck, watchChecks } from "./probe.ts";
+export type { WatchedProgram } from "./program.ts";
 export { type Reach, reachOf } from "./reach.ts";
 export { type Rewritten, rewrite } from "./rewrite.ts";
 

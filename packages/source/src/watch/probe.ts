@@ -76,7 +76,7 @@ export interface Editor {
   value(node: Node): string;
   /** Its own text around its children's values, or around what is given for them. */
   spliced(node: Node, children?: Iterable<[Node, string]>): string;
-  /** Decides a node's text, or changes its value, before that is first asked for. */
+  /** Decides a node's text, or changes its value, before that is first asked for. A later wrapper goes around an earlier. */
   replace(node: Node, text: string): void;
   wrap(node: Node, wrapper: (value: string) => string): void;
   /** Adds a qualifier to a declaration. */
@@ -119,6 +119,10 @@ export interface Probe {
   /** How a kernel with barriers passes over a work-group that is not watched, in place of returning. */
   leaveOut?: string;
   atStart?(): string;
+  /** Statements for a kernel's last lines, to which each `return` then leads. */
+  atEnd?(): string;
+  /** A parameter that every helper gains, and what a call gives for it. */
+  parameter?: { declaration: string; argumentFor(call: Node): string };
 }
 
 export const sequence = (steps: (string | undefined)[], value: string) =>

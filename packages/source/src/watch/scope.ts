@@ -71,7 +71,8 @@ export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qual
   }
 
   wrap(node: Node, wrapper: (value: string) => string): void {
-    this.wrappers.set(node, wrapper);
+    const inner = this.wrappers.get(node);
+    this.wrappers.set(node, inner ? (value) => wrapper(inner(value)) : wrapper);
   }
 
   temporary(type: string, initial?: string): string {

@@ -3,10 +3,8 @@ import { createEngine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { binaryFiles } from "@clplay/engine/project/load";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
-import type { RunOptions } from "@clplay/engine/run/run";
 import { withJudgement } from "@clplay/experiment/verdict";
 import { absolutePath } from "@clplay/jobs/disk";
-import type { Device } from "@clplay/protocol";
 import { badInput, type RunResult, type Tolerance } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import { binariesAt, binariesFor } from "../binaries.ts";
@@ -16,9 +14,10 @@ import { launchOptionsOf } from "../launch-flags.ts";
 import { outputsForBuffers } from "../launch-outputs.ts";
 import { printDiagnostics, withUserNames } from "../print-diagnostics.ts";
 import { printRun, printVerdict } from "../print-run.ts";
+import { progressOnTerminal } from "../run-progress.ts";
 import { saveBuffers, saveFrom } from "../save-buffers.ts";
 import { selectDevices } from "../select-devices.ts";
-import { EXIT, print, printable, printJson, showProgress } from "../terminal.ts";
+import { EXIT, print, printJson, showProgress } from "../terminal.ts";
 
 interface RunFlags extends LaunchFlags, Tolerance {
   binary?: string;
@@ -48,26 +47,6 @@ function withBinary(project: Project, argument: string, { device }: Target): Pro
       files: { ...document.files, ...binaryFiles(absolutePath(path)) },
     },
   };
-}
-
-/** Shows what each device is at, and its kernels' output. */
-function progressOnTerminal(flags: RunFlags) {
-  let doing = "Building";
-  const startedAt = performance.now();
-  const ticker = setInterval(
-    () => showProgress(`${doing}: ${Math.round((performance.now() - startedAt) / 1000)} s`),
-    1000,
-  );
-  const listenersFor = ({ name }: Device): RunOptions["on"] => ({
-    progress({ phase, done, total }) {
-      doing = `${total > 1 ? `${phase} step ${done + 1} of ${total}` : phase} on ${name}`;
-    },
-    output({ text }) {
-      showProgress("");
-      if (!flags.json) process.stdout.write(printable(text));
-    },
-  });
-  return { listenersFor, stop: () => clearInterval(ticker) };
 }
 
 export async function run(catalog: DeviceCatalog, argument: string, flags: RunFlags): Promise<number> {

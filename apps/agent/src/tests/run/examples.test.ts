@@ -49,6 +49,13 @@ const examples = {
       expect(c.slice(0, 256)).toEqual(near(range(256, dot), 3));
     },
   },
+  transpose: {
+    fault: ["= tile[x][y + row]", "= tile[y + row][x]"],
+    verify({ by_direct, by_tiled, by_padded }) {
+      const transposed = range(4096, (at) => (at % 1024) * 1024 + (at >> 10));
+      expect([by_direct, by_tiled, by_padded]).toEqual([transposed, transposed, transposed]);
+    },
+  },
   histogram: {
     fault: ["atomic_add(&bins[bin], counts[bin])", "atomic_max(&bins[bin], counts[bin])"],
     verify({ bins }) {

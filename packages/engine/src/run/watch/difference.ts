@@ -37,7 +37,7 @@ export async function differenceOf(
 ): Promise<string | undefined> {
   const difference = dependsOnOrder ? undefined : await firstDifference(execution, outputs);
   if (!difference) return undefined;
-  const { check, signal, timeoutSeconds } = options;
+  const { check, profilerFor, signal, timeoutSeconds } = options;
   const newFolder = () => mkdtempSync(join(options.folder, "again-"));
   const plainRun = (program: Launchable) =>
     execute(engine, program, { folder: newFolder(), against: {}, repeats: 0, values: 0 }, { signal, timeoutSeconds });
@@ -51,7 +51,14 @@ export async function differenceOf(
     return undefined;
 
   // A compiler fuses other multiplications and additions among the probes, and a chaotic kernel makes much of that.
-  const second = await watch(engine, built, { check, signal, timeoutSeconds, folder: newFolder(), prelude: UNFUSED });
+  const second = await watch(engine, built, {
+    check,
+    profilerFor,
+    signal,
+    timeoutSeconds,
+    folder: newFolder(),
+    prelude: UNFUSED,
+  });
   const unfusedOutputs = "watch" in second && second.watch.outputs;
   return unfusedOutputs && !(await firstDifference(await plainRun(unfused(built)), unfusedOutputs))
     ? undefined

@@ -9,7 +9,7 @@ import type { Launchable } from "../launchable.ts";
 import { differenceOf } from "./difference.ts";
 import { fit, guessesOf, keyOf } from "./fit.ts";
 import { withSecondOpinion } from "./second-opinion.ts";
-import type { WatchOptions } from "./watch.ts";
+import type { Watched, WatchOptions } from "./watch.ts";
 
 /** What looking inside a run's kernels has shown, before the user's own program has run. */
 export interface Inspection {
@@ -21,11 +21,13 @@ export interface Inspection {
   coverage?: Coverage;
   /** For each launch, the bytes that it touched. */
   touched?: (number | undefined)[];
+  /** Missing where it is an earlier run's that is known. */
+  watched?: Watched;
   /** Holds the watched run against the program's own, and gives what can be claimed. */
   conclude(execution: Execution): Promise<Judgement>;
 }
 
-/** The same program on the same inputs is watched once. A Check is always made anew, since it was asked for. */
+/** The same program on the same inputs is watched once. A Check or a profile is always made anew, since it was asked for. */
 const concluded = new LRUCache<string, Omit<Inspection, "conclude">>({ max: 64 });
 
 const UNSAFE = ["bounds", "alignment", "divergence"];
@@ -37,7 +39,7 @@ export async function inspect(
   wanted: WatchOptions,
   newFolder: () => string,
 ): Promise<Inspection> {
-  const key = wanted.check ? undefined : keyOf(open);
+  const key = wanted.check || wanted.profilerFor ? undefined : keyOf(open);
   const known = key && concluded.get(key);
   if (known) return { ...known, conclude: async () => known.judgement };
 
@@ -79,5 +81,5 @@ export async function inspect(
     if (key) concluded.set(key, { ...facts, judgement: claimed });
     return claimed;
   }
-  return { ...facts, conclude };
+  return { ...facts, watched, conclude };
 }

@@ -4,12 +4,13 @@ import { removeFolder } from "@clplay/jobs/scratch";
 import type { Watch } from "@clplay/jobs/watch";
 import type { CallOptions, EventsOf } from "@clplay/protocol";
 import { type Check, type Coverage, isErrorOf, limits } from "@clplay/protocol";
-import { boundsProbes, checkProbes, findingsOf, reachOf, watchChecks } from "@clplay/source/watch";
+import { boundsProbes, checkProbes, findingsOf, reachOf, type WatchedProgram, watchChecks } from "@clplay/source/watch";
+import type { Profiler } from "@clplay/source/watch/profile";
 import { FLAGS, faultsIn, HEADER } from "@clplay/source/watch/record";
 import type { Engine } from "../../engine.ts";
 import { type Launchable, planJobOf } from "../launchable.ts";
 import { coverageOf } from "./coverage.ts";
-import { rewrittenProgram, whyNotRewritten } from "./rewritten.ts";
+import { type RewrittenProgram, rewrittenProgram, whyNotRewritten } from "./rewritten.ts";
 
 export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "findings" | "progress">> {
   /** With every probe, and not for bounds alone. */
@@ -21,6 +22,8 @@ export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "finding
   prelude?: string;
   /** Whether guesses will be changed if the kernels change nothing. */
   isFitting?: boolean;
+  /** Adds a profile's probes to those for bounds, and gives them the time to see all work-groups. */
+  profilerFor?(program: WatchedProgram): Profiler;
 }
 
 /** What the rewritten kernels reported, in the user's terms. */
@@ -33,6 +36,8 @@ export interface Watched {
   dependsOnOrder: boolean;
   /** Whether it has fences or locks. */
   synchronises: boolean;
+  /** What the notes mean, where a profile was asked for. */
+  profiled?: { profiler: Profiler } & Pick<RewrittenProgram, "map" | "toUserPlace">;
 }
 
 /** Where the rewritten kernels could not be made or run. */
@@ -51,7 +56,7 @@ const RUN_PATIENCE_SECONDS = 20;
 const hasUnguarded = ({ record }: Watch) => ((record[HEADER.flags] ?? 0) & FLAGS.lostPointer) !== 0;
 
 async function watchRewritten(engine: Engine, built: Launchable, options: WatchOptions): Promise<Watched> {
-  const { check, folder, signal, on, timeoutSeconds = limits.runSeconds } = options;
+  const { check, profilerFor, folder, signal, on, timeoutSeconds = limits.runSeconds } = options;
   const { program, target } = built;
   // A watched kernel does its process no harm, so one of the editor's workers can have it while the run's own builds.
   const role = !check && built.result.cached && target.pool.hasIdleBuilder ? "build" : "run";
@@ -65,7 +70,12 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   } as const;
   // The run meets any fault again, and reports it.
   const plainBuild = role === "build" && target.pool.run("build", program.job, building).catch(() => {});
-  const rewritten = await rewrittenProgram(engine, built, check ? checkProbes : boundsProbes, options);
+  let profiler: Profiler | undefined;
+  function probesFor(watchedProgram: WatchedProgram) {
+    profiler = profilerFor?.(watchedProgram);
+    return [...(check ? checkProbes : boundsProbes)(watchedProgram), ...(profiler?.probes ?? [])];
+  }
+  const rewritten = await rewrittenProgram(engine, built, probesFor, options);
   const { layout, watched, map, toUserPlace } = rewritten;
   const budgetMs = Math.min(check ? CHECK_BUDGET_MS : RUN_BUDGET_MS, timeoutSeconds * 250);
   const job = {
@@ -73,6 +83,7 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
     watched,
     layout,
     budgetMs,
+    ...(profiler && { budgetMs: timeoutSeconds * 500, referenceMs: budgetMs, notesWords: profiler.notesWords }),
     looksForChange: options.isFitting,
     folder,
   };
@@ -81,9 +92,9 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
     ...common,
     role,
     isLast: (watched?: Watch) => (watched ? hasUnguarded(watched) : role === "build"),
-    timeoutSeconds: check ? timeoutSeconds : Math.min(timeoutSeconds, RUN_PATIENCE_SECONDS),
+    timeoutSeconds: check || profiler ? timeoutSeconds : Math.min(timeoutSeconds, RUN_PATIENCE_SECONDS),
   } as const;
-  on?.progress?.({ phase: check ? "Checking" : "Watching", done: 0, total: 1 });
+  on?.progress?.({ phase: check ? "Checking" : profiler ? "Profiling" : "Watching", done: 0, total: 1 });
   const watch = await engine.scheduler
     .turnsOn(target.device)
     .timed(() => target.pool.run("watch", job, jobOptions), signal);
@@ -120,7 +131,8 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
     isPartial: isSample || (sighting.flags & FLAGS.cutShort) !== 0,
   };
   const coverage = reach && coverageOf(reach, map, toUserPlace, isSample);
-  return { sighting, watch, look, coverage, dependsOnOrder, synchronises };
+  const profiled = profiler && { profiler, map, toUserPlace };
+  return { sighting, watch, look, coverage, dependsOnOrder, synchronises, profiled };
 }
 
 /** Runs a plan with kernels that report on themselves. Whatever goes wrong with that is a reason, and no fault of the user's. */

@@ -1,0 +1,2 @@
+export { type AccessFacts, type DecisionFacts, factsOf, type LaunchFacts, type Request } from "./facts.ts";
+export { Profiler } from "./probes.ts";
