@@ -5,6 +5,7 @@ import { HEADER } from "./report.ts";
 import { POCL, Stage } from "./stage.ts";
 import { builds } from "./suites/builds.ts";
 import { commands } from "./suites/commands.ts";
+import { comparing } from "./suites/comparing.ts";
 import { csharp } from "./suites/csharp.ts";
 import { darktableTrial } from "./suites/darktable.ts";
 import { data } from "./suites/data.ts";
@@ -30,6 +31,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   copy,
   watching,
   tuning,
+  comparing,
   csharp,
   growth,
 };

@@ -19,6 +19,7 @@ export type { Method, ProgramParams } from "./methods/method.ts";
 export * from "./methods/profile.ts";
 export * from "./methods/run.ts";
 export * from "./methods/tune.ts";
+export * from "./methods/variants.ts";
 export * from "./methods/workspace.ts";
 export * from "./proof.ts";
 export * from "./records.ts";

@@ -34,6 +34,7 @@ export const limits = {
   treeBytes: 256 * MiB,
   keptResultBytes: 8 * GiB,
   previewValues: 4096,
+  variants: 32,
 } as const;
 
 export function formatBytes(bytes: number): string {

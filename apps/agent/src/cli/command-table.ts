@@ -106,6 +106,17 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--header <file>", "write the winner as a header of defines")
     .action(withDrivers(async () => (await import("./commands/tune.ts")).tune));
 
+  withTolerance(withLaunch(withProgram(program.command("compare"))), "outputs", "the first variant's")
+    .description("run variants on the same inputs, check them against the first and time them")
+    .argument(
+      "<variant...>",
+      "FILE[:KERNEL][:NAME=VALUE][:global=SIZES][:local=SIZES]; one file alone, for its kernels",
+    )
+    .option("--vary <name=values>", "make a variant for each of a define's values, such as TILE=8,16,32", repeated)
+    .option("--scratch <buffer>", "a buffer that is no output, and may differ", repeated)
+    .option("--no-watch", "do not hold the kernels' accesses against their bounds")
+    .action(withDrivers(async () => (await import("./commands/compare.ts")).compare));
+
   withLaunch(withProgram(program.command("export")))
     .description("write a host program that does the same run")
     .argument("<input>")

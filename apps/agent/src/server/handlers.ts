@@ -101,6 +101,16 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       const { pool, device } = targetFor(order.project, order.target);
       return tune(agent, order, { ...params, ...call }).finally(() => pool.keepSpare(device));
     },
+    async compareVariants(params, call) {
+      const { compareVariants } = await import("@clplay/engine/compare/compare");
+      const { project, target } = await orderOf(params);
+      const orders = params.variants.map(({ document = params.document, ...variant }) => ({
+        ...variant,
+        project: projectOf({ ...params, document }),
+      }));
+      const { pool, device } = targetFor(project, target);
+      return compareVariants(agent, orders, target, { ...params, ...call }).finally(() => pool.keepSpare(device));
+    },
 
     open(request) {
       if (isPage) throw new ClplayError("invalidRequest", "Only the command line can open files.");

@@ -1,6 +1,7 @@
 import { createAllDevices } from "./all-devices.ts";
 import { createArrival } from "./arrival.ts";
 import { createBuilds } from "./builds.ts";
+import { createComparing } from "./comparing.ts";
 import { createConnection } from "./connection.ts";
 import { createDevices } from "./devices.ts";
 import { createDiskSync } from "./disk/sync.ts";
@@ -61,6 +62,7 @@ export function createPageStore(host: Host) {
     marks: createMarks(core),
     allDevices: createAllDevices(core),
     tuning: createTuning(core),
+    comparing: createComparing(core),
     queries: createQueries(core),
     files: createFileEditor(core),
     opener: createOpener({ ...core, arrival }),

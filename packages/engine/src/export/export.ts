@@ -1,6 +1,6 @@
 import type { ExportedCode } from "@clplay/export/program";
 import type { JobResult } from "@clplay/jobs/table";
-import { badInput, firstError, type HostLanguage, limits, type ResultOf } from "@clplay/protocol";
+import { badInput, firstError, type HostLanguage, hasOwnProgram, limits, type ResultOf } from "@clplay/protocol";
 import { baseName, safeName, stemOf } from "@clplay/protocol/paths";
 import { formatOptions, isForPlatform, optionsOf } from "@clplay/source/options";
 import { builtOrThrow } from "../build/built.ts";
@@ -57,6 +57,11 @@ export async function exportProgram(
   options: ExportOptions,
 ): Promise<ResultOf<"export"> & JobResult<"export">> {
   const { signal, timeoutSeconds, to = "c", folder } = options;
+  for (const [name, { expect }] of Object.entries(order.project.document.buffers ?? {}))
+    if (hasOwnProgram(expect))
+      throw badInput(
+        `${name} is checked against a reference with a source or defines of its own, which cannot be exported. Save it with clplay run --save ${name}=FILE, and expect that file.`,
+      );
   const built = builtOrThrow(await buildToLaunch(engine, order, options));
   const { project, program, target } = built;
   const code = exportedCode(project, program, built.kernels);

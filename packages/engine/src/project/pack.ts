@@ -1,5 +1,6 @@
+import { referenceDocument, withReferenceSources } from "@clplay/experiment/plan";
 import { isInside, isReallyInside, nameWithin, readBytes } from "@clplay/jobs/disk";
-import { badInput, type ClDocument } from "@clplay/protocol";
+import { badInput, type ClDocument, hasOwnProgram } from "@clplay/protocol";
 import { folderOf, resolve } from "@clplay/protocol/paths";
 import { formatOptions, optionsOf, parseOptions } from "@clplay/source/options";
 import { isSourceFile } from "@clplay/source/text";
@@ -50,8 +51,12 @@ export function headersOf(project: DiskProject) {
   const ownFiles = new Set([document.main, ...(document.prelude ?? [])]);
   const platforms =
     typeof document.files[document.main] === "string" ? ["", ...Object.keys(document.platformOptions ?? {})] : [];
-  for (const platform of platforms) {
-    const graph = includesOf(project, optionsOf(document, { platform, suffix: "" }));
+  const references = Object.values(document.buffers ?? {}).flatMap(({ expect }) =>
+    hasOwnProgram(expect) ? referenceDocument(document, expect) : [],
+  );
+  const programs = [document, ...references.filter(({ main }) => typeof document.files[main] === "string")];
+  for (const [program, platform] of programs.flatMap((one) => platforms.map((name) => [one, name] as const))) {
+    const graph = includesOf({ ...project, document: program }, optionsOf(program, { platform, suffix: "" }));
     for (const [path, text] of graph.files) {
       if (Object.hasOwn(document.files, nameWithin(root, path))) ownFiles.add(nameWithin(root, path));
       else if (mayShow(named, path) && !graph.absolute.has(path)) headers.set(path, text);
@@ -93,6 +98,7 @@ export function pack(project: DiskProject): { document: ClDocument; headers: str
       ...document,
       main: moved(document.main),
       prelude: document.prelude?.map(moved),
+      ...withReferenceSources(document, moved),
       files,
       options,
       platformOptions,

@@ -1,9 +1,10 @@
 import { type Judgement, type StrayWrite, together } from "@clplay/experiment/verdict";
 import type { StoredExpectation } from "@clplay/jobs/run";
-import { ClplayError, type Expect, isErrorOf } from "@clplay/protocol";
+import { ClplayError, type Expect, hasOwnProgram, isErrorOf, referenceWithin } from "@clplay/protocol";
 import type { Engine } from "../engine.ts";
 import { type DispatchOptions, dispatchReferences } from "./dispatch.ts";
 import { expectedByDevices } from "./expected-devices.ts";
+import { expectedByPrograms } from "./expected-programs.ts";
 import type { Launchable } from "./launchable.ts";
 
 export interface Expectations extends Judgement {
@@ -13,7 +14,11 @@ export interface Expectations extends Judgement {
   error?: ClplayError;
 }
 
-type Options = Pick<DispatchOptions, "signal" | "timeoutSeconds" | "onStderr"> & { folder: string };
+type Options = Pick<DispatchOptions, "signal" | "timeoutSeconds" | "onStderr"> & {
+  folder: string;
+  check?: boolean;
+  watch?: boolean;
+};
 
 async function expectedByReferences({ scheduler }: Engine, own: Launchable, options: Options): Promise<Expectations> {
   const { device } = own.target;
@@ -27,8 +32,12 @@ async function expectedByReferences({ scheduler }: Engine, own: Launchable, opti
  * of it, the user's kernel still runs and its own faults show.
  */
 export async function expectationsOf(engine: Engine, own: Launchable, options: Options): Promise<Expectations> {
-  async function attempt(kind: keyof Expect, lead: string, make: () => Promise<Expectations>): Promise<Expectations> {
-    const asking = Object.entries(own.project.document.buffers ?? {}).filter(([, { expect }]) => expect?.[kind]);
+  async function attempt(
+    asks: (expect?: Expect) => unknown,
+    lead: string,
+    make: () => Promise<Expectations>,
+  ): Promise<Expectations> {
+    const asking = Object.entries(own.project.document.buffers ?? {}).filter(([, { expect }]) => asks(expect));
     try {
       return asking.length > 0 ? await make() : {};
     } catch (error) {
@@ -41,14 +50,19 @@ export async function expectationsOf(engine: Engine, own: Launchable, options: O
       };
     }
   }
-  const devices = await attempt("device", "", async () => ({ against: await expectedByDevices(engine, own, options) }));
-  const kernels = await attempt("reference", "The reference kernel failed: ", () =>
+  const devices = await attempt(
+    (expect) => expect?.device,
+    "",
+    async () => ({ against: await expectedByDevices(engine, own, options) }),
+  );
+  const programs = await attempt(hasOwnProgram, "", () => expectedByPrograms(engine, own, options));
+  const kernels = await attempt(referenceWithin, "The reference kernel failed: ", () =>
     expectedByReferences(engine, own, options),
   );
   return {
-    ...together(devices, kernels),
-    against: { ...devices.against, ...kernels.against },
+    ...together(devices, programs, kernels),
+    against: { ...devices.against, ...programs.against, ...kernels.against },
     strayWrites: kernels.strayWrites,
-    error: kernels.error ?? devices.error,
+    error: kernels.error ?? programs.error ?? devices.error,
   };
 }

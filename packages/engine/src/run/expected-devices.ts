@@ -1,20 +1,13 @@
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
-import { bytesOf } from "@clplay/experiment/plan";
-import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution, StoredExpectation } from "@clplay/jobs/run";
-import { badInput, ClplayError, describeHint, firstError, isErrorOf, matchesHint, type Setup } from "@clplay/protocol";
+import { badInput, ClplayError, describeHint, isErrorOf, matchesHint, type Setup } from "@clplay/protocol";
 import { builtOrThrow } from "../build/built.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
-import { execute } from "./execute.ts";
-import { Findings } from "./findings.ts";
-import { buildToLaunch, type Launchable, type LaunchOptions, withDocument } from "./launchable.ts";
+import { type ApartOptions, executeApart, expecting } from "./apart.ts";
+import { buildToLaunch, type Launchable, withDocument } from "./launchable.ts";
 import { completedSetup } from "./plan.ts";
 
-type Options = Pick<LaunchOptions, "signal" | "timeoutSeconds"> & { folder: string };
-
-async function executeOn(engine: Engine, own: Launchable, setup: Setup, target: Target, options: Options) {
+async function executeOn(engine: Engine, own: Launchable, setup: Setup, target: Target, options: ApartOptions) {
   const { signal, timeoutSeconds } = options;
   const buffers = Object.fromEntries(
     Object.entries(setup.buffers).map(([name, { expect: _, ...spec }]) => [name, spec]),
@@ -26,12 +19,7 @@ async function executeOn(engine: Engine, own: Launchable, setup: Setup, target: 
     const other = builtOrThrow(
       await buildToLaunch(engine, { project, target }, { signal, timeoutSeconds, role: "run" }),
     );
-    const findings = target.device.type === "simulator" ? new Findings(other.program) : undefined;
-    const wanted = { folder: mkdtempSync(join(options.folder, "other-")), against: {}, repeats: 0, values: 0 };
-    const execution = await execute(engine, other, wanted, { signal, timeoutSeconds, onStderr: findings?.add });
-    const fault = firstError([...(findings?.collect() ?? []), ...faultsOf(execution)]);
-    if (fault) throw badInput(fault);
-    return execution;
+    return await executeApart(engine, other, options);
   } catch (error) {
     if (isErrorOf(error, "cancelled") || !(error instanceof ClplayError)) throw error;
     throw badInput(`The run to check against, on ${target.device.name}, failed: ${error.message}`);
@@ -42,7 +30,7 @@ async function executeOn(engine: Engine, own: Launchable, setup: Setup, target: 
 export async function expectedByDevices(
   engine: Engine,
   own: Launchable,
-  options: Options,
+  options: ApartOptions,
 ): Promise<Record<string, StoredExpectation>> {
   if (!Object.values(own.project.document.buffers ?? {}).some(({ expect }) => expect?.device)) return {};
   // Both devices must get the same proposals.
@@ -58,13 +46,9 @@ export async function expectedByDevices(
     if (!other) throw badInput(`${name} is checked against ${describeHint(hint)}, which is not on this machine.`);
     const execution = done.get(other.device.id) ?? (await executeOn(engine, own, setup, other, options));
     done.set(other.device.id, execution);
-    for (const { path, result } of execution.buffers.filter((buffer) => buffer.name === name))
+    for (const buffer of execution.buffers.filter((one) => one.name === name))
       against.set(name, {
-        path,
-        bytes: bytesOf(result),
-        label: other.device.name,
-        allowance: { abs, rel, ulp },
-        changed: result.changed,
+        ...expecting(buffer, other.device.name, { abs, rel, ulp }),
         isItself: other === own.target && !own.source,
       });
   }

@@ -27,7 +27,7 @@ import { judgeFindings, watchingLess } from "./oclgrind.ts";
 export interface ProgramOptions
   extends Pick<LaunchOptions, "timeoutSeconds">,
     CallOptions<EventsOf<"run">>,
-    Pick<ParamsOf<"run">, "check" | "repeats" | "values" | "frames"> {
+    Pick<ParamsOf<"run">, "check" | "watch" | "repeats" | "values" | "frames"> {
   /** Whether a write outside a buffer is known with its line, so that the guards have nothing to add. */
   hasBadAccess?: boolean;
   /** For each launch, the bytes that it touches. */
@@ -62,7 +62,10 @@ function keep(
 }
 
 function kernelsNotRun({ kernels }: Launchable, { launches, buffers }: Setup): string[] {
-  const all = [...launches, ...Object.values(buffers).flatMap(({ expect }) => expect?.reference ?? [])];
+  const all = [
+    ...launches,
+    ...Object.values(buffers).flatMap(({ expect }) => (!expect?.source && expect?.reference) || []),
+  ];
   return kernels.map(({ name }) => name).filter((name) => !all.some(({ kernel }) => kernel === name));
 }
 
@@ -83,7 +86,17 @@ interface Attempt {
 }
 
 async function attempt(engine: Engine, build: Launchable, options: ProgramOptions): Promise<Attempt> {
-  const { signal, timeoutSeconds, on, repeats, frames, guesses = [], values = limits.previewValues } = options;
+  const {
+    signal,
+    timeoutSeconds,
+    on,
+    check,
+    watch,
+    repeats,
+    frames,
+    guesses = [],
+    values = limits.previewValues,
+  } = options;
   const output = new CappedText("The output", limits.printfBytes, on?.output);
   const findings = build.target.device.type === "simulator" ? new Findings(build.program, on?.findings) : undefined;
   const ended = (outcome: Partial<RunResult>, error: ClplayError | undefined, ...own: Judgement[]): Attempt => {
@@ -106,7 +119,14 @@ async function attempt(engine: Engine, build: Launchable, options: ProgramOption
   const folder = scratchFolder("run");
   let expected: Expectations = {};
   try {
-    expected = await expectationsOf(engine, build, { signal, timeoutSeconds, folder, onStderr: findings?.add });
+    expected = await expectationsOf(engine, build, {
+      signal,
+      timeoutSeconds,
+      folder,
+      check,
+      watch,
+      onStderr: findings?.add,
+    });
     const { against = {}, strayWrites = [] } = expected;
     const listening = { signal, timeoutSeconds, on, onStdout: output.add, onStderr: findings?.add ?? output.add };
     const execution = await execute(engine, build, { folder, against, repeats, values, frames }, listening);

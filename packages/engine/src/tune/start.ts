@@ -1,12 +1,14 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { type Allowance, ON_ONE_DEVICE } from "@clplay/experiment/data";
-import { changedIn, describeConfiguration } from "@clplay/experiment/tuning";
+import { changedIn, describeConfiguration, idlenessOf } from "@clplay/experiment/tuning";
 import { faultsOf, partlyWritten } from "@clplay/experiment/verdict";
 import type { Execution, StoredExpectation } from "@clplay/jobs/run";
 import { badInput, ClplayError, type Configuration, type Diagnostic, type Tolerance } from "@clplay/protocol";
 import type { Engine } from "../engine.ts";
+import { expecting } from "../run/apart.ts";
 import { expectedByDevices } from "../run/expected-devices.ts";
+import { expectedByPrograms } from "../run/expected-programs.ts";
 import type { PreparedSweep } from "./prepare.ts";
 import { configured, failureOf, type Subject, type TrialRunner } from "./trial-runner.ts";
 
@@ -14,10 +16,7 @@ import { configured, failureOf, type Subject, type TrialRunner } from "./trial-r
 function outputsOf(start: Execution, scratch: string[], allowance: Allowance): Record<string, StoredExpectation> {
   const open = start.buffers.filter(({ name, result }) => result.writable && !result.check && !scratch.includes(name));
   return Object.fromEntries(
-    open.map(({ name, path, result: { layout, count, changed } }) => [
-      name,
-      { path, bytes: layout.size * count, label: "the starting configuration", allowance, changed },
-    ]),
+    open.map((buffer) => [buffer.name, expecting(buffer, "the starting configuration", allowance)]),
   );
 }
 
@@ -57,8 +56,7 @@ async function startFrom(engine: Engine, start: Configuration, starting: Startin
   if (!execution.strayWrites.some(({ reference }) => reference)) subject.against = execution.expectations;
   subject.report([...execution.warnings, ...partlyWritten(execution)]);
   if (fault) throw badInput(fault.message);
-  if (!execution.buffers.some(({ result }) => result.changed === "values"))
-    throw badInput(changedIn(execution).length > 0 ? "it writes only NaNs." : "it changes no buffer.");
+  if (idlenessOf(execution)) throw badInput(`it ${idlenessOf(execution)}.`);
 
   if (timeoutSeconds === undefined) subject.runSeconds = Math.min(subject.runSeconds, Math.ceil(10 + 10 * seconds));
   const held = outputsOf(execution, outputs.scratch, starting.tolerance ?? ON_ONE_DEVICE);
@@ -78,7 +76,11 @@ export async function runStart(engine: Engine, starting: Starting): Promise<Conf
   for await (const start of prepared.starts()) {
     const folder = mkdtempSync(join(starting.folder, "start-"));
     const own = configured(subject, subject.start, start);
-    subject.against = await expectedByDevices(engine, own, { signal: subject.signal, timeoutSeconds, folder });
+    const options = { signal: subject.signal, timeoutSeconds, folder };
+    subject.against = {
+      ...(await expectedByDevices(engine, own, options)),
+      ...(await expectedByPrograms(engine, own, options)).against,
+    };
     try {
       await startFrom(engine, start, { ...starting, folder });
       return start;

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
-import { limits } from "@clplay/protocol";
+import { badInput, type Device, limits } from "@clplay/protocol";
 import type { Target } from "../drivers/catalog.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 
@@ -14,6 +14,10 @@ export interface Helper {
   pool: WorkerPool;
   /** Whether its context and its compiler have started. */
   ready: Promise<boolean>;
+}
+
+export function refuseSimulator({ type, name }: Device): void {
+  if (type === "simulator") throw badInput(`${name} is a simulator, whose times say nothing about a real device.`);
 }
 
 /** Each worker of a sweep is alone in a pool, so no other job can take it between a program's build and its runs. */

@@ -9,7 +9,6 @@ import {
   type Outputs,
   withConfiguration,
 } from "@clplay/experiment/tuning";
-import { judgeSighting, together } from "@clplay/experiment/verdict";
 import type { Execution, Repeats, StoredExpectation } from "@clplay/jobs/run";
 import { removeFolder, scratchRoot } from "@clplay/jobs/scratch";
 import {
@@ -19,16 +18,15 @@ import {
   firstError,
   isErrorOf,
   limits,
-  placeOf,
   type Setup,
 } from "@clplay/protocol";
 import { isBuilt } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { WorkerLost } from "../pool/process.ts";
+import { faultInside } from "../run/apart.ts";
 import { dispatchRun, dispatchTiming } from "../run/dispatch.ts";
 import { buildToLaunch, type Launchable, withDocument } from "../run/launchable.ts";
-import { watch } from "../run/watch/watch.ts";
 
 /** What all runners of a sweep share. The starting configuration settles `against`, `outputs` and `runSeconds`. */
 export interface Subject {
@@ -111,17 +109,14 @@ export class TrialRunner {
 
   /** Holds a configuration's accesses against their bounds. A fault that the outputs do not show must not win. */
   async watch(configuration: Configuration): Promise<Failure | undefined> {
-    const { signal, buildSeconds, report } = this.subject;
-    const outcome = await watch(this.engine, this.launchableFor(configuration), {
+    const { signal, buildSeconds: timeoutSeconds, report, outputs } = this.subject;
+    const { fault, reasons } = await faultInside(this.engine, this.launchableFor(configuration), {
       signal,
-      timeoutSeconds: buildSeconds,
+      timeoutSeconds,
     });
-    const { checks, diagnostics } = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
-    const fault = diagnostics.find(({ severity }) => severity === "error");
-    if (fault) return { outcome: "wrong", message: `${placeOf(fault)}: ${fault.message}` };
-    report(
-      checks.flatMap(({ reason }) => (reason ? { severity: "note", message: `The winner's bounds. ${reason}` } : [])),
-    );
+    if (fault) return { outcome: "wrong", message: fault };
+    const whose = outputs.isOfVariant ? "Its" : "The winner's";
+    report(reasons.map((reason) => ({ severity: "note", message: `${whose} bounds. ${reason}` })));
     return undefined;
   }
 

@@ -3,7 +3,6 @@ import { product, summarize } from "@clplay/experiment/data";
 import { describeConfiguration, leadersOf } from "@clplay/experiment/tuning";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
 import {
-  badInput,
   type CallOptions,
   ClplayError,
   type Diagnostic,
@@ -20,7 +19,7 @@ import type { LaunchOptions, RunOrder } from "../run/launchable.ts";
 import { prepareSweep } from "./prepare.ts";
 import { runStart } from "./start.ts";
 import { START_LOOK, Sweep } from "./sweep.ts";
-import { ownPool, startHelpers } from "./sweep-workers.ts";
+import { ownPool, refuseSimulator, startHelpers } from "./sweep-workers.ts";
 import { TrialRunner } from "./trial-runner.ts";
 
 export interface TuneOptions extends LaunchOptions, CallOptions<EventsOf<"tune">> {
@@ -38,8 +37,7 @@ export async function tune(
   const { signal: cancel, on, adapt, overrides, timeoutSeconds, tolerance } = options;
   const target = targetFor(project, wanted);
   const { device } = target;
-  if (device.type === "simulator")
-    throw badInput(`${device.name} is a simulator, whose times say nothing about a real device.`);
+  refuseSimulator(device);
   const end = new AbortController();
   const signal = AbortSignal.any([end.signal, ...(cancel ? [cancel] : [])]);
   // Each helper listens to it.

@@ -6,6 +6,7 @@ import {
   type Launch,
   messageOf,
   type Parameter,
+  referenceWithin,
   type Setup,
   type TuneSpec,
   textFilesOf,
@@ -74,10 +75,10 @@ export function adaptSetup(setup: Setup, kernels: Kernel[]): Setup {
     const own = passes.filter(({ buffer }) => buffer === name);
     const { type: _type, ...untyped } = spec;
     const keepsType = own.some(({ parameter, launch }) => !parameter || takesType(parameter, spec, launch));
-    const { expect } = spec;
+    const reference = referenceWithin(spec.expect)?.map(adapt);
     return {
       ...(keepsType || own.length === 0 ? spec : untyped),
-      ...(expect?.reference && { expect: { ...expect, reference: expect.reference.map(adapt) } }),
+      ...(reference && { expect: { ...spec.expect, reference } }),
     };
   };
   const buffers = Object.fromEntries(

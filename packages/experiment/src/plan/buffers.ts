@@ -16,7 +16,7 @@ import {
 import { evaluate, type Scope } from "../expression/index.ts";
 import { about, layoutIn, type PlanContext } from "./context.ts";
 import { checkImageShape, isOneRow } from "./images.ts";
-import { allLaunches } from "./parameters.ts";
+import { launchesOfAnyProgram } from "./parameters.ts";
 
 export interface PlannedBuffer extends BufferInfo {
   name: string;
@@ -145,7 +145,9 @@ export const dataFilesOf = (buffers: Setup["buffers"], launches: Launch[] | unde
       init?.kind === "file" ? init.file : undefined,
       expect?.file,
     ]),
-    ...allLaunches({ buffers, launches: launches ?? [] }).flatMap(({ args = [] }) => args.map(({ file }) => file)),
+    ...launchesOfAnyProgram({ buffers, launches: launches ?? [] }).flatMap(({ args = [] }) =>
+      args.map(({ file }) => file),
+    ),
   ].flatMap((name) => (name === undefined ? [] : splitArrayName(name).file));
 
 /** A clause about "it", the file. */

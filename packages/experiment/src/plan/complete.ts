@@ -1,4 +1,12 @@
-import type { Argument, BufferSpec, Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import {
+  type Argument,
+  type BufferSpec,
+  type Kernel,
+  type Launch,
+  type Parameter,
+  referenceWithin,
+  type Setup,
+} from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { entryOf, openCopyOf } from "@clplay/protocol/records";
 import { lacksSize } from "./buffers.ts";
@@ -103,11 +111,12 @@ export function completeSetup(setup: Setup, context: PlanContext): Setup {
 
   const launches = setup.launches.map((launch) => complete(launch));
   for (const [name, spec] of Object.entries(buffers)) {
-    if (!spec.expect?.reference) continue;
+    const open = referenceWithin(spec.expect);
+    if (!open) continue;
     const last = launches.findLastIndex(({ args }) => args?.some(({ buffer }) => buffer === name));
     const pipeline = { buffers, launches: launches.slice(0, last + 1) };
     const reference: Launch[] = [];
-    for (const launch of spec.expect.reference)
+    for (const launch of open)
       reference.push(complete(launch, launches[last], inheritanceFrom(pipeline, name, reference, context.kernels)));
     buffers[name] = { ...buffers[name], expect: { ...spec.expect, reference } };
   }

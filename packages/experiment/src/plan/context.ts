@@ -29,7 +29,7 @@ export function layoutIn({ probed }: PlanContext, type: string): Layout {
   return layout;
 }
 
-export function kernelIn({ kernels }: PlanContext, name: string): Kernel {
+export function kernelIn({ kernels }: Pick<PlanContext, "kernels">, name: string): Kernel {
   const kernel = kernels.find((candidate) => candidate.name === name);
   if (!kernel)
     throw badInput(

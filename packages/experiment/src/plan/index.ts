@@ -7,6 +7,7 @@ export * from "./launches.ts";
 export * from "./parameters.ts";
 export * from "./plan.ts";
 export * from "./recorded.ts";
+export * from "./reference-sources.ts";
 export * from "./renames.ts";
 export * from "./seeds.ts";
 export * from "./unread-files.ts";

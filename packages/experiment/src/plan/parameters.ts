@@ -5,6 +5,7 @@ import {
   type Kernel,
   type Launch,
   type Parameter,
+  referenceWithin,
   type Setup,
 } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
@@ -94,11 +95,14 @@ export function parametersOf(kernel: Kernel, { args = [] }: Launch, buffers: Set
   });
 }
 
-/** The launches that run, and those that give a buffer its expected values. */
-export const allLaunches = ({ launches, buffers }: Setup) => [
+/** The program's launches: those that run, and those that give a buffer its expected values. */
+export const allLaunches = ({ launches, buffers }: Setup, referenceOf = referenceWithin) => [
   ...launches,
-  ...Object.values(buffers).flatMap(({ expect }) => expect?.reference ?? []),
+  ...Object.values(buffers).flatMap(({ expect }) => referenceOf(expect) ?? []),
 ];
+
+/** With those of references that are programs of their own. */
+export const launchesOfAnyProgram = (setup: Setup) => allLaunches(setup, (expect) => expect?.reference);
 
 /** The types of a run whose layout only the compiler knows. */
 export function typesToProbe(setup: Setup, kernels: Kernel[]): string[] {

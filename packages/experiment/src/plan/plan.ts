@@ -1,4 +1,4 @@
-import type { Diagnostic, Launch, Setup, Size } from "@clplay/protocol";
+import { type Diagnostic, type Launch, referenceWithin, type Setup, type Size } from "@clplay/protocol";
 import { badInput, ClplayError } from "@clplay/protocol/errors";
 import { formatBytes, limits } from "@clplay/protocol/limits";
 import { bytesOf, type PlannedBuffer, planBuffer, sizeOf } from "./buffers.ts";
@@ -67,9 +67,10 @@ export function planRun(setup: Setup, steps: Size, context: PlanContext): Plan {
     planLaunch(launch, parametersOf(kernelIn(context, launch.kernel), launch, setup.buffers), buffers, context);
   const launches = setup.launches.map(plan);
   const references = new Map(
-    buffers.flatMap((buffer) =>
-      buffer.spec.expect?.reference ? [[buffer, buffer.spec.expect.reference.map(plan)] as const] : [],
-    ),
+    buffers.flatMap((buffer) => {
+      const reference = referenceWithin(buffer.spec.expect);
+      return reference ? [[buffer, reference.map(plan)] as const] : [];
+    }),
   );
   for (const [buffer, reference] of references) {
     if (!reference.some((launch) => buffersOf(launch).includes(buffer)))

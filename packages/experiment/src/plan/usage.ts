@@ -1,6 +1,6 @@
-import type { Kernel, Launch, Parameter, Setup } from "@clplay/protocol";
+import { type Kernel, type Launch, type Parameter, referenceWithin, type Setup } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
-import { allLaunches, kindOf, suits } from "./parameters.ts";
+import { kindOf, launchesOfAnyProgram, suits } from "./parameters.ts";
 
 export const kernelNamed = (kernels: Kernel[], name: string) => kernels.find((kernel) => kernel.name === name);
 
@@ -31,7 +31,7 @@ export function withoutUnusedBuffers(setup: Setup, kernels: Kernel[] = []): Setu
     const used = launches.flatMap((launch) => passesOf(launch, setup.buffers, kernels)).map(({ buffer }) => buffer);
     return Object.fromEntries(Object.entries(setup.buffers).filter(([name]) => used.includes(name)));
   };
-  return { ...setup, buffers: only(allLaunches({ ...setup, buffers: only(setup.launches) })) };
+  return { ...setup, buffers: only(launchesOfAnyProgram({ ...setup, buffers: only(setup.launches) })) };
 }
 
 /** Changes each launch, those of the references too. */
@@ -39,11 +39,8 @@ export const withEachLaunch = ({ buffers, launches }: Setup, change: (launch: La
   launches: launches.map(change),
   buffers: Object.fromEntries(
     Object.entries(buffers).map(([name, spec]) => {
-      const { expect } = spec;
-      return [
-        name,
-        expect?.reference ? { ...spec, expect: { ...expect, reference: expect.reference.map(change) } } : spec,
-      ];
+      const reference = referenceWithin(spec.expect)?.map(change);
+      return [name, reference ? { ...spec, expect: { ...spec.expect, reference } } : spec];
     }),
   ),
 });

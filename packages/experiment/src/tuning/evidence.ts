@@ -1,4 +1,4 @@
-import type { Diagnostic, Setup, Size, Trial } from "@clplay/protocol";
+import { type Diagnostic, referenceWithin, type Setup, type Size, type Trial } from "@clplay/protocol";
 import { isFloat } from "../data/index.ts";
 import { namesIn, type Scope } from "../expression/index.ts";
 import { describeComparison, type Evidence, faultsOf, hasStrayWrite, isEvidence } from "../verdict/index.ts";
@@ -11,7 +11,11 @@ export interface Outputs {
   changed: string[];
   /** Those that the user lets differ from one configuration to the next. */
   scratch: string[];
+  /** They are a comparison's, which has other words for the same. */
+  isOfVariant?: boolean;
 }
+
+const whereScratchGoes = ({ isOfVariant }: Outputs) => `tune.scratch${isOfVariant ? " or with --scratch" : ""}`;
 
 export const changedIn = ({ buffers }: Evidence) =>
   buffers.flatMap(({ name, result }) => (result.changed === "nothing" ? [] : name));
@@ -50,7 +54,7 @@ export function caveatsOf(evidence: Evidence, { scratch }: Outputs): Diagnostic[
 export function shiftingReferences({ buffers }: Setup, swept: string[], scope: Scope): Diagnostic[] {
   const sweptIn = (sizes: Size[]) => swept.filter((name) => namesIn(sizes.join(" "), scope).has(name));
   return Object.entries(buffers).flatMap(([buffer, { count = 1, shape = [], expect }]) =>
-    (expect?.reference ?? []).flatMap(({ kernel, global = [] }): Diagnostic[] => {
+    (referenceWithin(expect) ?? []).flatMap(({ kernel, global = [] }): Diagnostic[] => {
       const names = sweptIn(global).filter((name) => !sweptIn([count, ...shape]).includes(name));
       if (names.length === 0) return [];
       const message = `The reference kernel ${kernel} has the global size ${global.join(", ")}. The sweep runs it with the starting ${names.join(" and ")}, but a run of the winner will not, and may fail.`;
@@ -61,21 +65,28 @@ export function shiftingReferences({ buffers }: Setup, swept: string[], scope: S
 }
 
 /** How the user lets a buffer differ from the starting configuration's. */
-function allowing({ name, result }: Evidence["buffers"][number]): string {
-  const rounding = `If that is rounding, set a tolerance with clplay tune --rel or --abs, or in an expect for ${name}. `;
+function allowing({ name, result }: Evidence["buffers"][number], outputs: Outputs): string {
+  const rounding = `If that is rounding, set a tolerance with clplay ${outputs.isOfVariant ? "compare" : "tune"} --rel or --abs, or in an expect for ${name}. `;
   const hasFloats = result.layout.slots.some(({ scalar }) => isFloat(scalar));
-  return ` ${hasFloats ? rounding : ""}If ${name} is no output, list it in tune.scratch.`;
+  return ` ${hasFloats ? rounding : ""}If ${name} is no output, list it in ${whereScratchGoes(outputs)}.`;
+}
+
+/** Why a run gives nothing that another could be held against. */
+export function idlenessOf(evidence: Evidence): string | undefined {
+  if (evidence.buffers.some(({ result }) => result.changed === "values")) return undefined;
+  return changedIn(evidence).length > 0 ? "writes only NaNs" : "changes no buffer";
 }
 
 /** Why a configuration whose kernels have finished cannot win: it is wrong, or an output was not compared. */
-export function failureIn(evidence: Evidence, { changed, scratch }: Outputs): Failure | undefined {
+export function failureIn(evidence: Evidence, known: Outputs): Failure | undefined {
+  const { changed, scratch } = known;
   const { buffers, setup } = evidence;
   const comparable = buffers.filter(({ result }) => result.check?.inconclusive !== "sizes");
   const [fault] = faultsOf({ ...evidence, buffers: comparable });
   if (fault) {
     const differing = comparable.find(({ result }) => result.check?.ok === false);
     const isOfStart = differing && !hasStrayWrite(evidence) && !setup.buffers[differing.name]?.expect;
-    return { outcome: "wrong", message: fault.message + (isOfStart ? allowing(differing) : "") };
+    return { outcome: "wrong", message: fault.message + (isOfStart ? allowing(differing, known) : "") };
   }
   const vouched = vouchedFor(evidence);
   const outputs = [...changed, ...changedIn(evidence)].filter((name) => !scratch.includes(name));
@@ -86,6 +97,6 @@ export function failureIn(evidence: Evidence, { changed, scratch }: Outputs): Fa
   const why = result.check?.inconclusive
     ? describeComparison(name, result, result.check)
     : `Nothing says what ${name} should hold.`;
-  const fix = ` Give ${name} an expect or, if it is no output, list it in tune.scratch.`;
+  const fix = ` Give ${name} an expect or, if it is no output, list it in ${whereScratchGoes(known)}.`;
   return unchecked(setup.buffers[name]?.expect ? why : why + fix);
 }

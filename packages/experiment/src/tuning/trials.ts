@@ -4,6 +4,16 @@ import { toCsv } from "../data-files/index.ts";
 
 export type TimedTrial = Trial & { medianMs: number };
 
+export const OUTCOME_LABELS: Record<Trial["outcome"], string> = {
+  timed: "matches",
+  checked: "not timed yet",
+  wrong: "wrong result",
+  invalid: "left out",
+  buildFailed: "did not build",
+  crashed: "crashed",
+  timedOut: "timed out",
+};
+
 /** The right ones that have a time, from the fastest. */
 export const ranked = (trials: Trial[]) =>
   trials

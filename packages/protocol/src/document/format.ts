@@ -1,12 +1,16 @@
 import type { ClDocument } from "./schema.ts";
-import { type Argument, type BufferSpec, isPacked, type Launch } from "./setup.ts";
+import { type Argument, type BufferSpec, hasOwnProgram, isPacked, type Launch } from "./setup.ts";
 
 const isNewArgument = ({ buffer, offset, file }: Argument) => buffer === null || (offset ?? file) !== undefined;
 
 const isNewLaunch = ({ args = [] }: Launch) => args.some(isNewArgument);
 
 const isNewBuffer = ({ image, view, expect, propose }: BufferSpec) =>
-  propose || image?.kind !== undefined || isPacked(view) || expect?.reference?.some(isNewLaunch);
+  propose ||
+  image?.kind !== undefined ||
+  isPacked(view) ||
+  hasOwnProgram(expect) ||
+  expect?.reference?.some(isNewLaunch);
 
 /**
  * For a document that leaves the program: with the oldest format that can say it. An older clplay then opens all that it

@@ -4,7 +4,16 @@ import { formatBytes, limits } from "../limits.ts";
 import { entryOf } from "../records.ts";
 import { validate } from "../validate.ts";
 import { fileNameProblem, nameUsedAsFolder } from "./file-name.ts";
-import { bufferSchema, deviceHintSchema, launchSchema, sizesSchema, stepsSchema } from "./setup.ts";
+import {
+  bufferSchema,
+  defineName,
+  definesSchema,
+  defineValue,
+  deviceHintSchema,
+  launchSchema,
+  sizesSchema,
+  stepsSchema,
+} from "./setup.ts";
 
 /** The format of a document that needs no later one. */
 export const DOCUMENT_VERSION = 1;
@@ -33,12 +42,6 @@ const fileSchema = z.union(
 );
 export type DocumentFile = z.infer<typeof fileSchema>;
 
-const defineName = z.string().regex(/^[A-Za-z_]\w*(\([\w, .]*\))?$/, "a define's name is a C identifier");
-const defineValue = z.union(
-  [z.string().regex(/^[^\r\n\0]*$/, "a define's value is one line"), z.number()],
-  "expected text or a number",
-);
-
 const tuneSchema = z.looseObject({
   defines: z.record(defineName, z.array(defineValue).min(1)).optional(),
   local: z.array(sizesSchema).min(1).optional(),
@@ -62,7 +65,7 @@ export const documentSchema = z
     files: z.record(fileNameSchema, fileSchema),
     options: z.string().optional(),
     platformOptions: z.record(z.string(), z.string()).optional(),
-    defines: z.record(defineName, defineValue).optional(),
+    defines: definesSchema.optional(),
     device: deviceHintSchema.optional(),
     buffers: z.record(z.string(), bufferSchema).optional(),
     launches: z.array(launchSchema).optional(),

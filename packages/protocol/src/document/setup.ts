@@ -20,6 +20,13 @@ const size = z.union([z.int().nonnegative(), z.string().min(1)], "expected a who
 export type Size = z.infer<typeof size>;
 export const sizesSchema = z.array(size).min(1).max(3);
 
+export const defineName = z.string().regex(/^[A-Za-z_]\w*(\([\w, .]*\))?$/, "a define's name is a C identifier");
+export const defineValue = z.union(
+  [z.string().regex(/^[^\r\n\0]*$/, "a define's value is one line"), z.number()],
+  "expected text or a number",
+);
+export const definesSchema = z.record(defineName, defineValue);
+
 export const deviceHintSchema = z.looseObject({ platform: z.string().optional(), name: z.string().optional() });
 export type DeviceHint = z.infer<typeof deviceHintSchema>;
 
@@ -98,14 +105,27 @@ const expectSchema = z
     file: z.string().optional(),
     format: z.enum(dataFormats).optional(),
     reference: z.array(launchSchema).min(1).optional(),
+    /** With either of these, the reference is a program of its own. */
+    source: z.string().min(1).optional(),
+    defines: definesSchema.optional(),
     device: deviceHintSchema.optional(),
     ...toleranceSchema.shape,
   })
   .refine(
     (expect) => expectKinds.filter((kind) => expect[kind] !== undefined).length === 1,
     `expect has exactly one of ${expectKinds.join(", ")}`,
+  )
+  .refine(
+    ({ reference, source, defines }) => reference ?? !(source ?? defines),
+    "a source and defines need a reference",
   );
 export type Expect = z.infer<typeof expectSchema>;
+
+/** Whether its reference is built apart from the program that it checks. */
+export const hasOwnProgram = (expect?: Expect) => (expect?.source ?? expect?.defines) !== undefined;
+
+/** The reference launches that are of the checked program's own kernels. */
+export const referenceWithin = (expect?: Expect) => (hasOwnProgram(expect) ? undefined : expect?.reference);
 
 export const channelOrders = ["R", "A", "RG", "RA", "RGBA", "BGRA", "ARGB", "INTENSITY", "LUMINANCE"] as const;
 export const channelTypes = [

@@ -6,6 +6,7 @@ import { method, nothing } from "./method.ts";
 import { profileMethods } from "./profile.ts";
 import { runMethods } from "./run.ts";
 import { tuneMethods } from "./tune.ts";
+import { variantMethods } from "./variants.ts";
 import { workspaceMethods } from "./workspace.ts";
 
 export const PROTOCOL_VERSION = 1;
@@ -19,6 +20,7 @@ export const methods = {
   ...runMethods,
   ...profileMethods,
   ...tuneMethods,
+  ...variantMethods,
   ...workspaceMethods,
 };
 

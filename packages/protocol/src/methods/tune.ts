@@ -10,11 +10,13 @@ const configurationSchema = z.object({
 });
 export type Configuration = z.infer<typeof configurationSchema>;
 
+/** `checked` is right but not yet timed; `invalid` cannot be launched, or its output cannot be checked. */
+export const outcomeSchema = z.enum(["timed", "checked", "wrong", "invalid", "buildFailed", "crashed", "timedOut"]);
+
 const trialSchema = configurationSchema.extend({
   index: z.int(),
   ok: z.boolean(),
-  /** `checked` is right but not yet timed; `invalid` cannot be launched, or its output cannot be checked. */
-  outcome: z.enum(["timed", "checked", "wrong", "invalid", "buildFailed", "crashed", "timedOut"]),
+  outcome: outcomeSchema,
   message: z.string().optional(),
   finalist: z.boolean().optional(),
   /** It is the starting configuration. */

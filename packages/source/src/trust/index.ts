@@ -17,9 +17,12 @@ const readingsOf = (written: string) => [
 ];
 
 /** A define's value is source too. Those of every platform count. */
-function definesOf({ options = "", platformOptions = {}, defines = {} }: ClDocument): string[] {
+function definesOf({ options = "", platformOptions = {}, defines = {}, buffers = {} }: ClDocument): string[] {
   const given = [options, ...Object.values(platformOptions)].flatMap((text) => [...parseOptions(text).defines]);
-  return [...given, ...Object.entries(defines)].map(([name, value]) => `#define ${name} ${value}`);
+  const tables = [defines, ...Object.values(buffers).map(({ expect }) => expect?.defines ?? {})];
+  return [...given, ...tables.flatMap((table) => Object.entries(table))].map(
+    ([name, value]) => `#define ${name} ${value}`,
+  );
 }
 
 function outsideIncludes(document: ClDocument, options: BuildOptions, defines: string[]): string[] {

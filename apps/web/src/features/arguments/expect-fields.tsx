@@ -1,8 +1,10 @@
 import { valueFrom, valuesFrom } from "@clplay/experiment/typed";
 import { badInput, type Expect, expectKinds, hintFor, type Kernel, matchesHint } from "@clplay/protocol";
+import { isKernelFile } from "@clplay/source/text";
 import { Captioned, Select } from "@/ui/fields.tsx";
-import { usePage, useSelectedDevice, useSlice } from "../hooks.ts";
+import { useDocument, usePage, useSelectedDevice, useSlice } from "../hooks.ts";
 import { DataFileFields } from "./data-file-fields.tsx";
+import { ReferenceFields } from "./reference-fields.tsx";
 import { ArgumentField, ChoiceSetting, TextSetting } from "./setting.tsx";
 import { ifGiven, valuesText } from "./text.ts";
 import type { BufferFieldsProps } from "./view.ts";
@@ -25,11 +27,15 @@ export function ExpectFields({
   const { pickDataFile } = usePage().files;
   const devices = useSlice("devices", (list) => list.devices);
   const selected = useSelectedDevice();
+  const { files, main, defines } = useDocument((document) => document);
+  const sources = Object.keys(files).filter((file) => file !== main && isKernelFile(file));
+  const hasDefines = Object.keys(defines ?? {}).length > 0;
   const against = (source: Expect) =>
     set({ expect: { abs: expect?.abs, rel: expect?.rel, ulp: expect?.ulp, ...source } });
   async function choose(kind: (typeof KINDS)[number][0] = "") {
     const file = kind === "file" ? await pickDataFile() : undefined;
-    const kernel = (kernels.find((other) => !launched.includes(other.name)) ?? kernels[1])?.name;
+    const second = (kernels.find((other) => !launched.includes(other.name)) ?? kernels[1])?.name;
+    const kernel = second ?? (sources.length > 0 || hasDefines ? launched[0] : undefined);
     const device = devices.find((other) => other !== selected);
     if (kind === "reference" && !kernel)
       throw badInput("Write a second kernel to check against, with the same parameter names.");
@@ -40,7 +46,7 @@ export function ExpectFields({
     else if (kind === "device" && device) against({ device: hintFor(device) });
     else if (file) against({ file });
   }
-  const { device: hint, reference, values, file } = expect ?? {};
+  const { device: hint, values, file } = expect ?? {};
   return (
     <>
       <ChoiceSetting<(typeof KINDS)[number][0]>
@@ -68,15 +74,11 @@ export function ExpectFields({
           onChange={(chosen) => against({ ...chosen })}
         />
       )}
-      {reference && (
-        <Captioned caption="kernel" wide>
-          <Select
-            label={`Reference for ${name}`}
-            value={reference.at(-1)?.kernel ?? ""}
-            options={kernels.map((kernel) => kernel.name)}
-            onChange={(kernel) => against({ reference: [...reference.slice(0, -1), { ...reference.at(-1), kernel }] })}
-          />
-        </Captioned>
+      {expect?.reference && (
+        <ReferenceFields
+          {...{ name, expect, kernels, sources }}
+          onChange={(changes) => set({ expect: { ...expect, ...changes } })}
+        />
       )}
       {hint && (
         <Captioned caption="device" wide>

@@ -1,5 +1,6 @@
 import { describeParameter, kernelNamed, kindOf, kindOfArgument } from "@clplay/experiment/plan";
 import { sizesFrom } from "@clplay/experiment/typed";
+import { referenceWithin } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import { launchAt, nameOf, type Place } from "@/state/setup/own.ts";
 import { numbered } from "@/ui/pieces.tsx";
@@ -41,7 +42,7 @@ function rowsOf({ own, editor }: SetupView, place: Place) {
 }
 
 function References({ view, buffer }: { view: SetupView; buffer: string }) {
-  const launches = entryOf(view.own.buffers, buffer)?.expect?.reference ?? [];
+  const launches = referenceWithin(entryOf(view.own.buffers, buffer)?.expect) ?? [];
   return numbered(launches).map(([at, { kernel }]) => (
     <details key={at} className="folded">
       <summary>Arguments of {kernel}</summary>

@@ -4,34 +4,55 @@ import { Button } from "@/ui/button.tsx";
 import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
 import { Verdict } from "@/ui/verdict.tsx";
 import { usePage, useSlice } from "../hooks.ts";
+import { CompareButtons, Comparison } from "./comparison.tsx";
 import { PinButton } from "./output.tsx";
 
-export function RunHistory() {
-  const { runs } = usePage();
+function EarlierRuns() {
+  const { runs, comparing } = usePage();
   const { history, pinned } = useSlice("runs");
-  if (history.length === 0)
-    return <Empty>Earlier runs are listed here. Pin one, edit and run again to see what changed.</Empty>;
+  const { chosen } = useSlice("comparing");
+  return (
+    <Table label="History" headings={["No.", "Outcome", "Time", "Against pinned", "Pin", "Compare"]}>
+      {[...new Set([...history, ...(pinned ? [pinned] : [])])].map((run) => (
+        <tr key={run.number}>
+          <td>
+            <Button look="quiet" aria-label={`Show result ${run.number}`} onClick={() => runs.show(run)}>
+              {run.number}
+            </Button>
+          </td>
+          <td title={run.device?.name}>
+            <Verdict result={run.result} /> <span className="muted">{run.device?.suffix}</span>
+          </td>
+          <td className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</td>
+          <td>{pinned && pinned !== run && speedAgainst(run, pinned)?.text}</td>
+          <td>
+            <PinButton run={run} />
+          </td>
+          <td>
+            <input
+              type="checkbox"
+              aria-label={`Compare run ${run.number}`}
+              checked={chosen.includes(run.number)}
+              onChange={(event) => comparing.choose(run.number, event.target.checked)}
+            />
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function RunHistory() {
+  const count = useSlice("runs").history.length;
+  const isComparing = useSlice("comparing", ({ comparison }) => comparison !== undefined);
   return (
     <Scroller label="Earlier results">
-      <Table label="History" headings={["No.", "Outcome", "Time", "Against pinned", "Pin"]}>
-        {[...new Set([...history, ...(pinned ? [pinned] : [])])].map((run) => (
-          <tr key={run.number}>
-            <td>
-              <Button look="quiet" aria-label={`Show result ${run.number}`} onClick={() => runs.show(run)}>
-                {run.number}
-              </Button>
-            </td>
-            <td title={run.device?.name}>
-              <Verdict result={run.result} /> <span className="muted">{run.device?.suffix}</span>
-            </td>
-            <td className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</td>
-            <td>{pinned && pinned !== run && speedAgainst(run, pinned)?.text}</td>
-            <td>
-              <PinButton run={run} />
-            </td>
-          </tr>
-        ))}
-      </Table>
+      <CompareButtons hasRuns={count > 1} />
+      <Comparison />
+      {count > 0 && <EarlierRuns />}
+      {count === 0 && !isComparing && (
+        <Empty>Earlier runs are listed here. Pin one, edit and run again to see what changed.</Empty>
+      )}
     </Scroller>
   );
 }

@@ -1,18 +1,9 @@
 import { formatDuration } from "@clplay/experiment/data";
+import { OUTCOME_LABELS } from "@clplay/experiment/tuning";
 import type { Trial } from "@clplay/protocol";
 import { useMemo, useState } from "react";
 import type uPlot from "uplot";
 import { cssColour, Plot } from "@/ui/plot.tsx";
-
-const OUTCOMES: Record<Trial["outcome"], string> = {
-  timed: "matches",
-  checked: "not timed yet",
-  wrong: "wrong result",
-  invalid: "left out",
-  buildFailed: "did not build",
-  crashed: "crashed",
-  timedOut: "timed out",
-};
 
 export function TrialChart({ trials }: { trials: Trial[] }) {
   const data = useMemo((): uPlot.AlignedData => {
@@ -75,7 +66,7 @@ function columnsFor(trials: Trial[]): Column[] {
       rank: ({ spreadMs }) => spreadMs ?? Number.MAX_VALUE,
     },
     { title: "Runs", text: ({ ok, count }) => String((ok && count) || "") },
-    { title: "Outcome", text: ({ outcome, isStart }) => (isStart ? "start" : OUTCOMES[outcome]) },
+    { title: "Outcome", text: ({ outcome, isStart }) => (isStart ? "start" : OUTCOME_LABELS[outcome]) },
   ];
 }
 
@@ -114,7 +105,7 @@ export function TrialTable({ trials, bestIndex }: { trials: Trial[]; bestIndex?:
             ))}
             {trial.message && (
               <td colSpan={RESULT_COLUMNS} className="breakable">
-                {OUTCOMES[trial.outcome]}: <span className="muted">{trial.message}</span>
+                {OUTCOME_LABELS[trial.outcome]}: <span className="muted">{trial.message}</span>
               </td>
             )}
           </tr>

@@ -1,3 +1,4 @@
+import { withReferenceSources } from "@clplay/experiment/plan";
 import { badInput, documentSchema, fileNameProblem, parseDocument, textFilesOf } from "@clplay/protocol";
 import { isKernelFile } from "@clplay/source/text";
 import { diskTextOf, namesByPath } from "../disk/texts.ts";
@@ -35,7 +36,12 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     const named = (key: string) => (key === old ? name : key);
     const renamed = Object.entries(files).map(([key, file]) => [named(key), file]);
     drafts.edit(
-      { files: Object.fromEntries(renamed), main: named(main), ...preludeAfter(drafts.document(), old, name) },
+      {
+        files: Object.fromEntries(renamed),
+        main: named(main),
+        ...preludeAfter(drafts.document(), old, name),
+        ...withReferenceSources(drafts.document(), named),
+      },
       { activeFile: name },
     );
   }

@@ -1,5 +1,5 @@
 import type { ProgramJob } from "@clplay/jobs/program";
-import { ClplayError } from "@clplay/protocol";
+import { ClplayError, referenceWithin } from "@clplay/protocol";
 import { flagsForDriver, isKnownFlag, optionsOf } from "@clplay/source/options";
 import { type Place, type SourceMap, Unsupported } from "@clplay/source/tree";
 import { type Rewritten, rewrite } from "@clplay/source/watch";
@@ -37,7 +37,7 @@ function programJobOf({ project, program }: Launchable, text: string): ProgramJo
 }
 
 export function kernelNamesOf({ project: { document }, kernels }: Launchable): string[] {
-  const references = Object.values(document.buffers ?? {}).flatMap(({ expect }) => expect?.reference ?? []);
+  const references = Object.values(document.buffers ?? {}).flatMap(({ expect }) => referenceWithin(expect) ?? []);
   const launches = document.launches?.length
     ? document.launches
     : kernels.slice(0, 1).map(({ name }) => ({ kernel: name }));

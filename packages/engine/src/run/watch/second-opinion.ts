@@ -1,7 +1,7 @@
 import { product, sum } from "@clplay/experiment/data";
 import { type Judgement, type Opinion, withOpinion } from "@clplay/experiment/verdict";
 import type { Watch } from "@clplay/jobs/watch";
-import { firstError, hasErrors } from "@clplay/protocol";
+import { firstError, hasErrors, referenceWithin } from "@clplay/protocol";
 import { HEADER } from "@clplay/source/watch/record";
 import { isBuilt } from "../../build/built.ts";
 import { isOclgrind } from "../../drivers/discover.ts";
@@ -37,7 +37,7 @@ function withoutOtherDevices(built: Launchable) {
   const specs = Object.entries(built.project.document.buffers ?? {});
   return withDocument(built, {
     buffers: Object.fromEntries(
-      specs.map(([name, { expect, ...spec }]) => [name, expect?.reference ? { ...spec, expect } : spec]),
+      specs.map(([name, { expect, ...spec }]) => [name, referenceWithin(expect) ? { ...spec, expect } : spec]),
     ),
   });
 }

@@ -1,0 +1,173 @@
+import { expect, it } from "vitest";
+import { documentWith, errorsOf, range, sharedAgent } from "../testing/running.ts";
+
+const agent = sharedAgent();
+
+const KERNELS = `#define I get_global_id(0)
+kernel void slow(global const float *x, global const float *y, volatile global float *out, float a, int n) {
+  for (int round = 0; round < 2000; round++) if (I < n) out[I] = a * x[I] - y[I];
+}
+kernel void renamed(int count, global float *result, float scale, global const float *y, global const float *first) {
+  local float own[64];
+  own[get_local_id(0) % 64] = 0;
+  if (I < count) result[I] = scale * first[I] - y[I];
+}
+kernel void vectors(global const float4 *x, global const float4 *y, global float4 *out, float a, int n) {
+  out[I] = a * x[I] - y[I];
+}
+kernel void wrong(global const float *x, global const float *y, global float *out, float a) { out[I] = a * y[I] - x[I]; }
+kernel void idle(global const float *x, global const float *y, global float *out) {}
+kernel void strays(global const float *x, global const float *y, global float *out, float a) {
+  out[I] = a * x[I] - y[I] + (x[I + 1] == 12345);
+}
+kernel void spoils(global float *x, global const float *y, global float *out, float a) { out[I] = a * x[I] - y[I]; x[I] = 9; }
+kernel void doubles(global const double *x, global float *out) {}
+kernel void blind(global const float *x, global const float *y) {}
+kernel void asks(global const float *x, global const float *y, global float *out, float a, int n, int m) {}`;
+
+const random = (seed) => ({ type: "float", count: "N", init: { kind: "random", seed } });
+const document = documentWith(KERNELS, {
+  defines: { N: 256 },
+  buffers: { x: random(1), y: random(2), out: { type: "float", count: "N" } },
+  launches: [
+    {
+      kernel: "slow",
+      global: ["N"],
+      local: [64],
+      args: [
+        { name: "a", value: 3 },
+        { name: "n", expr: "N" },
+      ],
+    },
+  ],
+});
+const summary = ({ results }) => results.map(({ outcome, message = "" }) => `${outcome} ${message}`.trim());
+const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+it("gives a file's kernels the same inputs, and calls none faster that is not known to be right", async () => {
+  const named = (kernel, rest = {}) => ({ name: kernel, kernel, ...rest });
+  const variants = [
+    ...["slow", "renamed", "wrong", "idle", "strays", "spoils"].map((kernel) =>
+      named(kernel, { global: ["N"], local: [64] }),
+    ),
+    named("vectors", { global: ["N / 4"] }),
+    ...["doubles", "blind", "asks"].map((kernel) => named(kernel)),
+  ];
+  const compared = await agent.call("compareVariants", document, { variants });
+  expect(summary(compared)).toEqual(
+    like(
+      /^timed$/,
+      /^timed$/,
+      /^wrong out differs from slow in 256 values/,
+      /^wrong out differs from slow/,
+      /^wrong k.cl:16/,
+      /^wrong x differs from slow/,
+      /^timed$/,
+      /^invalid Its x is global const double\*, and x of slow is a buffer of float/,
+      /^invalid It cannot be checked. It has nothing for out/,
+      /^invalid Nothing tells what its m is/,
+    ),
+  );
+  const [slow, renamed, , , , , vectors] = compared.results;
+  expect(compared.results.filter(({ ok }) => !ok)).toMatchObject(range(7, () => ({ medianMs: null, speedup: null })));
+  expect([slow.speedup, vectors.launches[0].global]).toEqual([1, [64]]);
+  expect(renamed.speedup).toBeCloseTo(slow.medianMs / renamed.medianMs);
+  expect(renamed.speedup).toBeGreaterThanOrEqual(renamed.speedupRange[0]);
+  expect(renamed.diagnostics.map(({ message }) => message).join()).toMatch(/(?=.*x as first).*out as result/);
+});
+
+it("compares files, a pipeline and a define's values from the command line, whatever would be proposed for each", async () => {
+  const { sandbox } = agent;
+  const pass = (kernel, from, to) => ({ kernel, global: [32], args: [{ buffer: from }, { buffer: to }] });
+  sandbox.write({
+    "x.csv": range(32, (at) => (at * 7) % 11).join("\n"),
+    "two.clplay.json": {
+      version: 1,
+      main: "k.cl",
+      files: {
+        "k.cl":
+          "kernel void add(global const int *in, global int *out) { out[get_global_id(0)] = in[get_global_id(0)] + 1; }",
+        "x.csv": { path: "x.csv" },
+      },
+      buffers: {
+        x: { type: "int", count: 32, init: { kind: "file", file: "x.csv" } },
+        mid: { count: 32 },
+        y: { count: 32 },
+      },
+      launches: [pass("add", "x", "mid"), pass("add", "mid", "y")],
+    },
+    "one.cl":
+      "kernel void both(global int *b, global const int *a) { b[get_global_id(0)] = a[get_global_id(0)] + ADD; }",
+  });
+  const compare = (...args) => sandbox.clplay(["compare", ...args, "--no-watch"]);
+  const { status, json } = await compare("two.clplay.json", "one.cl:ADD=2:local=8", ":ADD=3", "one.cl", "--json");
+  expect([status, summary(json)]).toEqual([1, like(/^timed/, /^timed/, /^wrong y differs/, /^buildFailed .*ADD/)]);
+  expect(json.results[1]).toMatchObject({ file: "one.cl", ok: true, launches: [{ global: [32], local: [8] }] });
+
+  const varied = await compare("one.cl", "--vary", "ADD=2,(1+1)", "--arg", "a=random");
+  expect([varied.status, varied.stdout]).toEqual([
+    0,
+    expect.stringMatching(/^VARIANT +TIME +SPEED-UP.*\n.*ADD=2 .* 1× /),
+  ]);
+  expect(await compare("one.cl:ADD=1")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("only one variant"),
+  });
+});
+
+it("claims nothing where the first writes nothing, and takes no struct of another layout", async () => {
+  const withStruct = (fields, body) =>
+    documentWith(`typedef struct { ${fields} } P; kernel void k(global const P *p, global int *o) { ${body} }`);
+  const compare = async (...documents) =>
+    summary(
+      await agent.call("compareVariants", documents[0], {
+        variants: documents.map((own, at) => ({ name: `v${at}`, document: own })),
+        watch: false,
+      }),
+    );
+  const idle = withStruct("int a; float b;", "");
+  expect(await compare(idle, idle)).toEqual(like(/^invalid It changes no buffer/, /^invalid .* since v0 failed/));
+  const body = "o[get_global_id(0)] = 1;";
+  expect(await compare(withStruct("int a; float b;", body), withStruct("float b; int a;", body))).toEqual(
+    like(/^timed/, /^invalid Its p has another layout/),
+  );
+});
+
+it("checks a run and a sweep against a reference with defines or a source of its own", async () => {
+  const checkedBy = (own, rest = {}) => ({
+    version: 2,
+    main: "k.cl",
+    files: {
+      "k.cl": `kernel void k(global const int *x, global int *y) {
+        for (int at = 0; at < PER; at++) y[get_global_id(0) * PER + at] = x[get_global_id(0) * PER + at] * (PER == 4 ? 3 : 2);
+      }`,
+      "plain.cl": `kernel void plain(global int *to, global const int *from) { to[get_global_id(0)] = from[get_global_id(0)] * 2; }`,
+    },
+    defines: { PER: 2 },
+    buffers: { x: { type: "int", count: 64, init: { kind: "random" } }, y: { type: "int", count: 64, expect: own } },
+    launches: [{ kernel: "k", global: ["64 / PER"] }],
+    ...rest,
+  });
+  const withDefines = (defines) => ({ reference: [{ kernel: "k" }], defines });
+  const plain = (global) => ({ reference: [{ kernel: "plain", global }], source: "plain.cl" });
+  const run = (own, rest, watch = false) => agent.run(checkedBy(own, rest), { watch });
+
+  expect((await run(withDefines({ PER: 1 }))).verdict).toBe("passed");
+  expect((await run(withDefines({ PRE: 1 }))).verdict).toBe("unchecked");
+  expect((await run(plain([64]))).verdict).toBe("passed");
+  expect(errorsOf(await run(plain([64]), { defines: { PER: 4 } }))).toContain(
+    "differs from the kernel plain of plain.cl",
+  );
+  expect(errorsOf(await run(plain([65]), {}, true))).toMatch(/reference kernel plain of plain.cl failed: plain.cl:1/);
+  expect(errorsOf(await run({ ...plain([64]), source: "gone.cl" }))).toContain("not among the document's files");
+
+  const swept = checkedBy(withDefines({ PER: 1 }), {
+    defines: { PER: 4 },
+    tune: { defines: { PER: [2, 4] }, local: [[4]] },
+  });
+  expect((await agent.call("tune", swept, { watch: false })).trials.map(({ outcome }) => outcome)).toEqual([
+    "timed",
+    "wrong",
+  ]);
+  await expect(agent.call("export", swept)).rejects.toThrow("cannot be exported");
+});
