@@ -30,8 +30,8 @@ export interface PlanJob {
   steps: Size;
   /** The data files that the setup names. */
   files: ClDocument["files"];
-  /** A sweep has its workers to itself and ends them, so they can keep its buffers from job to job. */
-  isOfSweep?: boolean;
+  /** A worker keeps the buffers from one job to the next of the same sweep or comparison, whose data files stay the same. */
+  sweepId?: string;
 }
 
 /** Expected content that lies in a file, such as another run's result. */

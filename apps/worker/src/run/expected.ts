@@ -10,11 +10,11 @@ import type { LoadedPlan } from "./loaded-plan.ts";
 
 /** Runs the reference kernels from the same inputs, unless their result is at hand already. */
 export function runReferences(loaded: LoadedPlan, job: ReferencesJob & Partial<RunJob>) {
-  const { folder, against = {}, isOfSweep, skipsReferences } = job;
+  const { folder, against = {}, sweepId, skipsReferences } = job;
   const { references, steps, buffers } = loaded.plan;
   // What a sweep starts from is another program than its trials, though the launches are the same.
   const stored = new Map(
-    Object.entries(against).map(([name, known]) => [name, isOfSweep ? { ...known, isItself: false } : known]),
+    Object.entries(against).map(([name, known]) => [name, sweepId ? { ...known, isItself: false } : known]),
   );
   const strayWrites: StrayWrite[] = [];
   for (const [buffer, launches] of references) {

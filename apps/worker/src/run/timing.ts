@@ -36,7 +36,15 @@ function memoryFor({ buffers }: Plan, { type }: Device): number {
   throw new ClplayError("limit", "The buffers are too large for Oclgrind to watch.", "tooLargeToWatch");
 }
 
-const sweepBuffers: KeptBuffers = new Map();
+const sweep: { id?: string; buffers: KeptBuffers } = { buffers: new Map() };
+
+function keptFor({ sweepId }: PlanJob): KeptBuffers | undefined {
+  if (sweepId !== sweep.id) {
+    for (const memory of sweep.buffers.values()) memory.release();
+    Object.assign(sweep, { id: sweepId, buffers: new Map() });
+  }
+  return sweepId === undefined ? undefined : sweep.buffers;
+}
 
 /** Plans a job, and does some work with its buffers and kernels on the device. */
 export function withLoadedPlan<Result>(
@@ -55,7 +63,7 @@ export function withLoadedPlan<Result>(
     builtProgram(job.program).program,
     plan,
     (loaded) => work(loaded, setup),
-    job.isOfSweep ? sweepBuffers : undefined,
+    keptFor(job),
   );
 }
 

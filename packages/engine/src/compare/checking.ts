@@ -19,6 +19,7 @@ import type { BuiltVariant, VariantOptions } from "./variants.ts";
 export interface CheckOptions extends VariantOptions {
   signal: AbortSignal;
   folder: string;
+  sweepId: string;
   tolerance?: Tolerance;
   scratch: string[];
 }
@@ -46,6 +47,7 @@ async function attempt(engine: Engine, open: Launchable, test: Test, options: Ch
     const setup = await completedSetup(open, signal);
     const built = withDocument(open, setup);
     const subject: Subject = {
+      sweepId: options.sweepId,
       start: built,
       setup,
       launch: 0,

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { sum, summarize } from "@clplay/experiment/data";
 import { kernelNamed, sizeOf, withLocalSize } from "@clplay/experiment/plan";
 import { LEAST_ROUNDS, MOST_ROUNDS, speedupOf } from "@clplay/experiment/variants";
@@ -113,7 +114,7 @@ export async function compareVariants(
     const variants = await buildVariants(engine, orders, targetOf, { ...options, signal });
     const tell = () => options.on?.known?.({ ...known(), total: variants.length });
     const scratch = [...(orders[0]?.project.document.tune?.scratch ?? []), ...(options.scratch ?? [])];
-    const checking = { ...options, on: undefined, signal, folder, scratch };
+    const checking = { ...options, on: undefined, signal, folder, scratch, sweepId: randomUUID() };
     const hasOwnSizes = variants[0]?.build.project.document.launches?.every(({ global }) => global) ?? false;
     for (const variant of variants) {
       const [first] = entries;

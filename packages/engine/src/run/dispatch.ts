@@ -7,12 +7,12 @@ import { type Launchable, planJobOf } from "./launchable.ts";
 /** The simulator is hundreds of times slower than a device. */
 const SIMULATOR_TIME_FACTOR = 10;
 
-export type DispatchOptions = Partial<Omit<JobOptions<"run">, "doing">> & Pick<RunJob, "isOfSweep">;
+export type DispatchOptions = Partial<Omit<JobOptions<"run">, "doing">> & Pick<RunJob, "sweepId">;
 
 function poolOptions({ program }: Launchable, options: DispatchOptions) {
   const usual = limits.runSeconds * (program.device.type === "simulator" ? SIMULATOR_TIME_FACTOR : 1);
   return {
-    doing: `${options.isOfSweep ? "tuning" : "running"} ${program.file}`,
+    doing: `running ${program.file}`,
     role: "run",
     program: program.job.key,
     timeoutSeconds: options.timeoutSeconds ?? usual,
@@ -42,7 +42,7 @@ export function dispatchRun(
     ...wanted,
     repeats: isSimulator ? 0 : wanted.repeats,
     timeoutSeconds: common.timeoutSeconds,
-    isOfSweep: options.isOfSweep,
+    sweepId: options.sweepId,
   };
   return pool.run("run", job, { ...options, ...common, ...untrusted(launchable) });
 }
@@ -58,6 +58,6 @@ export const dispatchReferences = (launchable: Launchable, folder: string, optio
 export const dispatchTiming = (launchable: Launchable, repeats: Repeats, options: DispatchOptions) =>
   launchable.target.pool.run(
     "time",
-    { ...planJobOf(launchable), repeats, isOfSweep: options.isOfSweep },
+    { ...planJobOf(launchable), repeats, sweepId: options.sweepId },
     poolOptions(launchable, options),
   );

@@ -30,6 +30,7 @@ import { buildToLaunch, type Launchable, withDocument } from "../run/launchable.
 
 /** What all runners of a sweep share. The starting configuration settles `against`, `outputs` and `runSeconds`. */
 export interface Subject {
+  sweepId: string;
   /** The program as the document has it, with any swept define that it needs. */
   start: Launchable;
   setup: Setup;
@@ -131,7 +132,8 @@ export class TrialRunner {
   }
 
   private get options() {
-    return { signal: this.subject.signal, timeoutSeconds: this.subject.runSeconds, isOfSweep: true };
+    const { signal, runSeconds, sweepId } = this.subject;
+    return { signal, timeoutSeconds: runSeconds, sweepId };
   }
 
   private launchableFor(configuration: Configuration): Launchable {

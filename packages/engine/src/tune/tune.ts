@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { product, summarize } from "@clplay/experiment/data";
 import { describeConfiguration, leadersOf } from "@clplay/experiment/tuning";
@@ -74,7 +75,19 @@ export async function tune(
 
     const outputs = { changed: [], scratch: spec?.scratch ?? [] };
     const [buildSeconds, runSeconds] = [timeoutSeconds ?? limits.buildSeconds, timeoutSeconds ?? limits.runSeconds];
-    const subject = { start, setup, launch, signal, against: {}, outputs, caveats, buildSeconds, runSeconds, report };
+    const subject = {
+      sweepId: randomUUID(),
+      start,
+      setup,
+      launch,
+      signal,
+      against: {},
+      outputs,
+      caveats,
+      buildSeconds,
+      runSeconds,
+      report,
+    };
     const first = new TrialRunner(engine, subject, ownPool(target, 0, signal).pool);
     const starting = runStart(engine, { runner: first, subject, prepared, folder, timeoutSeconds, tolerance });
     const workers = {

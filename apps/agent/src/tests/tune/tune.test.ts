@@ -85,6 +85,18 @@ it("leaves its worker warm for the next run", async () => {
   expect([(await own.client.call("run", params)).ok, isRunning(only)]).toEqual([true, true]);
 });
 
+it("sweeps a data file as it is now, in a worker that has swept an earlier one of its name", async () => {
+  for (const value of [3, 5]) {
+    const document = documentWith("kernel void k(global const int *x, global int *o) { *o = *x; }", {
+      buffers: { x: { init: { kind: "file", file: "x.csv" } }, o: { expect: { values: [value] } } },
+      launches: [{ kernel: "k", global: [1] }],
+      tune: { local: [[1]] },
+    });
+    document.files["x.csv"] = `${value}\n`;
+    expect(outcomesOf(await agent.call("tune", document, { watch: false }))).toEqual(["timed"]);
+  }
+});
+
 it("has told of its trials by the time it is cancelled, and frees the device", async () => {
   const stop = new AbortController();
   const trials = [];
