@@ -13,18 +13,19 @@ export function languageHandlers(
   let loading: Promise<LanguageService> | undefined;
   const service = () => {
     loading ??= import("@clplay/engine/language/service").then(
-      ({ LanguageService }) => new LanguageService(catalog, projectOf, closed),
+      ({ LanguageService }) => new LanguageService(catalog, closed),
     );
     return loading;
   };
+  const withProject = <Params extends ProgramParams>(params: Params) => ({ ...params, project: projectOf(params) });
   return {
-    analyze: async (params, { signal }) => (await service()).analyze(params, signal),
-    complete: async (params, { signal }) => (await service()).complete(params, signal),
-    signature: async (params, { signal }) => (await service()).signature(params, signal),
-    hover: async (params, { signal }) => (await service()).hover(params, signal),
-    definition: async (params, { signal }) => (await service()).definition(params, signal),
-    outline: async (params, { signal }) => (await service()).outline(params, signal),
-    format: async (params, { signal }) => (await service()).format(params, signal),
-    preprocess: async (params, { signal }) => (await service()).preprocess(params, signal),
+    analyze: async (params, { signal }) => (await service()).analyze(withProject(params), signal),
+    complete: async (params, { signal }) => (await service()).complete(withProject(params), signal),
+    signature: async (params, { signal }) => (await service()).signature(withProject(params), signal),
+    hover: async (params, { signal }) => (await service()).hover(withProject(params), signal),
+    definition: async (params, { signal }) => (await service()).definition(withProject(params), signal),
+    outline: async (params, { signal }) => (await service()).outline(withProject(params), signal),
+    format: async (params, { signal }) => (await service()).format(withProject(params), signal),
+    preprocess: async (params, { signal }) => (await service()).preprocess(withProject(params), signal),
   };
 }

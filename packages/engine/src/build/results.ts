@@ -78,7 +78,7 @@ export function lackedFunction(log: string): ClplayError | undefined {
 }
 
 const NO_ACCESS = /not found|could not find|no such file|permission denied|cannot open/i;
-const CONFINED: Diagnostic = {
+export const CONFINED: Diagnostic = {
   severity: "note",
   message:
     "The document is not trusted, so its compiler gets none of your files. If it needs them, add --trust, or press Build and confirm.",

@@ -1,6 +1,7 @@
 import type { ResultOf, SymbolKind } from "@clplay/protocol";
 import { builtins } from "@clplay/source/builtins";
 import type { CompletionList, DocumentSymbol } from "vscode-languageserver-types";
+import type { Unit } from "./unit.ts";
 import type { View } from "./view.ts";
 
 const MAX_COMPLETIONS = 500;
@@ -37,17 +38,20 @@ export const asWritten = (text: string) =>
     .replace(/\bunsigned (char|short|int|long)\b/g, "u$1")
     .replace(/ __attribute__\(\(ext_vector_type\((\d+)\)\)\)/g, "$1");
 
-/** The page has the language's own names, and clang would offer its own headers to include. */
-const isWanted = (name: string, kind: SymbolKind) =>
-  kind === "field" ||
-  kind === "variable" ||
-  !(kind === "keyword" || kind === "file" || builtins.has(name) || /^_[_A-Z]/.test(name));
+const RESERVED = /\b_[_A-Z]\w*/g;
 
-export function completionsOf(list: CompletionList | null): ResultOf<"complete"> {
+export function completionsOf(list: CompletionList | null, { files }: Unit): ResultOf<"complete"> {
+  const written = new Set([...files.values()].flatMap((text) => text.match(RESERVED) ?? []));
+  /** The language's names come from our own table. Of its functions clangd lists only `printf`, and macros, which have no type. */
+  function isWanted(name: string, kind: SymbolKind, type?: string): boolean {
+    if (kind === "field" || kind === "variable") return true;
+    if (builtins.has(name)) return kind === "function" && !!type && name !== "printf";
+    return kind !== "keyword" && kind !== "file" && (name.search(RESERVED) !== 0 || written.has(name));
+  }
   const items = (list?.items ?? []).flatMap(
     ({ label, filterText: name = label, kind: number = 0, detail, sortText }) => {
       const kind = COMPLETION_KINDS.get(number) ?? "other";
-      return isWanted(name, kind)
+      return isWanted(name, kind, detail)
         ? { label: name, kind, detail: detail && asWritten(detail), insertText: name, sortText }
         : [];
     },

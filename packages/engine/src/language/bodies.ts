@@ -13,7 +13,8 @@ export interface Body {
 
 /** Only a built-in return type shows for sure that the braces are a function's, whatever macros there are. */
 const FUNCTION_HEAD = /\b(?:void|bool|size_t|(?:u?(?:char|short|int|long)|half|float|double)\d*)[\s*]+\w+\s*\(/;
-const REACHES_OUT = /\b(?:_Pragma|extern)\b/;
+/** A declaration of something outside, which a later one may contradict. A prototype needs no `extern`. */
+const REACHES_OUT = /\bextern\b|(?:^|[;{}])\s*(?!(?:return|else|do|case)\b)\w+(?:\s+\w+){0,8}[\s*]+\w+\s*\(/;
 /** The one directive whose effect stays within a body. */
 const UNROLL = /#\s*pragma\s+unroll\b/y;
 /** An initializer, or a C++ function whose body counts where it is used. */

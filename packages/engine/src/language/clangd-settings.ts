@@ -34,4 +34,5 @@ BreakBeforeBraces: Custom
 BraceWrapping: { AfterFunction: true }
 AllowShortFunctionsOnASingleLine: None
 SortIncludes: Never
+BreakStringLiterals: false
 `;

@@ -1,19 +1,24 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { removeFolder, scratchFolder } from "@clplay/jobs/scratch";
 import { ClplayError } from "@clplay/protocol";
 import { createMessageConnection, ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
-import type { Diagnostic, Location, TextEdit } from "vscode-languageserver-types";
+import type { Diagnostic, Location, SemanticTokens, SemanticTokensLegend, TextEdit } from "vscode-languageserver-types";
+import { sha256 } from "../build/prepared-program.ts";
 import { ARGUMENTS, CAPABILITIES, STYLE } from "./clangd-settings.ts";
 import { ToolProcess } from "./tool-process.ts";
 import { Tree } from "./tree.ts";
-import type { View } from "./view.ts";
+import { type View, withoutSuffixes } from "./view.ts";
 
 interface OpenFile {
   flags: string;
   text: string;
   diagnostics?: Diagnostic[];
+}
+
+interface InitializeResult {
+  capabilities: { semanticTokensProvider?: { legend: SemanticTokensLegend } };
 }
 
 const MAX_OPEN_FILES = 8;
@@ -28,7 +33,7 @@ export class Clangd {
   private readonly tree = new Tree(this.folder);
   private readonly process: ToolProcess;
   private readonly connection: MessageConnection;
-  private readonly ready: Promise<unknown>;
+  private readonly ready: Promise<InitializeResult | null>;
   private readonly open = new Map<string, OpenFile>();
 
   constructor(
@@ -77,9 +82,19 @@ export class Clangd {
     return this.request(`textDocument/${method}`, { textDocument: { uri }, ...params });
   }
 
+  /** clangd prefers its index's places to the text's own, and would give those of other programs and older texts. */
+  async askAlone<Result>(view: View, method: string, params: object): Promise<Result | null> {
+    for (const path of [...this.open.keys()]) if (path !== this.tree.copyOf(view.openedAs)) await this.empty(path);
+    await this.show(view, true);
+    return this.ask(view, method, params);
+  }
+
   /** Under a name of its own, since clangd picks the language to format by the extension. */
-  async format(text: string): Promise<TextEdit[] | null> {
-    const path = join(this.folder, "format.cl");
+  async format(text: string, style = STYLE): Promise<TextEdit[] | null> {
+    const folder = join(this.folder, `style-${sha256(style).slice(0, 16)}`);
+    const path = join(folder, "format.cl");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, ".clang-format"), style);
     await this.ready;
     // Opening a file always parses it, and changing it does not.
     await this.send(path, "", ["-xcl"], false);
@@ -87,12 +102,24 @@ export class Clangd {
     return this.request("textDocument/formatting", { textDocument: { uri: uriOf(path) }, options: {} });
   }
 
+  /** The lines of the view's text, from 0, in branches that are not taken. clangd colours those as comments. */
+  async skippedLines(view: View): Promise<Set<number>> {
+    const { data = [] } = (await this.ask<SemanticTokens>(view, "semanticTokens/full")) ?? {};
+    const comment = (await this.ready)?.capabilities.semanticTokensProvider?.legend.tokenTypes.indexOf("comment");
+    const lines = new Set<number>();
+    for (let [at, line] = [0, 0]; at < data.length; at += 5) {
+      line += data[at] ?? 0;
+      if (data[at + 3] === comment) lines.add(line);
+    }
+    return lines;
+  }
+
   locate(view: View, { uri, range }: Location) {
     return view.locate(this.tree.originalOf(fileURLToPath(uri)), range);
   }
 
   withoutPaths(view: View, text: string): string {
-    return this.tree.withoutPaths(text.replaceAll(view.openedAs, view.path), view.unit);
+    return this.tree.withoutPaths(withoutSuffixes(text), view.unit);
   }
 
   private async show(view: View, wantDiagnostics: boolean): Promise<string> {
@@ -122,7 +149,14 @@ export class Clangd {
     await this.notify("textDocument/didOpen", { textDocument: { ...textDocument, languageId: "opencl", text } });
   }
 
-  private close(path: string): Promise<void> {
+  /** What clangd has indexed of a file stays until it has diagnosed another text, also after the file is closed. */
+  private async empty(path: string): Promise<void> {
+    const flags = this.open.get(path)?.flags.split("\0");
+    if (flags) await this.send(path, ";", flags, true);
+  }
+
+  private async close(path: string): Promise<void> {
+    await this.empty(path);
     this.open.delete(path);
     return this.notify("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
   }

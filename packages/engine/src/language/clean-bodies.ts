@@ -3,10 +3,8 @@ import { scanIncludes } from "@clplay/source/includes";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../build/prepared-program.ts";
 import { type Body, bodiesIn, withoutBodies } from "./bodies.ts";
+import { bodiesStandAlone } from "./standalone-bodies.ts";
 import type { Unit } from "./unit.ts";
-
-/** These ask for warnings about what is never used. */
-const MORE_WARNINGS = /(^| )-W(?!no-|error( |$))/;
 
 /** Stands for the headers and all that they can see. There is none where an include follows the first body's start. */
 function headersKey({ setupKey }: Unit, main: string, first?: Body): string | undefined {
@@ -25,7 +23,7 @@ export class CleanBodies {
   /** The unit's files with clean bodies emptied, but for the one at `keptLine` of the main file. */
   abridge(unit: Unit, keptLine = 0): { files: Unit["files"]; learnFrom(diagnostics: Diagnostic[]): void } {
     const whole = unit.files.get(unit.main) ?? "";
-    const bodies = unit.isComplete && !MORE_WARNINGS.test(unit.options) ? [...bodiesIn(whole, unit.setupKey)] : [];
+    const bodies = bodiesStandAlone(unit) ? [...bodiesIn(whole, unit.setupKey)] : [];
     const clean = bodies.filter(
       ({ firstLine, lastLine, key }) => (keptLine < firstLine || lastLine < keptLine) && this.keys.get(key),
     );

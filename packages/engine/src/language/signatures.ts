@@ -25,7 +25,11 @@ function fromClangd({ label, parameters = [] }: SignatureInformation): Signature
 }
 
 /** Clang's overloads of a built-in have no parameter names, and ours has. */
-function namedSignature(name: string): Signature[] {
+function namedSignature({ label, parameters }: Signature): Signature[] {
+  const name = /\w+(?=\()/.exec(label)?.[0] ?? "";
+  const lastWords = parameters.flatMap((span) => /(?<=[\s*])\w+$/.exec(label.slice(...span))?.[0] ?? []);
+  // The user's own function of that name.
+  if (name !== "printf" && lastWords.some((word) => !builtins.has(word))) return [];
   const [, start, list] = /^([^(]*\()([^()]*)\)$/.exec(builtins.get(name)?.signature ?? "") ?? [];
   return start && list ? [signatureOf(start, list.split(", "), ")")] : [];
 }
@@ -33,7 +37,7 @@ function namedSignature(name: string): Signature[] {
 export function signaturesOf(help: SignatureHelp | null): ResultOf<"signature"> {
   const activeParameter = help?.activeParameter ?? 0;
   const overloads = (help?.signatures ?? []).map(fromClangd);
-  const named = namedSignature(/\w+(?=\()/.exec(overloads[0]?.label ?? "")?.[0] ?? "");
+  const named = overloads.slice(0, 1).flatMap(namedSignature);
   const signatures = [...named.filter(({ parameters }) => activeParameter < parameters.length), ...overloads];
   // clangd puts the best fit first.
   return { signatures, activeSignature: 0, activeParameter };

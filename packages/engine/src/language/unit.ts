@@ -1,6 +1,6 @@
 import type { ClDocument, Device } from "@clplay/protocol";
 import { resolve } from "@clplay/protocol/paths";
-import { VIRTUAL_ROOT } from "@clplay/source/includes";
+import { type IncludeGraph, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { optionsOf } from "@clplay/source/options";
 import { isCSharpFile } from "@clplay/source/text";
 import { sha256 } from "../build/prepared-program.ts";
@@ -29,6 +29,8 @@ export interface Unit {
   key: string;
   /** Changes with everything but the main file's text. */
   setupKey: string;
+  /** The file that an include in another one leads to. */
+  targetOf: IncludeGraph["targetOf"];
   pathOf(name: string): string;
   nameOf(path: string): string;
 }
@@ -75,6 +77,7 @@ export function unitOf(project: Project, device: Device): Unit {
     isComplete: realFolders.length === 0 && !(isComputed && graph.absolute.size > 0),
     key: sha256(setupKey + files.get(main)),
     setupKey,
+    targetOf: graph.targetOf,
     pathOf,
     nameOf: userName,
   };

@@ -1,38 +1,32 @@
 import { randomUUID } from "node:crypto";
 import type { TextRange } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
-import { type Include, includeLines, includesOf, scanIncludes } from "@clplay/source/includes";
-import { directivesIn, nestingOf } from "@clplay/source/lexer";
+import { includeLines, scanIncludes } from "@clplay/source/includes";
 import type { Position, Range } from "vscode-languageserver-types";
+import { sha256 } from "../build/prepared-program.ts";
+import type { Route, Step } from "./routes.ts";
 import type { Unit } from "./unit.ts";
 
-const OWN_LINES = 2;
+const [OPENED, BEFORE, AFTER] = [".clplay-view", ".clplay-before", ".clplay-after"];
+const SUFFIX = /\.clplay-(view|before|after)\b/g;
+const ONCE = /^\s*#\s*pragma\s+once\b/m;
+/** What clangd says in a view whose route leads through a branch that is not taken. */
+export const NOT_REACHED = "clplay_not_reached";
 
-const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+export const withoutSuffixes = (text: string) => text.replace(SUFFIX, "");
 
-const names = (found: Include[], path: string) => found.some(({ name }) => baseName(name) === baseName(path));
-const includes = (text: string, path: string) => names(scanIncludes(text), path);
+const linesIn = (text: string) => text.split("\n").length - 1;
 
-/** A header often relies on what the main file has declared or included before it. */
-function textBefore(header: string, { main, files }: Unit): string {
-  // Had another header brought it in already, its include guard would hide all of it.
-  if ([...files].some(([path, text]) => path !== main && includes(text, header))) return "";
-  const text = files.get(main) ?? "";
-  let depth = 0;
-  for (const directive of directivesIn(text)) {
-    if (names(includesOf(directive), header)) return depth === 0 ? `${text.slice(0, directive.start)}\n` : "";
-    depth += nestingOf(directive);
-  }
-  return "";
-}
+const includes = (text: string, path: string) =>
+  text.includes(baseName(path)) && scanIncludes(text).some(({ name }) => baseName(name) === baseName(path));
 
-/** The prelude, up to its first file that is this one or may bring it in. */
-function preludeBefore(path: string, { main, prelude, files }: Unit): string[] {
-  if (path === main) return prelude;
-  const brings = (file: string) => file === path || includes(files.get(file) ?? "", path);
-  const end = prelude.findIndex(brings);
-  if (end >= 0) return prelude.slice(0, end);
-  return includes(files.get(main) ?? "", path) ? prelude : [];
+/** A file cut in two at an include. Each half is whole in its conditions, and keeps its lines. */
+function halvesOf(text: string, { path, start, end, depth }: Step, at: number): [string, string][] {
+  const reopened = "#if 1\n".repeat(depth) + "\n".repeat(Math.max(linesIn(text.slice(0, end)) - depth, 0));
+  return [
+    [path + BEFORE, `${text.slice(0, start)}#define __clplay_step${at} 1\n${"#endif\n".repeat(depth)}`],
+    [path + AFTER, reopened + text.slice(end)],
+  ];
 }
 
 export const rangeOf = ({ start, end }: Range, linesAbove = 0): TextRange => ({
@@ -46,34 +40,63 @@ export const rangeOf = ({ start, end }: Range, linesAbove = 0): TextRange => ({
  * One of a unit's files as clangd gets it, below a few lines of ours. The first is a lone `;`, which keeps the user's
  * includes out of the preamble: there clangd skips the bodies of functions, and so their errors, and an edit to a
  * leading comment or define would rebuild it. Its comment makes clangd parse again when only a header has changed.
+ *
+ * clangd answers only about the file that it has open. So a header is opened in place of its include: between the halves
+ * of the files on its route, which makes the same program.
  */
 export class View {
   readonly text: string;
   /** clangd would index a file with a header's name, and offer its contents in every other document. */
   readonly openedAs: string;
   private readonly linesAbove: number;
-  private readonly preludeLines: number;
+  private readonly lineCount: number;
 
+  /** `texts` may have emptied bodies. The route is one through those texts. */
   constructor(
     readonly unit: Unit,
     readonly path: string,
-    private readonly abridged = unit.files,
+    private readonly texts = unit.files,
+    private readonly route: Route = { root: unit.main, steps: [] },
   ) {
-    const prelude = preludeBefore(path, unit);
-    const context = includeLines(path, prelude) + (path === unit.main ? "" : textBefore(path, unit));
-    this.preludeLines = prelude.length;
-    this.linesAbove = count(context, /\n/g) + OWN_LINES;
-    this.openedAs = path === unit.main ? path : `${path}.view`;
-    const revision = unit.isComplete ? unit.setupKey : randomUUID();
-    this.text = `; // ${revision}\n${context}#line 1\n${abridged.get(path) ?? ""}`;
+    const { steps, root } = route;
+    const roots = [...unit.prelude, unit.main];
+    const before = [...roots.slice(0, roots.indexOf(root)), ...steps.map((step) => step.path + BEFORE)];
+    const after = [...steps.map((step) => step.path + AFTER).reverse(), ...roots.slice(roots.indexOf(root) + 1)];
+    const taken = steps.map((_, at) => `defined __clplay_step${at}`).join(" && ");
+    const context = includeLines(path, before) + (taken && `#if !(${taken})\n#error ${NOT_REACHED}\n#endif\n`);
+    const isMain = path === unit.main;
+    const stable = isMain ? unit.setupKey : sha256(unit.key + JSON.stringify(route));
+    const own = texts.get(path) ?? "";
+    this.openedAs = isMain ? path : path + OPENED;
+    this.linesAbove = linesIn(context) + 2;
+    this.lineCount = linesIn(own) + 1;
+    // A macro that ends the text in a backslash takes the first of the two line ends.
+    const rest = after.length > 0 ? `\n\n${includeLines(path, after)}` : "";
+    this.text = `; // ${unit.isComplete ? stable : randomUUID()}\n${context}#line 1\n${own}${rest}`;
   }
 
-  /** The main file changes with every key, so it is written only where an include may name it. */
+  /** The same view of another text. */
+  withText(text: string): View {
+    return new View(this.unit, this.path, new Map(this.texts).set(this.path, text), this.route);
+  }
+
+  get ownText(): string {
+    return this.texts.get(this.path) ?? "";
+  }
+
   get filesToWrite(): Map<string, string> {
     const { files, main } = this.unit;
-    const name = baseName(main);
-    const isIncluded = [...files.values()].some((text) => text.includes(name) && includes(text, main));
-    return isIncluded ? files : new Map([...this.abridged].filter(([path]) => path !== main));
+    const { root, steps } = this.route;
+    const written = new Map(this.texts);
+    // The main file changes with every key, so it is written only where an include may name it.
+    if ([...files.values()].some((text) => includes(text, main))) written.set(main, files.get(main) ?? "");
+    else if (root === main) written.delete(main);
+    for (const [at, step] of steps.entries())
+      for (const half of halvesOf(this.texts.get(step.path) ?? "", step, at)) written.set(...half);
+    // These are read under other names, so their pragma would not keep them from being read again.
+    for (const path of this.path === main ? [] : [this.path, ...steps.map((step) => step.path)])
+      if (ONCE.test(written.get(path) ?? "")) written.set(path, "");
+    return written;
   }
 
   positionOf({ line, column }: { line: number; column: number }): Position {
@@ -82,14 +105,8 @@ export class View {
 
   /** Where a range that clangd gives lies in the user's files. */
   locate(path: string, range: Range): { path: string; range: TextRange } | undefined {
-    const { main, prelude } = this.unit;
-    const { line } = range.start;
-    if (path !== this.openedAs) {
-      // A header's view knows the rest of the main file from clangd's index of the main file's view.
-      return { path, range: rangeOf(range, path === main ? OWN_LINES + prelude.length : 0) };
-    }
-    if (line >= this.linesAbove) return { path: this.path, range: rangeOf(range, this.linesAbove) };
-    const isOfMain = line > this.preludeLines && line < this.linesAbove - 1;
-    return isOfMain ? { path: main, range: rangeOf(range, 1 + this.preludeLines) } : undefined;
+    if (path !== this.openedAs) return { path: withoutSuffixes(path), range: rangeOf(range) };
+    const line = range.start.line - this.linesAbove;
+    return line >= 0 && line < this.lineCount ? { path: this.path, range: rangeOf(range, this.linesAbove) } : undefined;
   }
 }

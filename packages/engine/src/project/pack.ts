@@ -11,7 +11,7 @@ const mapValues = <From, To>(record: Record<string, From>, map: (value: From) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 
 /** A hidden file, such as a key below a named home folder, is never meant. */
-const mayShow = (named: string[], path: string) =>
+export const mayShow = (named: string[], path: string) =>
   isReallyInside(
     named.filter((folder) => !/(^|\/)\./.test(nameWithin(folder, path))),
     path,

@@ -11,6 +11,8 @@ const rangeSchema = z.object({
 });
 export type TextRange = z.infer<typeof rangeSchema>;
 
+const placeSchema = z.object({ file: z.string(), range: rangeSchema });
+
 const inFile = programParams.extend({ file: z.string() });
 const atPlace = inFile.extend({ line: z.int().positive(), column: z.int().positive() });
 
@@ -54,9 +56,13 @@ export const languageMethods = {
     atPlace,
     z.object({ signatures: z.array(signatureSchema), activeSignature: z.int(), activeParameter: z.int() }),
   ),
-  hover: method(atPlace, z.object({ markdown: z.string().optional() })),
-  /** Only places within the document's files. */
-  definition: method(atPlace, z.object({ places: z.array(z.object({ file: z.string(), range: rangeSchema })) })),
+  /** `isOwn` marks a name of the user's that is spelt as a built-in is. */
+  hover: method(atPlace, z.object({ markdown: z.string().optional(), isOwn: z.boolean().optional() })),
+  /** `places` lie in the document's files, and `outside` in the headers on disk that it includes. */
+  definition: method(
+    atPlace,
+    z.object({ places: z.array(placeSchema), outside: z.array(placeSchema.extend({ text: z.string() })).optional() }),
+  ),
   outline: method(inFile, z.object({ symbols: z.array(symbolSchema) })),
   format: method(inFile, z.object({ edits: z.array(z.object({ range: rangeSchema, text: z.string() })) })),
   preprocess: method(programParams, z.object({ text: z.string() })),

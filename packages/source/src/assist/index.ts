@@ -1,5 +1,9 @@
 import type { ResultOf, SymbolKind } from "@clplay/protocol";
 import { type Builtin, builtins, snippets } from "../builtins/index.ts";
+import type { Spot } from "./spot.ts";
+
+export * from "./components.ts";
+export * from "./spot.ts";
 
 /** Sorted by `sortText`: the user's own names, built-ins, snippets, and last the rare variants of built-ins. */
 export interface Completion {
@@ -12,28 +16,37 @@ export interface Completion {
   documentation?: string;
 }
 
+/** Typing one of these asks for completions, as a letter does. */
+export const COMPLETION_TRIGGERS = [".", ">", '"', "<", "/"];
+export const SIGNATURE_TRIGGERS = ["(", ","];
+
+/** Most of the triggers are also operators. */
+export const wantsCompletion = ({ kind }: Spot, isTriggered: boolean) =>
+  kind !== "prose" && !(isTriggered && kind === "code");
+
 const describe = ({ summary, needs }: Builtin) => (needs ? `${summary} Needs ${needs}.` : summary);
 
-/** Whether a line's text ends in an operator that takes a member, unlike the `.` of `1.` or the `>` of `a >`. */
-export const isMemberAccess = (before: string) => /([A-Za-z_]\w*|[\])])(\.|->)$/.test(before.slice(-80));
-
-export const ownCompletions = ({ items }: ResultOf<"complete">): Completion[] =>
-  items.map((item) => ({ ...item, sortText: `0${item.sortText ?? item.label}` }));
-
-/** `before` is the line up to the word that is being typed. An editor narrows the list down as the word grows. */
-export function builtinCompletions(before: string, word: string): Completion[] {
-  if (/(\.|->)\s*$/.test(before)) return [];
-  const start = word.charAt(0).toLowerCase();
+function builtinCompletions(typed: string): Completion[] {
+  const start = typed.charAt(0).toLowerCase();
   const names = [...builtins.values()].filter(({ name }) => name.toLowerCase().startsWith(start));
+  return names.map((builtin) => ({
+    label: builtin.name,
+    kind: builtin.kind === "qualifier" ? "keyword" : builtin.kind,
+    insertText: builtin.name,
+    sortText: `${builtin.rare ? 3 : 1}${builtin.name}`,
+    detail: builtin.signature,
+    documentation: describe(builtin),
+  }));
+}
+
+/** The user's names, where clangd has given them, and the language's. An editor narrows the list as the word grows. */
+export function completionsAt({ kind, typed }: Spot, answer?: ResultOf<"complete">): Completion[] {
+  const own = (answer?.items ?? []).map((item) => ({ ...item, sortText: `0${item.sortText ?? item.label}` }));
+  if (kind !== "code") return own;
+  const taken = new Set(own.map(({ label }) => label));
   return [
-    ...names.map((builtin) => ({
-      label: builtin.name,
-      kind: builtin.kind === "qualifier" ? "keyword" : builtin.kind,
-      insertText: builtin.name,
-      sortText: `${builtin.rare ? 3 : 1}${builtin.name}`,
-      detail: builtin.signature,
-      documentation: describe(builtin),
-    })),
+    ...own,
+    ...builtinCompletions(typed).filter(({ label }) => !taken.has(label)),
     ...snippets.map(({ prefix: label, description, body }) => ({
       label,
       kind: "snippet" as const,
@@ -45,9 +58,8 @@ export function builtinCompletions(before: string, word: string): Completion[] {
 }
 
 /** Markdown for a word: what a built-in does, else what clangd said of it. */
-export function hoverText(word: string, fromClangd?: string): string | undefined {
-  const builtin = builtins.get(word);
-  // A variable may well be called `step` or `length`.
-  if (!builtin || /^#* ?(variable|param|field)/.test(fromClangd ?? "")) return fromClangd;
+export function hoverText({ kind, word }: Spot, answer?: ResultOf<"hover">): string | undefined {
+  const builtin = kind === "code" && !answer?.isOwn && builtins.get(word);
+  if (!builtin) return answer?.markdown;
   return `\`\`\`opencl\n${builtin.signature ?? builtin.name}\n\`\`\`\n\n${describe(builtin).replace(/[*_<]/g, "\\$&")}`;
 }

@@ -36,6 +36,16 @@ function agreeWithStatus(groups: Group[], unread: string[], { status, call }: Bu
   return [{ entry: { severity: "error", message }, notes: [] }, ...groups];
 }
 
+/** PoCL preprocesses a source twice, and logs the preprocessor's warnings both times. */
+function withoutRepeats(groups: Group[], device?: Device): Group[] {
+  if (device?.suffix.toLowerCase() !== "pocl") return groups;
+  const seen = new Set<string>();
+  return groups.filter((group) => {
+    const key = JSON.stringify(group);
+    return isError(group) || (!seen.has(key) && seen.add(key));
+  });
+}
+
 /** Keeps the log's order. When there is no room for all, errors get it before warnings. */
 function describeWithinLimit(groups: Group[], locator: Locator): Diagnostic[] {
   const uses = findUses(new Set(groups.flatMap(({ entry }) => entry.symbol ?? [])), locator.texts);
@@ -58,6 +68,6 @@ function describeWithinLimit(groups: Group[], locator: Locator): Diagnostic[] {
 export function diagnose(build: Build, sources: Sources, device?: Device): Diagnostic[] {
   const { groups, unread } = readLog(build.log);
   const locator = new Locator(sources, followsLineDirectives(groups, device));
-  const diagnostics = describeWithinLimit(agreeWithStatus(groups, unread, build), locator);
+  const diagnostics = describeWithinLimit(agreeWithStatus(withoutRepeats(groups, device), unread, build), locator);
   return addHints(diagnostics, sources, build.options, device);
 }

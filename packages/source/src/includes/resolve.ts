@@ -26,6 +26,8 @@ export interface IncludeGraph {
   computed: Set<string>;
   /** Whether any include was found. That can be the main file itself. */
   hasIncludes: boolean;
+  /** Where an include in one of the files leads. For one that a macro names, those are the guesses. */
+  targetOf(from: string, include: Include): string[];
 }
 
 interface Project {
@@ -52,6 +54,9 @@ export function resolveIncludes(
   const mainPath = resolve(root, main);
   const searched = [folderOf(mainPath), ...options.includeFolders.map((folder) => resolve(root, folder))];
   const before = prelude.map((name) => resolve(root, name)).filter((path) => own.has(path) && path !== mainPath);
+  const targets = new Map<string, string>();
+  const guessed: string[] = [];
+  const keyOf = (from: string, { form, name }: Include) => `${from}\0${form}\0${name}`;
   const graph: IncludeGraph = {
     folders: [...new Set([...searched, root])],
     prelude: before,
@@ -62,6 +67,8 @@ export function resolveIncludes(
     passedFolders: new Set(),
     computed: new Set(),
     hasIncludes: false,
+    targetOf: (from, include) =>
+      include.form === "computed" ? guessed : [targets.get(keyOf(from, include)) ?? []].flat(),
   };
   let bytes = 0;
 
@@ -89,6 +96,7 @@ export function resolveIncludes(
       if (text === undefined) continue;
       graph.files.set(path, text);
       graph.hasIncludes = true;
+      targets.set(keyOf(from, { form, name }), path);
       const detour = name.search(/(?<=[^./])\/\.\.\//);
       if (detour > 0) graph.passedFolders.add(resolve(folder, name.slice(0, detour)));
       if (isAbsolute(name) || graph.absolute.has(from)) graph.absolute.add(path);
@@ -114,7 +122,8 @@ export function resolveIncludes(
   if (graph.computed.size > 0) {
     const values = [...options.defines.values()].flatMap((value) => [includeOf(value), includeOf(`"${value}"`)]);
     for (const guess of [...values, ...[...graph.files.values()].flatMap(scanFileMacros)]) {
-      if (guess.form !== "computed" && /[a-z]/.test(extensionOf(guess.name))) follow(guess, mainPath);
+      if (guess.form !== "computed" && /[a-z]/.test(extensionOf(guess.name)) && follow(guess, mainPath))
+        guessed.push(...graph.targetOf(mainPath, guess));
     }
     scanNewFiles();
   }

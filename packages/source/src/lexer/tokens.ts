@@ -44,3 +44,11 @@ export function withoutComments(source: string): string {
   kept += text.slice(from);
   return text.includes("\r") ? kept.replace(/\r\n?/g, "\n") : kept;
 }
+
+/** Whether a word that followed this text would lie in a comment, a literal or the message of an `#error`. */
+export function endsInProse(source: string): boolean {
+  const lexer = new Lexer(`${source}x`);
+  let last: Token | undefined;
+  for (let token = nextLandmark(lexer, LANDMARKS); token; token = nextLandmark(lexer, LANDMARKS)) last = token;
+  return last !== undefined && last.end > source.length && last.kind !== "name" && last.kind !== "number";
+}

@@ -93,6 +93,44 @@ describe("diagnostics", () => {
     expect(await places("int2", "f(5)", "t.x", again("int"))).toContain("error f.h:3");
   });
 
+  it.each([
+    [
+      "a static function that is not defined",
+      "#define OWN static\nOWN int f(void);",
+      "return f();",
+      "",
+      "internal linkage",
+    ],
+    ["a prototype within a body", "", "int f(int); return 1;", "float f(float x) { return x; }", "conflicting types"],
+    [
+      "a pragma for unused functions",
+      '#pragma clang diagnostic warning "-Wunused-function"\nstatic int f(void) { return 1; }',
+      "return f();",
+      "",
+      undefined,
+    ],
+    ["a counter", "", "return __COUNTER__;", "constant char a[__COUNTER__ - 1 ? -1 : 1] = { 0 };", undefined],
+    [
+      "a pragma in a macro",
+      '#define PACK _Pragma("pack(1)")',
+      "PACK return 1;",
+      "struct S { char a; int b; };\nconstant char a[sizeof(struct S) == 5 ? 1 : -1] = { 0 };",
+      undefined,
+    ],
+    [
+      "braces in macros",
+      "#define END }\n#define BEGIN {",
+      "return 1; END int h(void) BEGIN return 2;",
+      "int i(void) { return h(); }",
+      undefined,
+    ],
+  ])("are the same on a second reading, with %s", async (_, before, body, after, expected) => {
+    const source = (last) => `${before}\nint g(void)\n{\n    ${body}\n}\n${last}\n`;
+    await analyze(source(""));
+    const found = (await analyze(source(`${after} `))).filter(({ severity }) => severity !== "note");
+    expect(messages(found)).toEqual(expected ? [expect.stringContaining(expected)] : []);
+  });
+
   it("are for the newest edit only", async () => {
     const answers = await Promise.allSettled(Array.from({ length: 30 }, (_, at) => analyze(kernel(`o[0] = v${at};`))));
     expect(answers.at(-1).status).toBe("fulfilled");
@@ -127,7 +165,7 @@ describe("the set-up", () => {
     const { diagnostics } = await editor.client.call("build", program(source, { options }, editor[driver]));
     const warnings = diagnostics.filter(({ severity }) => severity === "warning");
     expect(warnings.length).toBeGreaterThan(2);
-    expect(messages(await analyze(source, { options }, editor[driver]))).toEqual([...new Set(messages(warnings))]);
+    expect(messages(await analyze(source, { options }, editor[driver]))).toEqual(messages(warnings));
   });
 
   it.each([

@@ -39,6 +39,28 @@ describe("completion", () => {
     expect(await labels(project("", "return body.§"))).toEqual(["mass", "step"]);
   });
 
+  it("offers a vector's components", async () => {
+    const pair = ["even", "hi", "lo", "odd", "s0", "s1", "x", "y"];
+    expect(await labels(kernel("float2 v; o[0] = 1 + v.§"))).toEqual(pair);
+    expect(await labels(project("", "typedef uint2 Pair; Pair all[2]; sin(1.f); return all->§"))).toEqual(pair);
+    expect(await completions(kernel("uchar16 v; o[0] = v.hi.s§;"))).toContainEqual(
+      expect.objectContaining({ label: "lo", detail: "uchar4" }),
+    );
+    expect(await labels(kernel("float4 v; o[0] = v.x.§"))).toEqual([]);
+  });
+
+  it("offers files within an include", async () => {
+    const files = (line) => ({ ...project(), "k.cl": line, "data.csv": "1" });
+    expect(await labels(files('#include "§"'))).toEqual(["lib/", "types.h"]);
+    expect(await labels(files("#include <lib/w§"))).toEqual(["weigh.h"]);
+  });
+
+  it("offers the user's names that look like the language's", async () => {
+    const own = "int __helper(void) { return 1; }\nfloat mad(float a) { return a; }\n";
+    expect(await labels(own + kernel("__h§"))).toEqual(["__helper"]);
+    expect(await labels(own + kernel("mad§"))).toEqual(["mad"]);
+  });
+
   it("offers nothing from an earlier document", async () => {
     await call("hover", at(project("", "return body.ma§ss;")));
     await editor.analyze(project());
@@ -78,6 +100,64 @@ it("hovers in a header", async () => {
   const { markdown } = await call("hover", at(project("", "return body.ma§ss;")));
   expect(markdown).toContain("float mass");
   expect((await call("hover", at(project("we§igh(body, 1);")))).markdown).toContain("In newtons.");
+});
+
+describe("a header is read as its program reads it", () => {
+  const TOP = "typedef float real;\ntypedef struct { real mass; } Body;\n";
+  const OUTER = '#ifndef OUTER\n#define OUTER\n#include "energy.h"\n#endif\n';
+  it.each([
+    ["through another", { "k.cl": `${TOP}#include "lib/outer.h"`, "lib/outer.h": OUTER }],
+    ["by two files", { "k.cl": `${TOP}#include "lib/energy.h"\n#include "lib/outer.h"`, "lib/outer.h": OUTER }],
+    [
+      "in the branch that is taken",
+      { "k.cl": `#if 0\n#include "lib/energy.h"\n#else\n${TOP}#include "lib/energy.h"\n#endif` },
+    ],
+    ["in a branch that is not", { "k.cl": `${TOP}#if 0\n#include "lib/energy.h"\n#endif` }],
+    ["by a macro", { "k.cl": `${TOP}#define H "lib/energy.h"\n#include H` }],
+    [
+      "in a circle",
+      { "k.cl": `${TOP}#include "lib/back.h"`, "lib/back.h": '#pragma once\n#include "energy.h"' },
+      '#include "back.h"',
+    ],
+  ])("when included %s", async (_, files, first = "") => {
+    const place = (line) => ({ ...files, "lib/energy.h": `#pragma once\n${first}\n${line}\n` });
+    const { markdown } = await call("hover", at(place("real kin§etic(Body b) { return b.mass; }")));
+    expect(markdown).toContain("real kinetic(Body b)");
+    expect(await labels(place("real kinetic(Body b) { return b.§"))).toEqual(["mass"]);
+    const { places } = await call("definition", at(place("real kinetic(Bo§dy b) { return b.mass; }")));
+    const line = files["k.cl"].split("\n").findIndex((text) => text.endsWith("Body;")) + 1;
+    expect(places).toMatchObject([{ file: "k.cl", range: { startLineNumber: line, startColumn: 31 } }]);
+  });
+});
+
+it("tells the user's own names from the built-ins", async () => {
+  const source = (body) =>
+    `float2 rotate(float2 v, float angle) { return v; }\n${kernel(`float2 v; o[0] = mad(1.f, 1.f, 1.f); ${body}`)}`;
+  expect(await call("hover", at(source("rot§ate(v, 1);")))).toMatchObject({
+    isOwn: true,
+    markdown: expect.stringContaining("angle"),
+  });
+  expect(await call("hover", at(source("int step; st§ep = 1;")))).toMatchObject({ isOwn: true });
+  expect((await call("hover", at(source("m§ad(2.f, 2.f, 2.f);")))).isOwn).toBeUndefined();
+  expect(await call("definition", at(source("m§ad(2.f, 2.f, 2.f);")))).toEqual({ places: [] });
+  expect((await call("signature", at(source("rotate(§")))).signatures).toMatchObject([
+    { label: expect.stringContaining("angle") },
+  ]);
+});
+
+it("finds a definition, and files to include, in an -I folder", async () => {
+  const text = "\nint far(void) { return 1; }";
+  editor.sandbox.write({ "far/far.h": text });
+  const given = (source) => {
+    const place = at(source);
+    return { ...place, document: { ...place.document, options: `-I ${editor.sandbox.path("far")}` } };
+  };
+  expect(await call("definition", given(`#include <far.h>\n${kernel("f§ar();")}`))).toMatchObject({
+    places: [],
+    outside: [{ file: editor.sandbox.path("far/far.h"), range: { startLineNumber: 2 }, text }],
+  });
+  expect((await call("complete", given("#include <§"))).items).toMatchObject([{ label: "far.h" }]);
+  expect((await call("complete", { ...given("#include <§"), trusted: false })).items).toEqual([]);
 });
 
 it("shows no temporary path", async () => {

@@ -1,5 +1,13 @@
 import type { SymbolKind } from "@clplay/protocol";
-import { builtinCompletions, type Completion, hoverText, isMemberAccess, ownCompletions } from "@clplay/source/assist";
+import {
+  COMPLETION_TRIGGERS,
+  type Completion,
+  completionsAt,
+  hoverText,
+  SIGNATURE_TRIGGERS,
+  spotAt,
+  wantsCompletion,
+} from "@clplay/source/assist";
 import type { EditorMethod } from "@/state/queries.ts";
 import type { Store } from "@/state/store.ts";
 import { monaco, OPENCL } from "@/ui/code/monaco.ts";
@@ -28,14 +36,17 @@ const SYMBOLS: Partial<Record<SymbolKind, monaco.languages.SymbolKind>> = {
   macro: Symbols.Constant,
 };
 
-function wordRange(model: monaco.editor.ITextModel, position: monaco.Position) {
-  const { word, startColumn } = model.getWordUntilPosition(position);
-  const before = model.getLineContent(position.lineNumber).slice(0, startColumn - 1);
-  return {
-    word,
-    before,
-    range: new monaco.Range(position.lineNumber, startColumn, position.lineNumber, position.column),
-  };
+const spotIn = (model: monaco.editor.ITextModel, position: monaco.Position) =>
+  spotAt(model.getValue(), model.getOffsetAt(position));
+
+/** The scheme of headers on disk that are not among the document's files. They are shown, and cannot be edited. */
+const OUTSIDE = "clplay-outside";
+
+function outsideModel(file: string, text: string): monaco.editor.ITextModel {
+  const uri = monaco.Uri.from({ scheme: OUTSIDE, path: `/${file.replace(/^\/+/, "")}` });
+  const model = monaco.editor.getModel(uri) ?? monaco.editor.createModel(text, OPENCL, uri);
+  if (model.getValue() !== text) model.setValue(text);
+  return model;
 }
 
 const suggestionsOf = (completions: Completion[], range: monaco.IRange) =>
@@ -64,32 +75,25 @@ export function registerProviders({ queries, marks, messages }: Store, { modelFo
   }
 
   monaco.languages.registerCompletionItemProvider(OPENCL, {
-    provideCompletionItems(model, position) {
-      const { word, before, range } = wordRange(model, position);
-      return { suggestions: suggestionsOf(builtinCompletions(before, word), range) };
-    },
-  });
-
-  monaco.languages.registerCompletionItemProvider(OPENCL, {
-    triggerCharacters: [".", ">"],
+    triggerCharacters: COMPLETION_TRIGGERS,
     async provideCompletionItems(model, position, { triggerCharacter }, token) {
-      const { before, range } = wordRange(model, position);
-      if (triggerCharacter && !isMemberAccess(before)) return undefined;
+      const spot = spotIn(model, position);
+      if (!wantsCompletion(spot, triggerCharacter !== undefined)) return undefined;
+      const range = monaco.Range.fromPositions(position.delta(0, -spot.typed.length), position);
       const answer = await askClangd("complete", model, token, position);
-      return answer && { suggestions: suggestionsOf(ownCompletions(answer), range), incomplete: answer.incomplete };
+      return { suggestions: suggestionsOf(completionsAt(spot, answer), range), incomplete: answer?.incomplete };
     },
   });
 
   monaco.languages.registerHoverProvider(OPENCL, {
     async provideHover(model, position, token) {
-      const word = model.getWordAtPosition(position)?.word ?? "";
-      const value = hoverText(word, (await askClangd("hover", model, token, position))?.markdown);
+      const value = hoverText(spotIn(model, position), await askClangd("hover", model, token, position));
       return value ? { contents: [{ value }] } : undefined;
     },
   });
 
   monaco.languages.registerSignatureHelpProvider(OPENCL, {
-    signatureHelpTriggerCharacters: ["(", ","],
+    signatureHelpTriggerCharacters: SIGNATURE_TRIGGERS,
     async provideSignatureHelp(model, position, token) {
       const answer = await askClangd("signature", model, token, position);
       const signatures = answer?.signatures.map(({ label, parameters }) => ({
@@ -103,15 +107,30 @@ export function registerProviders({ queries, marks, messages }: Store, { modelFo
   monaco.languages.registerDefinitionProvider(OPENCL, {
     async provideDefinition(model, position, token) {
       const answer = await askClangd("definition", model, token, position);
-      return answer?.places.flatMap(({ file, range }) => {
+      const own = (answer?.places ?? []).flatMap(({ file, range }) => {
         const uri = modelFor(file)?.uri;
         return uri ? [{ uri, range }] : [];
       });
+      const outside = answer?.outside ?? [];
+      return [...own, ...outside.map(({ file, range, text }) => ({ uri: outsideModel(file, text).uri, range }))];
     },
   });
 
+  // A peek makes an editor of its own.
+  monaco.editor.onDidCreateEditor((editor) =>
+    editor.onDidChangeModel(({ oldModelUrl, newModelUrl }) => {
+      const [was, readOnly] = [oldModelUrl, newModelUrl].map((uri) => uri?.scheme === OUTSIDE);
+      if (was !== readOnly) editor.updateOptions({ readOnly });
+    }),
+  );
+
   monaco.editor.registerEditorOpener({
-    openCodeEditor(_, uri, where) {
+    openCodeEditor(editor, uri, where) {
+      if (uri.scheme === OUTSIDE) {
+        // It has no tab, so it opens below the line.
+        editor.trigger("clplay", "editor.action.peekDefinition", undefined);
+        return true;
+      }
       const model = monaco.editor.getModel(uri);
       const { lineNumber: line, column } =
         where && "startLineNumber" in where ? monaco.Range.getStartPosition(where) : (where ?? {});

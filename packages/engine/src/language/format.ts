@@ -1,0 +1,22 @@
+import { ClplayError, type ResultOf } from "@clplay/protocol";
+import { layoutOnly, unwrapped } from "@clplay/source/text";
+import type { Position } from "vscode-languageserver-types";
+import type { Clangd } from "./clangd.ts";
+import { rangeOf } from "./view.ts";
+
+/** `style` is the text of a `.clang-format` file. */
+export async function formatted(clangd: Clangd, text: string, style?: string): Promise<ResultOf<"format">> {
+  const edits = await clangd.format(unwrapped(text), style);
+  const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const offsetOf = ({ line, character }: Position) => (lineStarts[line] ?? text.length) + character;
+  const changes = (edits ?? []).map(({ range, newText }) => ({
+    range: rangeOf(range),
+    start: offsetOf(range.start),
+    end: offsetOf(range.end),
+    text: newText,
+  }));
+  const kept = layoutOnly(text, changes);
+  if (!kept)
+    throw new ClplayError("failed", "The file was not formatted, since that would have changed what it means.");
+  return { edits: kept.map(({ range, text }) => ({ range, text })) };
+}

@@ -1,0 +1,3 @@
+export * from "./rename.ts";
+export * from "./sightings.ts";
+export * from "./words.ts";
