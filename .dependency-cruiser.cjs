@@ -19,6 +19,7 @@ const MAY_IMPORT = {
   "apps/worker": [...PURE, "export", "jobs"],
   "apps/agent": [...PURE, "jobs", "engine"],
   "apps/web": PURE,
+  "apps/vscode": [],
 };
 
 const BINDING = "^packages/cl-core/src/native/";
@@ -64,7 +65,8 @@ module.exports = {
       { path: ["^apps/web/src/(features|shell|ui)/", "node_modules/(react|react-dom|monaco-editor)/"] },
     ),
     forbid("ui-knows-no-product", { path: "^apps/web/src/ui/" }, { path: "^apps/web/src/(features|shell|state)/" }),
-    forbid("resolvable", {}, { couldNotResolve: true }),
+    // VS Code itself provides its module.
+    forbid("resolvable", {}, { couldNotResolve: true, pathNot: "^vscode$" }),
   ],
   options: {
     parser: "swc",

@@ -26,6 +26,7 @@ export async function installTestNeeds() {
     hasTool(report, "clangd") ? [] : CLANGD,
     hasTool(report, "clang") ? [] : CLANG,
     onPath(CHROMIUM) ? [] : { what: "Chromium", packages: [CHROMIUM, "fonts-dejavu-core"] },
+    onPath("nvim") ? [] : { what: "Neovim", packages: ["neovim"] },
     onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
     onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },
     existsSync("/usr/lib/python3/dist-packages/pyopencl") ? [] : { what: "PyOpenCL", packages: ["python3-pyopencl"] },

@@ -130,6 +130,13 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("-o, --output <file>", "where to write it, with large data beside it (default: standard output)")
     .action(withDrivers(async () => (await import("./commands/export.ts")).exportCommand));
 
+  withProgram(program.command("lsp"))
+    .description("be an editor's language server, on standard input and output")
+    // Many editors add these.
+    .addOption(new Option("--stdio").hideHelp())
+    .addOption(new Option("--clientProcessId <id>").hideHelp())
+    .action(lazily(async () => (await import("./commands/lsp.ts")).lsp));
+
   withJson(program.command("import"))
     .description("turn C# kernels into .cl files")
     .argument("<folder>")
