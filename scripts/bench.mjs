@@ -17,7 +17,7 @@ await esbuild.build({
   bundle: true,
   format: "esm",
   platform: "node",
-  external: ["koffi", "ws", "@playwright/test"],
+  external: ["koffi", "ws", "vscode-jsonrpc", "@playwright/test"],
 });
 
 const [first, ...rest] = process.argv.slice(2);

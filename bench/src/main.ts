@@ -12,6 +12,7 @@ import { data } from "./suites/data.ts";
 import { editing, typing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
+import { lsp } from "./suites/lsp.ts";
 import { page } from "./suites/page.ts";
 import { proposalsTrial } from "./suites/proposals.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
@@ -24,6 +25,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   folder,
   editing,
   typing,
+  lsp,
   page,
   runs,
   memory,

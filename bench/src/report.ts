@@ -1,6 +1,6 @@
 export interface Row {
   what: string;
-  through: "page" | "socket" | "command line";
+  through: "page" | "socket" | "command line" | "LSP";
   ours: number;
   unit?: string;
   /** What it is held against, measured in the same run. */
