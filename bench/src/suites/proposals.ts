@@ -45,7 +45,8 @@ async function factsOf(document: ClDocument, { client, device }: Agent, simulato
   };
   // With optimisation, Oclgrind would miss the reads that are left out.
   const fitted = { ...document, ...setup, options: `${document.options} -cl-opt-disable` };
-  const second = setup && (await client.call("run", { device: simulator, document: fitted, values: 0 }));
+  const second =
+    setup && (await client.call("run", { device: simulator, document: fitted, values: 0, timeoutSeconds: 120 }));
   const isOutside = second !== undefined && boundsOf(second) === "failed";
   const isJudged = isOutside || second?.runId !== undefined;
   const facts = {

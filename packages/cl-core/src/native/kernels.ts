@@ -54,10 +54,13 @@ function describeKernel(device: OpenDevice, kernel: Handle): Kernel {
   };
 }
 
+/** NVIDIA lists the kernel that it makes of a block for `enqueue_kernel` beside the user's. */
+const OF_BLOCK = /^__\w+_block_invoke/;
+
 export function describeKernels(device: OpenDevice, program: Handle): Kernel[] {
   const kernels = listHandles((...rest) => call("clCreateKernelsInProgram", program, ...rest));
   try {
-    return kernels.map((kernel) => describeKernel(device, kernel));
+    return kernels.map((kernel) => describeKernel(device, kernel)).filter(({ name }) => !OF_BLOCK.test(name));
   } finally {
     for (const kernel of kernels) attempt("clReleaseKernel", kernel);
   }
