@@ -16,6 +16,7 @@ import { lsp } from "./suites/lsp.ts";
 import { page } from "./suites/page.ts";
 import { proposalsTrial } from "./suites/proposals.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
+import { exporting, testing } from "./suites/testing.ts";
 import { tuning } from "./suites/tuning.ts";
 import { oclgrind, watching } from "./suites/watching.ts";
 
@@ -34,6 +35,8 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   watching,
   tuning,
   comparing,
+  testing,
+  exporting,
   csharp,
   growth,
 };

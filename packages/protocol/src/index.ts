@@ -1,6 +1,8 @@
 export * from "./base64.ts";
+export * from "./baseline.ts";
 export * from "./device.ts";
 export * from "./diagnostic.ts";
+export type { TestCase } from "./document/cases.ts";
 export * from "./document/file-name.ts";
 export * from "./document/format.ts";
 export * from "./document/schema.ts";

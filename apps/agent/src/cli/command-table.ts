@@ -3,8 +3,10 @@ import { isOclgrind } from "@clplay/engine/drivers/discover";
 import { Command, Option } from "commander";
 import { version } from "../installation.ts";
 import {
+  amount,
   count,
   port,
+  positive,
   repeated,
   withDevice,
   withJson,
@@ -116,6 +118,20 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--scratch <buffer>", "a buffer that is no output, and may differ", repeated)
     .option("--no-watch", "do not hold the kernels' accesses against their bounds")
     .action(withDrivers(async () => (await import("./commands/compare.ts")).compare));
+
+  withTolerance(withProgram(program.command("test")), "recorded outputs and several devices' results", "the first")
+    .description("run documents and their cases as a test suite")
+    .argument("<path...>", "documents, or folders of them")
+    .option("--filter <text>", "only the tests that have this in their file's or their case's name", repeated)
+    .option("--check", "also look for data races, uninitialised reads, barrier divergence and more")
+    .option("--no-watch", "do not hold the kernels' accesses against their bounds")
+    .option("--junit <file>", "write the results as JUnit XML")
+    .option("--record", "keep the outputs of tests that have no expectation as their expectation")
+    .option("--baseline <file>", "keep times in this file, and fail a test that has become slower")
+    .option("--threshold <percent>", "how much slower a test may become (default: 20)", amount)
+    .option("--update-baseline", "replace the baseline's times")
+    .option("--jobs <count>", "how many tests to run at a time (default: one for each core, up to 6)", positive)
+    .action(withDrivers(async () => (await import("./commands/test.ts")).test));
 
   withLaunch(withProgram(program.command("export")))
     .description("write a host program that does the same run")

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { badInput } from "@clplay/protocol";
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 
 const oneLine = (value: unknown) =>
@@ -25,4 +27,21 @@ export function withJsonValue(text: string, path: JSONPath, value: unknown): str
   const owner = root && findNodeAtLocation(root, above);
   if (owner) return withField(text, owner, `${JSON.stringify(name)}: ${oneLine(value)}`);
   return withJsonValue(text, above, { [name]: value });
+}
+
+export interface JsonChange {
+  path: JSONPath;
+  value: unknown;
+}
+
+/** Of a field that is there twice, the first would be set and the last read. That is refused, with its consequence. */
+export function withJsonValues(text: string, changes: JsonChange[], file: string, consequence: string): string {
+  const edited = changes.reduce((all, { path, value }) => withJsonValue(all, path, value), text);
+  const read = JSON.parse(edited);
+  for (const { path, value } of changes) {
+    const found = path.reduce((part, key) => part?.[key], read);
+    if (!isDeepStrictEqual(found, JSON.parse(JSON.stringify(value))))
+      throw badInput(`${file} has ${path.join(".")} twice, so ${consequence}.`);
+  }
+  return edited;
 }

@@ -14,7 +14,8 @@ export const port = numberWhere(
   "a port from 0 to 65535",
 );
 export const count = numberWhere((value) => Number.isInteger(value) && value >= 0, "a whole number");
-const amount = numberWhere((value) => value >= 0, "a number that is not negative");
+export const amount = numberWhere((value) => value >= 0, "a number that is not negative");
+export const positive = numberWhere((value) => Number.isInteger(value) && value > 0, "a whole number above 0");
 const seconds = numberWhere(
   (value) => value > 0 && value <= limits.longestTimeoutSeconds,
   `seconds, above 0 and up to ${limits.longestTimeoutSeconds}`,
@@ -66,6 +67,7 @@ export const toleranceOf = ({ abs, rel, ulp }: Tolerance) =>
   (abs ?? rel ?? ulp) === undefined ? undefined : { abs, rel, ulp };
 
 export interface LaunchFlags extends ProgramFlags {
+  case?: string;
   kernel?: string;
   global?: string;
   local?: string;
@@ -74,6 +76,7 @@ export interface LaunchFlags extends ProgramFlags {
 }
 export const withLaunch = (command: Command) =>
   command
+    .option("--case <name>", "take the document as this test case of it has it")
     .option("--kernel <name>", "the kernel to launch")
     .option("--global <sizes>", "the global size, such as 1024 or 64,64")
     .option("--local <sizes>", "the local size")

@@ -71,10 +71,12 @@ export function withOverrides(document: ClDocument, { options, define }: SourceF
 /** Loads what one argument names, with the flags applied. */
 export async function readInput(
   argument: string,
-  flags: SourceFlags & { trust?: boolean },
+  flags: SourceFlags & { trust?: boolean; case?: string },
   onUnreadable: Warn = (error) => complain(error.message),
 ): Promise<Input> {
   const includeFolders = includeFoldersOf(flags);
+  const inCase = async (whole: ClDocument) =>
+    flags.case === undefined ? whole : (await import("@clplay/experiment/suite")).withCaseNamed(whole, flags.case);
   if (argument !== "-" && !isLinkArgument(argument)) {
     const project = loadProject(argument, includeFolders, onUnreadable, preludeOf(flags));
     const given = withSlashes(argument);
@@ -87,10 +89,15 @@ export async function readInput(
         return file;
       return isAbsolute(file) ? file : resolve(folder, file);
     };
-    return { project: { ...project, document: withOverrides(project.document, flags) }, label: argument, userName };
+    return {
+      project: { ...project, document: withOverrides(await inCase(project.document), flags) },
+      label: argument,
+      userName,
+    };
   }
-  const { document, fromLink } =
+  const { document: whole, fromLink } =
     argument === "-" ? await readStandardInput() : { document: await decodeLink(argument), fromLink: true };
+  const document = await inCase(whole);
   const risks = fromLink && !flags.trust ? risksOf(document) : [];
   if (risks.length > 0)
     throw badInput(

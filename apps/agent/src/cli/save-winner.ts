@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { headerOf, sameLaunchIn } from "@clplay/experiment/tuning";
 import { fileError, readBytes } from "@clplay/jobs/disk";
 import {
@@ -11,13 +10,13 @@ import {
 } from "@clplay/protocol";
 import { decodeText, encodeSource } from "@clplay/source/text";
 import { replaceFile } from "../disk-sync/replace-file.ts";
-import { withJsonValue } from "./edit-json.ts";
+import { withJsonValues } from "./edit-json.ts";
 import type { LaunchFlags } from "./flags.ts";
 import type { Input } from "./input.ts";
 import { Outputs } from "./outputs.ts";
 import { isUnedited, stamped } from "./stamp.ts";
 
-const CHANGING_FLAGS = ["kernel", "global", "local", "offset", "arg", "define", "options", "prelude"] as const;
+const CHANGING_FLAGS = ["case", "kernel", "global", "local", "offset", "arg", "define", "options", "prelude"] as const;
 
 /** Before the sweep, which may take long. */
 export function checkApplicable(path: string, { project }: Input, flags: LaunchFlags): void {
@@ -56,16 +55,7 @@ export function applyWinner(path: string, { defines, local }: Configuration, swe
       }),
       ...(local ? [localChange(document, swept, local)] : []),
     ];
-    const edited = changes.reduce((all, change) => withJsonValue(all, change.path, change.value), text);
-    const read = JSON.parse(edited);
-    for (const change of changes)
-      if (
-        !isDeepStrictEqual(
-          change.path.reduce((part, key) => part?.[key], read),
-          change.value,
-        )
-      )
-        throw badInput(`${path} has ${change.path.join(".")} twice, so the winner was not written.`);
+    const edited = withJsonValues(text, changes, path, "the winner was not written");
     if (edited !== text) replaceFile(path, encodeSource(edited, format));
   } catch (error) {
     throw fileError(error, "write the winner to", path);

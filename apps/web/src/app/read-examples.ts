@@ -21,7 +21,8 @@ const TITLES = {
 export function readExamples(): Example[] {
   const read = (name: string) => readFileSync(join(process.cwd(), "../../examples", name), "utf8");
   return Object.entries(TITLES).map(([name, title]) => {
-    const document: ClDocument = JSON.parse(read(`${name}.clplay.json`));
+    // The page shows no cases, and they would outlast the example in what a user makes of it.
+    const { cases: _, ...document }: ClDocument = JSON.parse(read(`${name}.clplay.json`));
     return { title, document: { ...document, files: { [document.main]: read(document.main) } } };
   });
 }

@@ -32,12 +32,13 @@ interface Needs {
 }
 
 function contentsOf(document: ClDocument) {
-  const { files, options, defines = {}, platformOptions = {}, launches = [], tune, device } = document;
+  const { files, options, defines = {}, platformOptions = {}, launches = [], tune, cases, device } = document;
   const unknown = unknownFieldNames(document);
   const settings = [
     (options || Object.keys({ ...defines, ...platformOptions }).length > 0) && "build options",
     launches.length > 0 && "launches and their inputs",
     tune && "the sweep",
+    cases && "test cases with their inputs",
     device && "the device's name",
   ].filter(Boolean);
   return [

@@ -51,8 +51,9 @@ export function headersOf(project: DiskProject) {
   const ownFiles = new Set([document.main, ...(document.prelude ?? [])]);
   const platforms =
     typeof document.files[document.main] === "string" ? ["", ...Object.keys(document.platformOptions ?? {})] : [];
-  const references = Object.values(document.buffers ?? {}).flatMap(({ expect }) =>
-    hasOwnProgram(expect) ? referenceDocument(document, expect) : [],
+  const specs = [document, ...(document.cases ?? [])].flatMap(({ buffers = {} }) => Object.values(buffers));
+  const references = specs.flatMap(({ expect }) =>
+    expect && hasOwnProgram(expect) ? referenceDocument(document, expect) : [],
   );
   const programs = [document, ...references.filter(({ main }) => typeof document.files[main] === "string")];
   for (const [program, platform] of programs.flatMap((one) => platforms.map((name) => [one, name] as const))) {

@@ -65,6 +65,11 @@ export class RunStore {
     this.runs.set(runId, run);
   }
 
+  /** For a caller that has no more use for a run, or that got none. */
+  forget(runId: string | undefined): void {
+    if (runId) this.runs.delete(runId);
+  }
+
   buffer(runId: string, name: string): StoredBuffer {
     const buffer = this.run(runId).buffers.get(name);
     if (!buffer) throw new ClplayError("notFound", `The run has no buffer "${name}".`);

@@ -45,6 +45,8 @@ export interface LaunchOptions extends Pick<BuildOptions, "signal" | "timeoutSec
   /** Proposes anew whatever no longer fits the kernels, in place of refusing it. */
   adapt?: boolean;
   overrides?: LaunchOverrides;
+  /** Defines that only the setup uses. The program is built without them, so that other values of them share it. */
+  unreadDefines?: string[];
 }
 
 /** A build whose document has been held against its kernels. */
@@ -86,6 +88,11 @@ function withRecordedSetup(document: ClDocument, { record }: PreparedProgram): C
     : document;
 }
 
+function withoutDefines(project: Project, names: string[]): Project {
+  const defines = Object.entries(project.document.defines ?? {}).filter(([name]) => !names.includes(name));
+  return { ...project, document: { ...project.document, defines: Object.fromEntries(defines) } };
+}
+
 const GUESSED_LAUNCH: Diagnostic = {
   severity: "warning",
   message: "Nothing tells how this binary's kernels are launched, so the global size and its dimensions are a guess.",
@@ -96,7 +103,7 @@ const GUESSED_LAUNCH: Diagnostic = {
 export async function buildToLaunch(
   engine: Engine,
   order: RunOrder,
-  { adapt, overrides, onlyPlans, ...options }: LaunchOptions & BuildOptions & { onlyPlans?: boolean },
+  { adapt, overrides, onlyPlans, unreadDefines, ...options }: LaunchOptions & BuildOptions & { onlyPlans?: boolean },
 ): Promise<LaunchableBuild> {
   const { builds } = engine;
   const { project, target } = order;
@@ -104,7 +111,10 @@ export async function buildToLaunch(
   if (overrides) checkDataFiles(project.document);
   const parse = (program: PreparedProgram) => startParsing(engine, program, target);
   const onPrepared = leavesOpen(setupOf(project.document)) ? parse : undefined;
-  const build = await builds.build(project, target, { onPrepared, ...options });
+  const build = await builds.build(unreadDefines ? withoutDefines(project, unreadDefines) : project, target, {
+    onPrepared,
+    ...options,
+  });
   if (!isBuilt(build)) return { ...build, kernels: [], fieldWarnings };
   // Some devices, such as FPGAs, have no compiler, so a binary must run even where its source does not build.
   const origin = order.source ?? sourceBeside(project, build.program);

@@ -15,3 +15,10 @@ export class Scheduler {
     return turns;
   }
 }
+
+/** For work whose times nobody reads: kernels on the processor go side by side. A GPU's memory may hold only one run. */
+export class UntimedScheduler extends Scheduler {
+  override turnsOn(device: Pick<Device, "id" | "type">): Turns {
+    return device.type === "cpu" || device.type === "simulator" ? new Turns() : super.turnsOn(device);
+  }
+}

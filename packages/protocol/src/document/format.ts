@@ -17,7 +17,8 @@ const isNewBuffer = ({ image, view, expect, propose }: BufferSpec) =>
  * can, and refuses what it would misread.
  */
 export function withFormat(document: ClDocument): ClDocument {
-  const { prelude = [], buffers = {}, launches = [] } = document;
-  const isNew = prelude.length > 0 || launches.some(isNewLaunch) || Object.values(buffers).some(isNewBuffer);
+  const { prelude = [], buffers = {}, launches = [], cases } = document;
+  const isNew =
+    cases !== undefined || prelude.length > 0 || launches.some(isNewLaunch) || Object.values(buffers).some(isNewBuffer);
   return { ...document, version: isNew ? 2 : 1 };
 }

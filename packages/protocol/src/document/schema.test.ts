@@ -18,7 +18,9 @@ const withValues = (values) => ({ buffers: { x: { init: { kind: "values", values
 
 test("a document of format 1 that uses every field opens unchanged", () => {
   expect(parseDocument(stored, "It")).toEqual(JSON.parse(stored));
-  expect([...Object.keys(JSON.parse(stored)), "prelude"].sort()).toEqual(Object.keys(documentSchema.shape).sort());
+  expect([...Object.keys(JSON.parse(stored)), "prelude", "cases"].sort()).toEqual(
+    Object.keys(documentSchema.shape).sort(),
+  );
 });
 
 test("unknown fields survive at every level", () => {

@@ -3,6 +3,7 @@ import { badInput, ClplayError, messageOf } from "../errors.ts";
 import { formatBytes, limits } from "../limits.ts";
 import { entryOf } from "../records.ts";
 import { validate } from "../validate.ts";
+import { casesSchema } from "./cases.ts";
 import { fileNameProblem, nameUsedAsFolder } from "./file-name.ts";
 import {
   bufferSchema,
@@ -71,6 +72,8 @@ export const documentSchema = z
     launches: z.array(launchSchema).optional(),
     steps: stepsSchema.optional(),
     tune: tuneSchema.optional(),
+    /** What `clplay test` runs. */
+    cases: casesSchema.optional(),
   })
   .check(({ value, issues }) => {
     const refuse = (field: string, message: string) =>

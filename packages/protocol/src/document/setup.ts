@@ -9,7 +9,7 @@ export type Value = z.infer<typeof valueSchema>;
 
 /** Vectors and arrays are lists, and a struct is a list or an object of its fields. */
 export type NestedValue = Value | NestedValue[] | { [field: string]: NestedValue };
-const nestedValue: z.ZodType<NestedValue, NestedValue> = z.lazy(() =>
+export const nestedValue: z.ZodType<NestedValue, NestedValue> = z.lazy(() =>
   z.union(
     [valueSchema, z.array(nestedValue), z.record(z.string(), nestedValue)],
     'expected a number, "nan", "inf", "-inf", a decimal integer, a list or an object',

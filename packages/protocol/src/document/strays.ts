@@ -21,7 +21,7 @@ const LABELS = ["name", "version"];
 
 /** The parts of a schema that can hold objects, each with the key that leads to it. Lists and tables take any key. */
 function partsOf(schema: unknown): { fields?: z.ZodRawShape; each?: unknown; options?: readonly unknown[] } {
-  if (schema instanceof z.ZodOptional) return partsOf(schema.unwrap());
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return partsOf(schema.unwrap());
   if (schema instanceof z.ZodObject) return { fields: schema.shape };
   if (schema instanceof z.ZodRecord) return { each: schema.valueType };
   if (schema instanceof z.ZodArray) return schema.element instanceof z.ZodLazy ? {} : { each: schema.element };
@@ -31,9 +31,9 @@ function partsOf(schema: unknown): { fields?: z.ZodRawShape; each?: unknown; opt
 function* homesIn(schema: unknown, place: string): Generator<[name: string, home: string]> {
   const { fields = {}, each, options = [] } = partsOf(schema);
   for (const name of Object.keys(fields)) yield [name, place];
-  // A reference is a list of launches, which have a place of their own.
+  // A reference is a list of launches, and a case is mostly a setup. Those have places of their own.
   for (const [name, part] of Object.entries(fields))
-    if (name !== "reference") yield* homesIn(part, place ? `${place}.${name}` : name);
+    if (name !== "reference" && name !== "cases") yield* homesIn(part, place ? `${place}.${name}` : name);
   if (each) yield* homesIn(each, `${place}[…]`);
   for (const option of options) {
     const kind = partsOf(option).fields?.kind;

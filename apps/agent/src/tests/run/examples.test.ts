@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomWord } from "@clplay/experiment/data";
-import { expect, it } from "vitest";
-import { repository } from "../../testing/harness.ts";
-import { errorsOf, range, sharedAgent, valuesOf } from "../../testing/running.ts";
+import { afterAll, expect, it } from "vitest";
+import { repository, Sandbox } from "../../testing/harness.ts";
+import { errorsOf, range, valuesOf } from "../../testing/running.ts";
 
-const agent = sharedAgent();
+const sandbox = new Sandbox();
+afterAll(() => sandbox.dispose());
 const folder = join(repository, "examples");
 
 function example(name, edit = (source) => source) {
@@ -86,25 +87,35 @@ it("covers every example", () => {
   expect(names.sort()).toEqual([...Object.keys(examples), "race"].sort());
 });
 
-it.each(Object.entries(examples))("%s passes, and fails once its kernel is broken", async (name, { fault, verify }) => {
-  verify(valuesOf(await agent.passing(example(name))));
-  const broken = await agent.run(example(name, (source) => source.replace(...fault)));
-  expect([broken.ok, errorsOf(broken)]).toEqual([false, expect.stringContaining("differs from")]);
-});
+it("all pass as a suite, and each fails once its kernel is broken", async () => {
+  const broken = Object.entries(examples).map(([name, { fault }]) => [
+    `broken/${name}.clplay.json`,
+    { ...example(name, (source) => source.replace(...fault)), cases: [{ name: "broken", fails: "expect" }] },
+  ]);
+  const mended = example("race", (source) => source.replace("*count += 1", "atomic_inc(count)"));
+  sandbox.write({ ...Object.fromEntries(broken), "mended.clplay.json": mended });
+  const { status, json } = await sandbox.clplay(["test", folder, "broken", "mended.clplay.json", "--json"]);
+  const resultOf = (file) => json.results.find((result) => result.file === file);
 
-it("flags the race at its line, and passes it once it is mended", async () => {
-  const { ok, diagnostics } = await agent.run(example("race"), { check: true });
-  expect(ok).toBe(false);
-  expect(diagnostics[0]).toMatchObject({ file: "race.cl", line: 7, message: expect.stringContaining("data race") });
-  await agent.passing(
-    example("race", (source) => source.replace("*count += 1", "atomic_inc(count)")),
-    { check: true },
-  );
-});
+  expect(json.results.filter(({ ok }) => !ok)).toEqual([
+    expect.objectContaining({ file: "mended.clplay.json", reason: 'It should fail the check "races", and does not.' }),
+  ]);
+  expect(status).toBe(1);
+  for (const [name, { verify }] of Object.entries(examples)) {
+    verify(valuesOf(resultOf(join(folder, `${name}.clplay.json`))));
+    expect(errorsOf(resultOf(`broken/${name}.clplay.json`))).toContain("differs from");
+  }
+  expect(resultOf(join(folder, "race.clplay.json")).diagnostics[0]).toMatchObject({
+    file: join(folder, "race.cl"),
+    line: 7,
+    message: expect.stringContaining("data race"),
+  });
+  expect(resultOf("mended.clplay.json").checks.filter(({ outcome }) => outcome !== "passed")).toEqual([]);
+}, 300_000);
 
 it("runs the C# examples from the command line", async () => {
   const run = async (name, ...flags) => {
-    const { json, status } = await agent.sandbox.clplay(["run", join(folder, "csharp", name), "--json", ...flags]);
+    const { json, status } = await sandbox.clplay(["run", join(folder, "csharp", name), "--json", ...flags]);
     expect(status).toBe(0);
     return valuesOf(json.results[0]);
   };

@@ -1,0 +1,3 @@
+export * from "./baseline.ts";
+export * from "./cases.ts";
+export * from "./judge.ts";
