@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -57,4 +57,5 @@ for (const bundle of ["clplay", "worker"].map((name) => join(outdir, `${name}.bu
 writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "commonjs" }));
 copyFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"), join(outdir, "tree-sitter.wasm"));
 copyFileSync(resolve("tree-sitter-c-sharp/tree-sitter-c_sharp.wasm"), join(outdir, "c-sharp.wasm"));
+cpSync("../../packages/engine/native", join(outdir, "capture"), { recursive: true });
 chmodSync(join(outdir, "clplay.js"), 0o755);

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { HEADER } from "./report.ts";
 import { POCL, Stage } from "./stage.ts";
 import { builds } from "./suites/builds.ts";
+import { capture } from "./suites/capture.ts";
 import { commands } from "./suites/commands.ts";
 import { comparing } from "./suites/comparing.ts";
 import { csharp } from "./suites/csharp.ts";
@@ -38,6 +39,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   testing,
   exporting,
   csharp,
+  capture,
   growth,
 };
 

@@ -5,6 +5,7 @@ export * from "./diagnostic.ts";
 export type { TestCase } from "./document/cases.ts";
 export * from "./document/file-name.ts";
 export * from "./document/format.ts";
+export * from "./document/large-data.ts";
 export * from "./document/schema.ts";
 export * from "./document/setup.ts";
 export * from "./document/strays.ts";

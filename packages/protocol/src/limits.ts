@@ -35,6 +35,9 @@ export const limits = {
   keptResultBytes: 8 * GiB,
   previewValues: 4096,
   variants: 32,
+  captureBytes: 4 * GiB,
+  captureCount: 1000,
+  pageDataBytes: 1 * MiB,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -1,5 +1,6 @@
 import { fromBase64Url, toBase64Url } from "./base64.ts";
 import { withFormat } from "./document/format.ts";
+import { largestFiles, refuseDataOnDisk } from "./document/large-data.ts";
 import { type ClDocument, parseDocument } from "./document/schema.ts";
 import { badInput, ClplayError } from "./errors.ts";
 import { formatBytes, limits } from "./limits.ts";
@@ -7,20 +8,21 @@ import { formatBytes, limits } from "./limits.ts";
 export const DEFAULT_PORT = 4680;
 const LINK_VERSION = 1;
 
-const tooLarge = () =>
+const tooLarge = (document?: ClDocument) =>
   new ClplayError(
     "limit",
-    `A link is limited to ${formatBytes(limits.linkBytes)} of content and ${limits.linkCharacters.toLocaleString("en")} characters. Save a document instead.`,
+    `A link is limited to ${formatBytes(limits.linkBytes)} of content and ${limits.linkCharacters.toLocaleString("en")} characters.${document ? ` This does not fit: ${largestFiles(document)}.` : ""} Save a document instead.`,
   );
 
 export const isLink = (text: string) => /^https?:\/\/[^\s#]*#s=\S*$/.test(text.trim());
 
 export async function encodeLink(document: ClDocument, origin: string): Promise<string> {
+  refuseDataOnDisk(document, "link");
   const content = new Blob([JSON.stringify(withFormat(document))]);
-  if (content.size > limits.linkBytes) throw tooLarge();
+  if (content.size > limits.linkBytes) throw tooLarge(document);
   const packed = await new Response(content.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const link = `${origin}/#s=${LINK_VERSION}.${toBase64Url(new Uint8Array(packed))}`;
-  if (link.length > limits.linkCharacters) throw tooLarge();
+  if (link.length > limits.linkCharacters) throw tooLarge(document);
   return link;
 }
 

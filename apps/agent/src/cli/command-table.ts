@@ -4,7 +4,9 @@ import { Command, Option } from "commander";
 import { version } from "../installation.ts";
 import {
   amount,
+  byteCount,
   count,
+  launchRange,
   port,
   positive,
   repeated,
@@ -152,6 +154,16 @@ export function createCommands(exit: (status: number) => void): Command {
     .addOption(new Option("--stdio").hideHelp())
     .addOption(new Option("--clientProcessId <id>").hideHelp())
     .action(lazily(async () => (await import("./commands/lsp.ts")).lsp));
+
+  withJson(program.command("capture"))
+    .description("run an application, and save its launches as documents")
+    .argument("<command...>", "the application with its arguments, after --")
+    .requiredOption("-o, --output <folder>", "where to write the documents")
+    .option("--kernel <name>", "capture only this kernel; it may be given several times", repeated)
+    .option("--launches <range>", "which of each kernel's launches: 3, 3-5, 3- or all (default: 1)", launchRange)
+    .option("--limit <size>", "write at most this much, such as 500M or 20G (default: 4G)", byteCount)
+    .passThroughOptions()
+    .action(lazily(async () => (await import("./commands/capture.ts")).capture));
 
   withJson(program.command("import"))
     .description("turn C# kernels into .cl files")

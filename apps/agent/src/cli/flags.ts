@@ -21,6 +21,20 @@ const seconds = numberWhere(
   `seconds, above 0 and up to ${limits.longestTimeoutSeconds}`,
 );
 
+export function launchRange(text: string): { first: number; last: number } {
+  const [, from, dash, to] = /^(\d{1,15})(-(\d{1,15})?)?$/.exec(text === "all" ? "1-" : text) ?? [];
+  const [first, last] = [Number(from), Number(dash ? (to ?? Number.MAX_SAFE_INTEGER) : from)];
+  if (!(first >= 1 && last >= first))
+    throw new InvalidArgumentError("Expected 3, 3-5, 3- or all. A kernel's first launch is 1.");
+  return { first, last };
+}
+
+export function byteCount(text: string): number {
+  const [, number, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?$/i.exec(text) ?? [];
+  if (!Number(number)) throw new InvalidArgumentError("Expected a size such as 500M or 20G.");
+  return Math.floor(Number(number) * 1024 ** ["", "K", "M", "G", "T"].indexOf(unit.toUpperCase()));
+}
+
 export interface JsonFlags {
   json?: boolean;
 }

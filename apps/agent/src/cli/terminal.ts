@@ -34,15 +34,18 @@ export const printJson = (value: unknown) =>
 
 export const complain = (message: string) => process.stderr.write(`clplay: ${printable(message)}\n`);
 
-export function printTable(rows: string[][]): void {
+export function tableLines(rows: string[][]): string[] {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  for (const [at, row] of rows.entries()) {
-    const line = row
+  return rows.map((row) =>
+    row
       .map((cell, column) => cell.padEnd(widths[column] ?? 0))
       .join("  ")
-      .trimEnd();
-    print(at === 0 ? styled("dim", line) : line);
-  }
+      .trimEnd(),
+  );
+}
+
+export function printTable(rows: string[][]): void {
+  for (const [at, line] of tableLines(rows).entries()) print(at === 0 ? styled("dim", line) : line);
 }
 
 /** One line on a terminal that each call replaces; an empty text clears it. */

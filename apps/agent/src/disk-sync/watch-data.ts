@@ -1,5 +1,5 @@
 import type { DiskProject } from "@clplay/engine/project/load";
-import { readData } from "@clplay/engine/project/pack";
+import { readData, sizeKeptOnDisk } from "@clplay/engine/project/pack";
 import { FileWatcher } from "@clplay/engine/project/watch";
 import { statOf } from "@clplay/jobs/disk";
 import { type EventsOf, messageOf } from "@clplay/protocol";
@@ -11,7 +11,9 @@ const BYTES_PER_QUIET_MS = 100_000;
 /** Tells what the data files that a document names by path hold, at once and after each change, until it is stopped. */
 export function watchData(project: DiskProject, onData: (data: EventsOf<"watch">["data"]) => void): () => void {
   const named = Object.entries(project.document.files).flatMap(([name, file]) =>
-    typeof file === "string" || file.path === undefined ? [] : [{ name, path: file.path }],
+    typeof file === "string" || file.path === undefined || sizeKeptOnDisk(project, name)
+      ? []
+      : [{ name, path: file.path }],
   );
   const paths = new Set(named.map(({ path }) => path));
   const timers = new Map<string, NodeJS.Timeout>();

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { sha256 } from "@clplay/engine/build/prepared-program";
 import { type DiskProject, loadProject, type Warn, walkFolder } from "@clplay/engine/project/load";
-import { embedded, headersOf } from "@clplay/engine/project/pack";
+import { embedded, headersOf, withDataPaths } from "@clplay/engine/project/pack";
 import { fileError, isInside, isReallyInside, nameWithin, readSource, statOf } from "@clplay/jobs/disk";
 import {
   type ClDocument,
@@ -60,7 +60,7 @@ export class Workspace {
   }
 
   projectFor(document: ClDocument): DiskProject {
-    return { ...this.project, document };
+    return { ...this.project, document: withDataPaths(this.project, document) };
   }
 
   /** Takes note of what the latest build read from disk, so that a change to it is reported. */

@@ -3,7 +3,7 @@ import { targetFor } from "@clplay/engine/drivers/catalog";
 import { reportOf } from "@clplay/engine/drivers/report";
 import type { Engine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
-import { pack } from "@clplay/engine/project/pack";
+import { pack, withAllData } from "@clplay/engine/project/pack";
 import { untilAborted } from "@clplay/engine/promises";
 import { binaryOf } from "@clplay/engine/run/binary";
 import { runOnDevices } from "@clplay/engine/run/on-devices";
@@ -119,6 +119,8 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
 
     opening: ({ id }) => ({ opening: openings.get(id) }),
 
+    captures: ({ workspace }) => ({ captures: openings.capturesBeside(workspace) }),
+
     openings(_, { on, signal }) {
       openings.on("opened", on.opened);
       return untilAborted(signal).finally(() => openings.off("opened", on.opened));
@@ -131,6 +133,9 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       return {};
     },
 
-    pack: ({ workspace, document }) => pack(openings.workspace(workspace).projectFor(document)),
+    pack(request) {
+      const project = openings.workspace(request.workspace).projectFor(request.document);
+      return pack({ ...project, document: withAllData(project) });
+    },
   };
 }

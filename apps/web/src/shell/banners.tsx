@@ -1,4 +1,5 @@
 import { DeviceBanner } from "@/features/devices/select.tsx";
+import { CaptureBanner } from "@/features/files/captures.tsx";
 import { DiskBanner } from "@/features/files/disk-banner.tsx";
 import { LinkBanner } from "@/features/files/link-banner.tsx";
 import { usePage, useSlice } from "@/features/hooks.ts";
@@ -37,6 +38,7 @@ export function Banners() {
           <Button onClick={saving.asDocument}>Save as document</Button>
         </Banner>
       )}
+      <CaptureBanner />
       <LinkBanner />
       <DeviceBanner />
       <DiskBanner />

@@ -116,5 +116,5 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
     );
   }
 
-  return { arrive, followAddress, openForeign, openExample, openLink, openStored, backToOwnDraft };
+  return { arrive, followAddress, openForeign, openExample, openLink, openNamed, openStored, backToOwnDraft };
 }

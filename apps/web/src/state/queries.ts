@@ -25,6 +25,7 @@ export function createQueries({ connection, program }: Needs) {
   const { call } = connection;
   return {
     tools: (signal: AbortSignal) => call("tools", {}, { signal }),
+    captures: (workspace: string, signal: AbortSignal) => call("captures", { workspace }, { signal }),
     report: (device: string, signal: AbortSignal) => call("info", { device }, { signal }),
     /** Not to be cancelled when the text changes: that would kill the warm worker that the next build needs. */
     binary: (buildId: string) => call("binary", { buildId }),

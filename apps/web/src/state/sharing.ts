@@ -32,7 +32,7 @@ interface Needs {
 }
 
 function contentsOf(document: ClDocument) {
-  const { files, options, defines = {}, platformOptions = {}, launches = [], tune, cases, device } = document;
+  const { files, options, defines = {}, platformOptions = {}, launches = [], tune, cases, device, capture } = document;
   const unknown = unknownFieldNames(document);
   const settings = [
     (options || Object.keys({ ...defines, ...platformOptions }).length > 0) && "build options",
@@ -40,6 +40,7 @@ function contentsOf(document: ClDocument) {
     tune && "the sweep",
     cases && "test cases with their inputs",
     device && "the device's name",
+    capture?.log && "the application's build log",
   ].filter(Boolean);
   return [
     ...Object.entries(files).map(([name, file]) =>

@@ -1,6 +1,6 @@
+import { ADDRESSING, FILTERS } from "@clplay/cl-core/image-codes";
 import { attempt, call, create, type Handle, OpenClError, words } from "@clplay/cl-core/native/api";
 import type { OpenDevice } from "@clplay/cl-core/native/devices";
-import { ADDRESSING, FILTERS } from "@clplay/cl-core/native/image-codes";
 import { createKernel } from "@clplay/cl-core/native/kernels";
 import { queueOf } from "@clplay/cl-core/native/queue";
 import { stopwatchOf } from "@clplay/cl-core/native/stopwatch";

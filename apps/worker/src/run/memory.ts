@@ -1,6 +1,6 @@
+import { CHANNEL_TYPES, IMAGE_TYPES, ORDERS } from "@clplay/cl-core/image-codes";
 import { attempt, call, create, type Handle, words } from "@clplay/cl-core/native/api";
 import type { OpenDevice } from "@clplay/cl-core/native/devices";
-import { CHANNEL_TYPES, IMAGE_TYPES, ORDERS } from "@clplay/cl-core/native/image-codes";
 import { asNumber, query } from "@clplay/cl-core/native/info";
 import { queueOf } from "@clplay/cl-core/native/queue";
 import { stopwatchOf } from "@clplay/cl-core/native/stopwatch";

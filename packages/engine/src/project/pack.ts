@@ -1,14 +1,15 @@
 import { referenceDocument, withReferenceSources } from "@clplay/experiment/plan";
-import { isInside, isReallyInside, nameWithin, readBytes } from "@clplay/jobs/disk";
-import { badInput, type ClDocument, hasOwnProgram } from "@clplay/protocol";
+import { sum } from "@clplay/experiment/data";
+import { isInside, isReallyInside, nameWithin, readBytes, statOf } from "@clplay/jobs/disk";
+import { badInput, type ClDocument, entryOf, hasOwnProgram, isOnDisk, limits } from "@clplay/protocol";
 import { folderOf, resolve } from "@clplay/protocol/paths";
 import { formatOptions, optionsOf, parseOptions } from "@clplay/source/options";
 import { isSourceFile } from "@clplay/source/text";
 import { includesOf } from "./includes.ts";
 import type { DiskProject } from "./load.ts";
 
-const mapValues = <From, To>(record: Record<string, From>, map: (value: From) => To) =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
+const mapValues = <From, To>(record: Record<string, From>, map: (value: From, key: string) => To) =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
 
 /** A hidden file, such as a key below a named home folder, is never meant. */
 export const mayShow = (named: string[], path: string) =>
@@ -31,14 +32,40 @@ export function readData(project: DiskProject, path: string): string {
   return bytes.toString("base64");
 }
 
+/** The size of a capture's data file that is too large to be sent to the page and back with each request. */
+export function sizeKeptOnDisk({ document }: DiskProject, name: string): number | undefined {
+  const file = document.files[name];
+  const isData = document.capture && name !== document.main && typeof file === "object";
+  const size = isData && file.path !== undefined ? statOf(file.path)?.size : undefined;
+  return size !== undefined && size > limits.pageDataBytes ? size : undefined;
+}
+
+/** A client can ask for a data file only by its name, and only for one that the document on disk names. */
+export function withDataPaths(project: DiskProject, document: ClDocument): ClDocument {
+  const files = Object.entries(document.files).map(([name, file]) => {
+    const own = entryOf(project.document.files, name);
+    if (!isOnDisk(file) || typeof own !== "object" || own.path === undefined) return [name, file];
+    checkShown(project, own.path);
+    return [name, own];
+  });
+  return { ...document, files: Object.fromEntries(files) };
+}
+
+/** For a document that is to stand by itself: with all of its data if that fits, and else as the page has it. */
+export function withAllData(project: DiskProject): ClDocument {
+  const sizes = Object.keys(project.document.files).map((name) => sizeKeptOnDisk(project, name) ?? 0);
+  return embedded(project, sum(sizes) * (4 / 3) < limits.documentBytes);
+}
+
 /** Puts the data that a document names by path into it. */
-export function embedded(project: DiskProject): ClDocument {
+export function embedded(project: DiskProject, takesLarge = false): ClDocument {
   const { document, paths } = project;
   for (const path of paths.values()) checkShown(project, path);
-  const files = mapValues(document.files, (file) => {
+  const files = mapValues(document.files, (file, name) => {
     if (typeof file === "string" || file.path === undefined) return file;
     const { path, ...rest } = file;
-    return { ...rest, base64: readData(project, path) };
+    const onDisk = takesLarge ? undefined : sizeKeptOnDisk(project, name);
+    return onDisk === undefined ? { ...rest, base64: readData(project, path) } : { ...rest, onDisk };
   });
   return { ...document, files };
 }

@@ -17,6 +17,7 @@ import {
 } from "./launchable.ts";
 import { forCheck } from "./oclgrind.ts";
 import { type ProgramOptions, runProgram } from "./program.ts";
+import { judgeReplay } from "./replay.ts";
 import { guessesOf } from "./watch/fit.ts";
 import { inspect } from "./watch/inspection.ts";
 import { startParsing } from "./watch/parse.ts";
@@ -102,7 +103,8 @@ export async function runAndWatch(
   const last = await (isWatched(build.target, options) ? runWatched : runUnwatched)(engine, build, options);
   const diagnostics = [...build.fieldWarnings, ...doubtsOfBinary(build.program.record, build.source?.program)];
   const result = withJudgement({ ...built, ...last.outcome }, together(last.judgement, { diagnostics }));
-  return { result: withKnownRates(result, build), watched: "watched" in last ? last.watched : undefined };
+  const replayed = withJudgement(result, await judgeReplay(engine, build, result, options));
+  return { result: withKnownRates(replayed, build), watched: "watched" in last ? last.watched : undefined };
 }
 
 export const runBuilt = async (engine: Engine, build: LaunchableBuild, options: RunOptions): Promise<RunResult> =>

@@ -71,7 +71,8 @@ function guardChecks({ buffers, strayWrites }: Evidence): Check[] {
 
 /** Many kernels leave `const` off their inputs, so a buffer that starts with data of its own may be one. */
 export const isOutput = ({ init, expect }: BufferSpec = {}) =>
-  expect !== undefined || ["zero", "constant"].includes(init?.kind ?? "zero");
+  (expect !== undefined && !(init?.kind === "file" && init.file === expect.file)) ||
+  ["zero", "constant"].includes(init?.kind ?? "zero");
 
 function idleOutputs({ buffers, setup }: Evidence): Diagnostic[] {
   const isAllIdle = buffers.every(({ result }) => result.changed === "nothing");

@@ -33,9 +33,14 @@ const fileSchema = z.union(
   [
     sourceTextSchema,
     z
-      .looseObject({ base64: z.base64().optional(), path: z.string().min(1).optional() })
+      .looseObject({
+        base64: z.base64().optional(),
+        path: z.string().min(1).optional(),
+        /** Only between the page and the agent: the size of the workspace's file of this name, which stays there. */
+        onDisk: z.int().nonnegative().optional(),
+      })
       .refine(
-        (file) => (file.base64 === undefined) !== (file.path === undefined),
+        (file) => [file.base64, file.path, file.onDisk].filter((form) => form !== undefined).length === 1,
         "a file has exactly one of base64, path",
       ),
   ],
@@ -54,6 +59,17 @@ const tuneSchema = z.looseObject({
   scratch: z.array(z.string()).optional(),
 });
 export type TuneSpec = z.infer<typeof tuneSchema>;
+
+/** What `clplay capture` knows of the launch, or of the failed build, that a document was made from. */
+export const captureSchema = z.looseObject({
+  /** Its number among the kernel's launches, from 1. */
+  launch: z.int().positive().optional(),
+  /** How often the application launched the kernel, and the device's time for all of that. */
+  launches: z.int().nonnegative().optional(),
+  deviceMs: z.number().nonnegative().optional(),
+  notes: z.array(z.string()).optional(),
+  log: z.string().optional(),
+});
 
 const sizeOf = (file: DocumentFile) => (typeof file === "string" ? file.length : (file.base64?.length ?? 0));
 
@@ -74,6 +90,7 @@ export const documentSchema = z
     tune: tuneSchema.optional(),
     /** What `clplay test` runs. */
     cases: casesSchema.optional(),
+    capture: captureSchema.optional(),
   })
   .check(({ value, issues }) => {
     const refuse = (field: string, message: string) =>

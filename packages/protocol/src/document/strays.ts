@@ -32,8 +32,9 @@ function* homesIn(schema: unknown, place: string): Generator<[name: string, home
   const { fields = {}, each, options = [] } = partsOf(schema);
   for (const name of Object.keys(fields)) yield [name, place];
   // A reference is a list of launches, and a case is mostly a setup. Those have places of their own.
+  // The fields of a capture only inform.
   for (const [name, part] of Object.entries(fields))
-    if (name !== "reference" && name !== "cases") yield* homesIn(part, place ? `${place}.${name}` : name);
+    if (!["reference", "cases", "capture"].includes(name)) yield* homesIn(part, place ? `${place}.${name}` : name);
   if (each) yield* homesIn(each, `${place}[…]`);
   for (const option of options) {
     const kind = partsOf(option).fields?.kind;

@@ -46,6 +46,15 @@ export type OpenRequest = z.infer<typeof openRequestSchema>;
 
 const workspace = z.string();
 
+/** Its `id` opens it. The time and the count are those of all its kernel's launches. */
+const listedCaptureSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  launches: z.int().optional(),
+  deviceMs: z.number().optional(),
+});
+export type ListedCapture = z.infer<typeof listedCaptureSchema>;
+
 const watchRequestSchema = z.object({
   workspace,
   files: z.array(fileNameSchema),
@@ -68,6 +77,8 @@ export const workspaceMethods = {
   /** Hands a source to the page, and returns a single-use code to open the browser with. */
   open: method(openRequestSchema, z.object({ id: z.string().optional(), code: z.string() })),
   opening: method(z.object({ id: z.string().optional() }), z.object({ opening: openingSchema.optional() })),
+  /** The captures in the named folder that a workspace was opened from. */
+  captures: method(z.object({ workspace }), z.object({ captures: z.array(listedCaptureSchema) })),
   /** Stays open, and tells of each later `open`. */
   openings: method(nothing, nothing, { opened: openingName }),
   /** Stays open. Tells what each named file holds on disk, at once and after each change; null if it is not there. */

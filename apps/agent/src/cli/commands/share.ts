@@ -1,4 +1,4 @@
-import { embedded, pack } from "@clplay/engine/project/pack";
+import { pack, withAllData } from "@clplay/engine/project/pack";
 import { withoutUnreadData } from "@clplay/experiment/plan";
 import { checkDocument, DEFAULT_PORT, encodeLink, splitUnlaunched, unknownFieldNames } from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
@@ -15,7 +15,7 @@ export async function share(argument: string, flags: JsonFlags & SourceFlags & {
     read = await (await import("@clplay/engine/build/csharp-siblings")).withUsedSiblings(read);
   const { document, headers, leftOut } =
     "named" in project
-      ? pack({ ...project, document: embedded({ ...project, document: read }) })
+      ? pack({ ...project, document: withAllData({ ...project, document: read }) })
       : { document: read, headers: [], leftOut: [] };
   const others = Object.keys(document.files).filter((name) => name !== document.main);
   const unknownFields = unknownFieldNames(document);

@@ -11,7 +11,8 @@ export function followData(drafts: Drafts, setProblem: (name: string, problem?: 
     const draft = drafts.current();
     const file = draft.document.files[name];
     if (typeof file !== "object" || file.base64 === base64) return;
-    const document = { ...draft.document, files: { ...draft.document.files, [name]: { ...file, base64 } } };
+    const { onDisk: _size, ...rest } = file;
+    const document = { ...draft.document, files: { ...draft.document.files, [name]: { ...rest, base64 } } };
     try {
       checkDocument(document, `The document with the new ${name}`);
     } catch (error) {

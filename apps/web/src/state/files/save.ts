@@ -1,7 +1,7 @@
 import { binaryAsHeader, formatRecord, recordName } from "@clplay/cl-core/binaries";
 import { type Look, writeDataFile } from "@clplay/experiment/data-files";
 import { setupOf } from "@clplay/experiment/plan";
-import { type DataFormat, fromBase64, withFormat } from "@clplay/protocol";
+import { type DataFormat, fromBase64, refuseDataOnDisk, withFormat } from "@clplay/protocol";
 import { stemOf } from "@clplay/protocol/paths";
 import { encodeSource, encodingProblem, plainFormat } from "@clplay/source/text";
 import type { Connection } from "../connection.ts";
@@ -42,6 +42,7 @@ export function createSaving({ host, connection, jobs, messages, drafts, disk, p
 
   async function asDocument(): Promise<void> {
     const packed = await portable.pack("document");
+    refuseDataOnDisk(packed.document, "document");
     host.download(
       `${stemOf(packed.document.main)}.clplay.json`,
       `${JSON.stringify(withFormat(packed.document), null, 2)}\n`,
