@@ -24,7 +24,7 @@ function subfolder(name) {
 const outsideNpm = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_(registry|cafile|cache)$)|INIT_CWD)/.test(name)),
 );
-// A compiler that fails shows that none is needed. The checkout's build cache saves building the same page twice more.
+// A compiler that fails shows that installing needs none. The checkout's build cache saves building the same page twice more.
 const env = { ...outsideNpm, CC: "false", CXX: "false", TURBO_CACHE_DIR: join(root, ".turbo/cache") };
 
 /** @param {string} cwd @param {string[]} words @param {object} [options] */
@@ -54,6 +54,9 @@ async function tryEverything(name, clplay, modules) {
   const { home, user } = await runKernel(name, [clplay]);
   writeFileSync(join(home, "Fill.cs"), "class Fill { public void Run(int[] x) { x[get_global_id(0)] = 1; } }");
   assert.match(outputOf(home, [clplay, "build", "Fill.cs"], user), /^SUCCESS/);
+  const captured = outputOf(home, [clplay, "capture", "--json", "-o", "shots", "--", "clinfo"], user);
+  // It says so if it sees no program, and clinfo builds one.
+  assert.deepEqual(JSON.parse(captured).problems, []);
   const agent = spawn(clplay, ["--no-open", "--port", "0", "--json"], {
     cwd: home,
     stdio: ["ignore", "pipe", "inherit"],

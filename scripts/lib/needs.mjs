@@ -30,6 +30,10 @@ export async function installTestNeeds() {
     onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
     onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },
     existsSync("/usr/lib/python3/dist-packages/pyopencl") ? [] : { what: "PyOpenCL", packages: ["python3-pyopencl"] },
+    onPath("clpeak") ? [] : { what: "clpeak, an application to capture", packages: ["clpeak"] },
+    existsSync("/usr/include/clblast_c.h")
+      ? []
+      : { what: "CLBlast, a library to capture", packages: ["libclblast-dev"] },
     existsSync("/usr/include/CL/cl.h")
       ? []
       : { what: "the OpenCL headers", packages: ["ocl-icd-opencl-dev", "opencl-c-headers"] },

@@ -44,7 +44,7 @@ function printBuffer(name: string, buffer: BufferResult) {
   print(
     styled("bold", name),
     ` ${layout.type}[${count}]: min ${ofAll(stats.min)}, max ${ofAll(stats.max)}, mean ${formatMean(stats.mean)}${stats.nans ? `, ${stats.nans} NaN` : ""}`,
-    verdict ? verdict + describeUnchanged(buffer, check) : "",
+    ...(verdict ? [verdict, describeUnchanged(buffer, check)] : []),
   );
   print(`  ${values.slice(0, SHOWN_VALUES).map(shown).join(" ")}${values.length > SHOWN_VALUES ? " …" : ""}`);
 }

@@ -7,6 +7,7 @@ import { bytesOfProgram } from "./programs.ts";
 import { formsOf, type Rebuilt, rebuild } from "./rebuild.ts";
 import type { Miss, Recorder } from "./recorder.ts";
 import type { Shot } from "./shot.ts";
+import type { Tally } from "./tallies.ts";
 
 export interface Captured {
   /** Its name in the folder. */
@@ -18,8 +19,8 @@ export interface Captured {
 }
 
 export interface CaptureResult {
-  /** The slowest first. `timed` counts the launches that ended and whose time the driver told. */
-  kernels: { name: string; label: string; launches: number; refused: number; timed: number; deviceMs: number }[];
+  /** The slowest first. */
+  kernels: (Tally & { name: string; label: string })[];
   captures: Captured[];
   notCaptured: Miss[];
   problems: string[];

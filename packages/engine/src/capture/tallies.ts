@@ -1,12 +1,23 @@
 import { ftruncateSync, openSync, readSync, writeSync } from "node:fs";
 
 /** As `struct tally` in `native/launches.c`. */
-const TALLY_BYTES = 64;
+const TALLY_BYTES = 72;
 const MOST_TALLIES = 2 ** 20;
 
 export interface LaunchRange {
   first: number;
   last: number;
+}
+
+export interface Tally {
+  launches: number;
+  refused: number;
+  /** Those that ended and whose time the driver told, and those for which a sample stands. */
+  timed: number;
+  estimated: number;
+  /** The number of the last one that was seen to end. */
+  lastEnded: number;
+  deviceMs: number;
 }
 
 export const NO_LAUNCH: LaunchRange = { first: 1, last: 0 };
@@ -25,6 +36,8 @@ export class Tallies {
 
   add(wanted: LaunchRange): number {
     if (this.count === MOST_TALLIES) return 0;
+    // A full disk must show here. In the application it would be a SIGBUS.
+    writeSync(this.file, Buffer.alloc(TALLY_BYTES), 0, TALLY_BYTES, this.count * TALLY_BYTES);
     this.want(this.count, wanted);
     return this.count++;
   }
@@ -33,10 +46,11 @@ export class Tallies {
     writeSync(this.file, BigUint64Array.from([first, last], BigInt), 0, 16, tally * TALLY_BYTES);
   }
 
-  read(tally: number) {
+  read(tally: number): Tally {
     const words = new BigUint64Array(TALLY_BYTES / 8);
     readSync(this.file, words, 0, TALLY_BYTES, tally * TALLY_BYTES);
-    const [, , launches = 0, refused = 0, timed = 0, nanoseconds = 0] = Array.from(words, Number);
-    return { launches, refused, timed, deviceMs: nanoseconds / 1e6 };
+    const [launches = 0, refused = 0, timed = 0, timedNs = 0, estimated = 0, estimatedNs = 0, lastEnded = 0] =
+      Array.from(words.slice(2), Number);
+    return { launches, refused, timed, estimated, lastEnded, deviceMs: (timedNs + estimatedNs) / 1e6 };
   }
 }

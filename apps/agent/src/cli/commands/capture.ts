@@ -17,6 +17,9 @@ interface CaptureFlags extends JsonFlags {
   limit?: number;
 }
 
+/** More than lie between two launches that are timed. */
+const MOST_SUGGESTED = 32;
+
 const NOTHING_SEEN =
   "The application made no OpenCL program that clplay could see. It must use a loader: ocl-icd from 2.3 on, Khronos's or CUDA's.";
 
@@ -31,22 +34,23 @@ function hintsOn({ kernels, captures, notCaptured, sawOpenCl }: CaptureResult, e
       ? `No kernel named ${wanted} was launched.`
       : `${wanted} has no launch ${first}: its last was ${most}.`;
   });
-  const unfinished = kernels.flatMap(({ name, label, launches, refused, timed }) => {
-    const next = refused + timed + 1;
+  const unfinished = kernels.flatMap(({ name, label, launches, refused, lastEnded }) => {
+    const [next, last] = [lastEnded + 1, Math.min(launches, lastEnded + MOST_SUGGESTED)];
     const isTold = [...captures, ...notCaptured].some(({ kernel, launch }) => kernel === label && launch === next);
-    if (ending.status === 0 || next > launches || isTold) return [];
-    return `Launch ${next} of ${label} was not seen to end. To capture it, give --kernel ${name} --launches ${next}.`;
+    if (ending.status === 0 || lastEnded + refused >= launches || isTold) return [];
+    return `${label} was not seen to end from launch ${next} on. To capture that, give --kernel ${name} --launches ${next}${last > next ? `-${last}` : ""}.`;
   });
   return [...missing, ...unfinished];
 }
 
 function summaryOf({ kernels, captures, notCaptured }: CaptureResult, folder: string): string[] {
-  const rows = kernels.map(({ label, launches, refused, timed, deviceMs }) => {
+  const rows = kernels.map(({ label, launches, refused, timed, estimated, deviceMs }) => {
     const files = captures.flatMap(({ kernel, file }) => (kernel === label ? file : []));
+    const part = timed + estimated < launches - refused ? ` for ${timed + estimated} of them` : "";
     return [
       label,
       `${launches}${refused > 0 ? ` (${refused} refused)` : ""}`,
-      timed === 0 ? "-" : `${formatDuration(deviceMs)}${timed < launches - refused ? ` for ${timed} of them` : ""}`,
+      timed === 0 ? "-" : `${estimated > 0 ? "about " : ""}${formatDuration(deviceMs)}${part}`,
       files.length > 1 ? `${files[0]} and ${files.length - 1} more` : (files[0] ?? ""),
     ];
   });

@@ -9,7 +9,7 @@ import { useDocument, useDraft, usePage, useQuery } from "../hooks.ts";
 
 const labelOf = ({ name, launches, deviceMs }: ListedCapture) =>
   launches && deviceMs
-    ? `${stemOf(name)} · ${formatDuration(deviceMs)} in ${launches.toLocaleString("en")} ${launches === 1 ? "launch" : "launches"}`
+    ? `${stemOf(name)} · about ${formatDuration(deviceMs)} in ${launches.toLocaleString("en")} ${launches === 1 ? "launch" : "launches"}`
     : stemOf(name);
 
 /** The folder's captures, and what is known of the open one. */
