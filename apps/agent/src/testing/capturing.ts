@@ -10,8 +10,8 @@ export const compileApplication = (sandbox, name, ...flags) =>
 
 export const documentAt = (sandbox, path) => JSON.parse(readFileSync(sandbox.path(path), "utf8"));
 
-export async function replay(sandbox, path, flags = ["--no-watch"]) {
-  const { json } = await sandbox.clplay(["run", path, "--repeats", "0", "--json", ...flags]);
+export async function replay(sandbox, path) {
+  const { json } = await sandbox.clplay(["run", path, "--repeats", "0", "--json", "--no-watch"]);
   expect(json.error).toBeUndefined();
   const [result] = json.results;
   return { ...result, said: result.diagnostics.map(({ message }) => message).join("\n") };

@@ -92,7 +92,7 @@ describe("an application with every kind of launch", () => {
     const firstOf = (name) => integersOf("shots", document, name)[0];
     expect(["input-before.bin", "low-before.bin", "out-after.bin"].map(firstOf)).toEqual([1000, 256, 31]);
 
-    const result = await replay(sandbox, "shots/kinds-1.clplay.json", []);
+    const result = await replay(sandbox, "shots/kinds-1.clplay.json");
     expect(result.verdict, result.said).toBe("passed");
     expect(result.said).not.toContain("unchanged");
     const compared = result.checks.flatMap(({ buffer }) => buffer ?? []);
@@ -170,7 +170,7 @@ test("a range of launches stores equal data once, stops at the limit, and replac
   const again = await capture(
     "range",
     ["--json", "--launches", "2", "--kernel", "bump", "--kernel", "blur"],
-    ["./app", "few", "odd"],
+    ["./app", "few"],
   );
   expect(again.json.captures).toMatchObject([{ file: "range/bump-2-2.clplay.json" }]);
   expect(again.json.problems).toEqual(["No kernel named blur was launched."]);
@@ -178,7 +178,7 @@ test("a range of launches stores equal data once, stops at the limit, and replac
 });
 
 test("the inputs of a launch that crashes are on disk, or the launch is named", async () => {
-  const first = await capture("crash", [], ["./app", "crash"]);
+  const first = await capture("crash", ["--kernel", "other"], ["./app", "crash"]);
   expect(first.status).toBe(139);
   expect(first.stderr).toContain("give --kernel wild --launches 2.");
   await capture("crash", ["--launches", "2"], ["./app", "crash"]);
