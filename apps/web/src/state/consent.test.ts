@@ -49,6 +49,17 @@ test("a link's compilers are confined until the user trusts it, which an edit th
   expect([trusted(), drafts.current().consent]).toEqual([true, "run"]);
 });
 
+test("an export runs a link's kernels, to fit their arguments, only once Run has been pressed", async () => {
+  const { agent, drafts, sharing } = await openPage({ consent: "build" });
+  await expect(sharing.exportAs("c")).rejects.toThrow("Press Run");
+  drafts.edit({ launches: [{ kernel: "k", global: [1], args: [{ value: 1 }] }] });
+  sharing.exportAs("c");
+  drafts.update({ consent: "run" });
+  sharing.exportAs("c");
+  await settle();
+  expect(agent.all("export").map(({ params }) => params.watch)).toEqual([false, true]);
+});
+
 test("the user's own document is trusted", async () => {
   const { program } = await openPage();
   expect(program.buildParams().trusted).toBe(true);

@@ -54,6 +54,8 @@ export interface LaunchableBuild extends Build {
   kernels: Kernel[];
   source?: Build;
   usages?: Record<string, Usage>;
+  /** The proposals that a shared plan has written into the document without fitting them. */
+  unfitted?: string[];
   /** Of the fields that the document's format does not have, and of the arguments that are not used. */
   fieldWarnings: Diagnostic[];
 }

@@ -48,9 +48,11 @@ export function buildToRun(engine: Engine, order: RunOrder, options: RunOptions)
   return buildToLaunch(engine, order, { ...options, role: "run", onPrepared });
 }
 
+const unfittedOf = (build: Launchable) => build.unfitted ?? guessesOf(build).names;
+
 /** Nothing has shown that the guesses suit the kernels. */
 const runUnwatched = (engine: Engine, build: Launchable, options: ProgramOptions) =>
-  runProgram(engine, build, { ...options, guesses: guessesOf(build).names });
+  runProgram(engine, build, { ...options, guesses: unfittedOf(build) });
 
 /** The rewritten kernels go first, since they survive what the user's own may not. */
 async function runWatched(engine: Engine, build: Launchable, options: RunOptions) {
@@ -69,7 +71,7 @@ async function runWatched(engine: Engine, build: Launchable, options: RunOptions
     const hasBadAccess = found.checks.some(({ name, outcome }) => name === "bounds" && outcome === "failed");
     const repeats = options.repeats ?? (options.check || hasBadAccess ? 0 : undefined);
     const isSeen = found.checks.some(({ name, outcome }) => name === "bounds" && outcome !== "skipped");
-    const own = { ...options, repeats, hasBadAccess, touched, guesses: isSeen ? [] : guessesOf(build).names };
+    const own = { ...options, repeats, hasBadAccess, touched, guesses: isSeen ? [] : unfittedOf(build) };
     const { outcome, judgement, execution } = await runProgram(engine, withDocument(build, setup ?? {}), own);
     return {
       outcome: { ...outcome, coverage },

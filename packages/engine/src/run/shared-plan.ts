@@ -3,7 +3,7 @@ import { isBuilt } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
 import { type Launchable, type LaunchableBuild, withDocument } from "./launchable.ts";
 import { completedSetup } from "./plan.ts";
-import { fittedOnce } from "./watch/fit.ts";
+import { fittedOnce, guessesOf } from "./watch/fit.ts";
 
 /** A program as it would be on a device that has the least of each limit. */
 function withLeastLimits(first: Launchable, all: Launchable[]): Launchable {
@@ -37,10 +37,12 @@ export async function withSharedPlan(
   if (!first || built.length < 2) return builds;
   for (const planner of [withLeastLimits(first, built), ...built]) {
     try {
-      const { built: fitted, diagnostics } = await fittedOnce(engine, planner, options);
+      const { built: fitted, diagnostics, outcome } = await fittedOnce(engine, planner, options);
       const setup = await completedSetup(fitted, options.signal);
+      const unfitted = outcome && "sighting" in outcome ? undefined : guessesOf(planner).names;
       return builds.map((build) => ({
         ...withDocument(build, setup),
+        unfitted,
         fieldWarnings: [...build.fieldWarnings, ...diagnostics],
       }));
     } catch (error) {

@@ -147,6 +147,15 @@ it("gives up within five watched runs, and names the guesses", async () => {
   expect(told(result)).toContainEqual(expect.stringMatching(/^note : No arguments were found.*Look at: a\.$/));
 });
 
+it("does not blame the driver for unfitted guesses on several devices", async () => {
+  const document = documentWith("kernel void k(global int *o, long far) { o[far << 40] = 1; }");
+  const devices = [agent.pocl.id, agent.oclgrind.id];
+  const { results } = await agent.client.call("runOnDevices", { document, devices, watch: false });
+  expect(errorsOf(results[0])).toMatch(/^The run on .* crashed/);
+  for (const result of results)
+    expect(told(result)).toContainEqual(expect.stringMatching(/not fitted.*Look at: o, far/));
+});
+
 it("names a proposed local size beside a race", async () => {
   const source = "kernel void k(global int *o, local int *row) { row[get_local_id(0)] = get_global_id(1); }";
   expect(told(await agent.run(documentWith(source), { check: true }))).toContainEqual(

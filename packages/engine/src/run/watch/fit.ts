@@ -75,7 +75,7 @@ export async function fittedOnce(
     timeoutSeconds,
     watch: isWanted = true,
   }: Pick<WatchOptions, "signal" | "timeoutSeconds"> & { watch?: boolean },
-): Promise<Omit<Fit, "outcome">> {
+): Promise<Omit<Fit, "outcome"> & Partial<Fit>> {
   const mayFit = isWanted && isOpen(built) && built.target.device.type !== "simulator";
   return mayFit ? fit(engine, built, { signal, timeoutSeconds }) : { built, diagnostics: [] };
 }
