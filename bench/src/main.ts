@@ -18,6 +18,7 @@ import { page } from "./suites/page.ts";
 import { proposalsTrial } from "./suites/proposals.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
 import { exporting, testing } from "./suites/testing.ts";
+import { tracesTrial, tracing } from "./suites/tracing.ts";
 import { tuning } from "./suites/tuning.ts";
 import { oclgrind, watching } from "./suites/watching.ts";
 
@@ -34,6 +35,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   data,
   copy,
   watching,
+  tracing,
   tuning,
   comparing,
   testing,
@@ -48,7 +50,7 @@ const { values, positionals } = parseArgs({
   options: { platform: { type: "string", default: POCL } },
 });
 /** These take many minutes, and run only when named. */
-const trials: typeof suites = { oclgrind, darktable: darktableTrial, proposals: proposalsTrial };
+const trials: typeof suites = { oclgrind, darktable: darktableTrial, proposals: proposalsTrial, traces: tracesTrial };
 const known = { ...suites, ...trials };
 const unknown = positionals.find((name) => !(name in known));
 if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(known).join(", ")}.`);

@@ -56,5 +56,8 @@ export const jobs: Jobs = {
   firstConfiguration: async (job) => (await import("./space.ts")).firstConfiguration(job),
 
   watch: async (job, context) => (await import("./watch/watch.ts")).watch(job, context),
+
+  trace: async (job, context) => (await import("./trace/trace.ts")).trace(job, context),
+
   time: async (job, context) => (await import("./run/timing.ts")).time(job, context),
 };

@@ -1,38 +1,13 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type ClDocument, documentOf, type RunResult } from "@clplay/protocol";
+import type { ClDocument, RunResult } from "@clplay/protocol";
 import { darktable, unpacked } from "../inputs.ts";
 import { root, type Stage } from "../stage.ts";
-
-type Agent = Awaited<ReturnType<Stage["agent"]>>;
+import { type Agent, agentsOn, kernelsOf, shared } from "../trials.ts";
 
 const DETAILS = join(root, ".cache/proposals.jsonl");
 
 const boundsOf = ({ checks }: RunResult) => checks.find(({ name }) => name === "bounds")?.outcome;
-
-/** Each agent takes the next item as soon as it is free. */
-async function shared<Item, Result>(
-  agents: Agent[],
-  items: Item[],
-  work: (item: Item, agent: Agent) => Promise<Result>,
-) {
-  const results: Result[] = [];
-  const queue = items.entries();
-  await Promise.all(
-    agents.map(async (agent) => {
-      for (const [at, item] of queue) results[at] = await work(item, agent);
-    }),
-  );
-  return results;
-}
-
-async function kernelsOf(path: string, folder: string, { client, device }: Agent): Promise<ClDocument[]> {
-  const source = { ...documentOf(path, readFileSync(join(folder, path), "utf8")), options: `-I ${folder}` };
-  const { ok, kernels } = await client.call("build", { device, document: source });
-  if (!ok) console.log(path, "does not build alone");
-  return kernels.map(({ name }) => ({ ...source, launches: [{ kernel: name }] }));
-}
 
 /** Runs a kernel with nothing given, and then its fitted setup on Oclgrind. */
 async function factsOf(document: ClDocument, { client, device }: Agent, simulator: string) {
@@ -66,9 +41,7 @@ async function factsOf(document: ClDocument, { client, device }: Agent, simulato
 }
 
 export async function proposalsTrial(stage: Stage): Promise<void> {
-  // The kernels are too small to fill a processor, so each core gets an agent.
-  Object.assign(stage.env, { POCL_MAX_PTHREAD_COUNT: "2", OCLGRIND_NUM_THREADS: "2" });
-  const agents = await Promise.all(Array.from({ length: availableParallelism() }, () => stage.agent()));
+  const agents = await agentsOn(stage);
   const simulator = (await agents[0]?.client.call("devices", {}))?.devices.find(({ type }) => type === "simulator");
   if (!simulator) throw new Error("This trial needs Oclgrind.");
   const folders = [

@@ -4,6 +4,7 @@ import type { ExportedRun } from "@clplay/export/program";
 import type { Configuration, Device, HostLanguage, Layout, Peaks, Report, Setup } from "@clplay/protocol";
 import type { ProgramJob } from "./program.ts";
 import type { Execution, PlanJob, ReferencesJob, RunEvents, RunJob, TimeJob } from "./run.ts";
+import type { TraceJob, TraceOutcome } from "./trace.ts";
 import type { Watch, WatchJob } from "./watch.ts";
 
 export type LoadedDriver = { libraryPath: string } | { failed: "loader" | "library"; reason: string };
@@ -45,6 +46,8 @@ interface Jobs {
   references: Job<ReferencesJob, Pick<Execution, "expectations" | "strayWrites">>;
   run: Job<RunJob, Execution, RunEvents>;
   watch: Job<WatchJob, Watch>;
+  /** With no outcome, nobody writes the element. */
+  trace: Job<TraceJob, TraceOutcome | undefined>;
   /** A large space takes seconds to go through, in which the agent must answer and a time-out must hold. */
   configurations: Job<SpaceJob, ReturnType<typeof configurationsOf>>;
   firstConfiguration: Job<SpaceJob, Configuration | undefined>;

@@ -13,6 +13,8 @@ export const diagnosticSchema = z.object({
   hint: z.string().optional(),
   /** How many alike reports were folded into this one. */
   count: z.int().optional(),
+  /** Who is at fault, as `trace` takes it. */
+  workItem: z.object({ item: z.array(z.int()), launch: z.int(), step: z.int() }).optional(),
 });
 export type Diagnostic = z.infer<typeof diagnosticSchema>;
 

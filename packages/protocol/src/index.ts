@@ -21,6 +21,8 @@ export * from "./methods/layout.ts";
 export type { Method, ProgramParams } from "./methods/method.ts";
 export * from "./methods/profile.ts";
 export * from "./methods/run.ts";
+export * from "./methods/trace.ts";
+export * from "./methods/trace-table.ts";
 export * from "./methods/tune.ts";
 export * from "./methods/variants.ts";
 export * from "./methods/workspace.ts";

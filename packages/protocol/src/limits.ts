@@ -32,6 +32,7 @@ export const limits = {
   shadowBytes: 1 * GiB,
   touchBytes: 128 * MiB,
   treeBytes: 256 * MiB,
+  traceValues: 2 ** 20,
   keptResultBytes: 8 * GiB,
   previewValues: 4096,
   variants: 32,

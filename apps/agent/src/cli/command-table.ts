@@ -99,6 +99,17 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--repeats <count>", "how many timed repeats to make", count)
     .option("--remeasure", "measure the device's peaks again")
     .action(withDrivers(async () => (await import("./commands/profile.ts")).profileCommand));
+  withLaunch(withProgram(program.command("trace")))
+    .description("show one work-item's values beside the source")
+    .argument("<input>")
+    .option("--item <id>", "the work-item's global id, such as 17 or 3,4 (default: the first)")
+    .option("--element <name[index]>", "in its place, the last to write an element, such as out[17] or image[3,4]")
+    .option("--launch <index>", "the launch, counting from 0", count)
+    .option("--step <index>", "the step, counting from 0", count)
+    .option("--line <[file:]line>", "keep only the steps of this line")
+    .option("--iterations <first-last>", "with --line, keep these iterations of its loop, counting from 1")
+    .option("--steps", "list every step, in place of one iteration of each loop")
+    .action(withDrivers(async () => (await import("./commands/trace.ts")).trace));
 
   withTolerance(withLaunch(withProgram(program.command("tune"))), "outputs without an expect", "the start's")
     .description("find the fastest right defines and local size")

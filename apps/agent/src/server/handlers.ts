@@ -10,7 +10,7 @@ import { runOnDevices } from "@clplay/engine/run/on-devices";
 import { plan } from "@clplay/engine/run/plan";
 import { run } from "@clplay/engine/run/run";
 import { optionalTools } from "@clplay/engine/tools";
-import type { Device } from "@clplay/protocol";
+import type { CallOptions, Device, ParamsOf } from "@clplay/protocol";
 import { ClplayError, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
 import type { Openings } from "../disk-sync/openings.ts";
 import { version } from "../installation.ts";
@@ -39,6 +39,12 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
     project: projectOf(params),
     target: await catalog.target(params.device),
   });
+
+  async function record(params: ParamsOf<"trace">, { signal }: CallOptions) {
+    const tracing = await import("@clplay/engine/trace/trace");
+    const options = { ...params, signal };
+    return tracing.record(agent, await tracing.buildToTrace(agent, await orderOf(params), options), options);
+  }
 
   return {
     ...languageHandlers(catalog, projectOf, closed),
@@ -91,6 +97,8 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       const { count } = await import("@clplay/engine/profile/counts");
       return count(agent, await orderOf(params), { ...params, signal });
     },
+    record,
+    trace: async (params, call) => (await import("@clplay/engine/trace/trace")).withSteps(await record(params, call)),
     read: (params) => ({ bytes: store.read(params) }),
     envelope: async (params) => ({ bytes: await store.envelope(params) }),
     compare: (params) => store.compare(params),

@@ -7,6 +7,7 @@ import "@/styles/shell.css";
 import "@/styles/panels.css";
 import "@/styles/notes.css";
 import "@/styles/results.css";
+import "@/styles/trace.css";
 
 export const metadata: Metadata = { title: "clplay", description: "An OpenCL playground on your own drivers" };
 

@@ -15,6 +15,7 @@ const TITLES = {
   mandelbrot: "Mandelbrot set",
   nbody: "N-body simulation",
   race: "A data race",
+  border: "A wrong border",
 };
 
 /** Runs when the page is built. */

@@ -8,6 +8,7 @@ import { OptionsPanel } from "@/features/options/panel.tsx";
 import { Preprocessed } from "@/features/options/preprocessed.tsx";
 import { RunHistory } from "@/features/run/history.tsx";
 import { RunOutput } from "@/features/run/output.tsx";
+import { TracePanel } from "@/features/trace/panel.tsx";
 import { TunePanel } from "@/features/tune/panel.tsx";
 import { buildTabs, runTabs } from "@/state/preferences.ts";
 import { Tabs } from "@/ui/tabs.tsx";
@@ -45,7 +46,13 @@ export function CompilerPanel() {
   );
 }
 
-const RESULT_PANELS = { Output: RunOutput, Arguments: ArgumentsPanel, History: RunHistory, Tune: TunePanel };
+const RESULT_PANELS = {
+  Output: RunOutput,
+  Arguments: ArgumentsPanel,
+  Trace: TracePanel,
+  History: RunHistory,
+  Tune: TunePanel,
+};
 
 export function ResultsPanel() {
   const { preferences } = usePage();

@@ -1,3 +1,4 @@
+import { TRACE_KEYS } from "@/features/editor/trace.ts";
 import { pickToOpen } from "@/features/files/gather.ts";
 import type { Store } from "@/state/store.ts";
 import { Scroller, Table } from "@/ui/pieces.tsx";
@@ -27,6 +28,8 @@ const IN_EDITOR = [
   ["F1", "All of the editor's commands"],
 ];
 
+const IN_TRACE = Object.entries(TRACE_KEYS).map(([title, [keys]]) => [keys, `Trace: ${title.toLowerCase()}`]);
+
 export function startShortcuts(store: Store): void {
   const onKey = (event: KeyboardEvent) => {
     const keys = `${event.shiftKey ? "Shift+" : ""}${event.altKey ? "Alt+" : ""}${event.key?.length === 1 ? event.key.toUpperCase() : event.key}`;
@@ -50,14 +53,16 @@ export const shortcutsDialog = {
   content: (
     <Scroller label="Shortcuts" className="dialog-body">
       <Table label="Keys" headings={["Keys", "Action"]}>
-        {[...OWN.map(([keys, title]) => [`${MODIFIER}+${keys}`, title]), ...IN_EDITOR].map(([keys, title]) => (
-          <tr key={keys}>
-            <td>
-              <kbd>{keys}</kbd>
-            </td>
-            <td>{title}</td>
-          </tr>
-        ))}
+        {[...OWN.map(([keys, title]) => [`${MODIFIER}+${keys}`, title]), ...IN_EDITOR, ...IN_TRACE].map(
+          ([keys, title]) => (
+            <tr key={keys}>
+              <td>
+                <kbd>{keys}</kbd>
+              </td>
+              <td>{title}</td>
+            </tr>
+          ),
+        )}
       </Table>
     </Scroller>
   ),

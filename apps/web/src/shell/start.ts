@@ -1,6 +1,7 @@
 import type { ClDocument } from "@clplay/protocol";
 import { createModels } from "@/features/editor/models.ts";
 import { registerProviders } from "@/features/editor/providers.ts";
+import { joinTraceToEditor } from "@/features/editor/trace.ts";
 import type { Host } from "@/state/host.ts";
 import { createPageStore } from "@/state/store.ts";
 import { download, pickFiles } from "@/ui/download.ts";
@@ -35,6 +36,7 @@ export function start(firstDocument: ClDocument) {
   const { arrival, autosave, messages } = store;
   const models = createModels(store);
   registerProviders(store, models);
+  joinTraceToEditor(store, models);
   startShortcuts(store);
   addEventListener("beforeunload", (event) => autosave.flush() && event.preventDefault());
   addEventListener("pagehide", autosave.flush);

@@ -15,7 +15,7 @@ interface MarksState {
   /** What the shown run reached, while the text is the one that it ran. */
   coverage?: Coverage;
   /** The place that the editor is to go to once it shows that file. */
-  wanted?: Place;
+  wanted?: Place & { keepsFocus?: boolean };
 }
 
 interface Needs {
@@ -25,6 +25,8 @@ interface Needs {
   builds: Builds;
   runs: Runs;
 }
+
+export type Marks = ReturnType<typeof createMarks>;
 
 /** What is shown at the lines of the source. */
 export function createMarks({ messages, drafts, program, builds, runs }: Needs) {
@@ -47,12 +49,12 @@ export function createMarks({ messages, drafts, program, builds, runs }: Needs) 
   }
   for (const source of [builds, runs, program]) source.subscribe(update);
 
-  function reveal({ file, line, column }: Place) {
+  function reveal({ file, line, column }: Place, { keepsFocus = false } = {}) {
     if (file === undefined) return;
     if (!Object.hasOwn(drafts.document().files, file))
       return messages.notify(`${file} is on disk, and is not among this document's files.`);
-    drafts.update({ activeFile: file });
-    slice.set({ wanted: { file, line, column } });
+    if (file !== drafts.current().activeFile) drafts.update({ activeFile: file });
+    slice.set({ wanted: { file, line, column, ...(keepsFocus && { keepsFocus }) } });
   }
 
   return { ...slice, reveal };

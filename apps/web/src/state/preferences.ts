@@ -5,7 +5,7 @@ import { createSlice } from "./slice.ts";
 const KEY = "clplay.preferences";
 
 export const buildTabs = ["Build", "Options", "All devices", "Binary", "Preprocessed"] as const;
-export const runTabs = ["Output", "Arguments", "History", "Tune"] as const;
+export const runTabs = ["Output", "Arguments", "Trace", "History", "Tune"] as const;
 
 const schema = z.object({
   theme: z.enum(["light", "dark"]).optional().catch(undefined),

@@ -24,6 +24,7 @@ import { createQueries } from "./queries.ts";
 import { createRuns } from "./runs.ts";
 import { createSettings } from "./setup/settings.ts";
 import { createSharing } from "./sharing.ts";
+import { createTracing } from "./trace/tracing.ts";
 import { createTuning } from "./tuning.ts";
 
 export type Store = ReturnType<typeof createPageStore>;
@@ -47,6 +48,7 @@ export function createPageStore(host: Host) {
   const overlay = createOverlay({ program });
   const core = { ...base, autosave, disk, devices, program, builds, runs, overlay };
 
+  const marks = createMarks(core);
   const arrival = createArrival(core);
   const portable = createPortable(core);
   startLiveBuilds(core);
@@ -59,7 +61,8 @@ export function createPageStore(host: Host) {
     connection: status,
     arrival,
     settings: createSettings(core),
-    marks: createMarks(core),
+    marks,
+    tracing: createTracing({ ...core, marks }),
     allDevices: createAllDevices(core),
     tuning: createTuning(core),
     comparing: createComparing(core),

@@ -1,15 +1,20 @@
 import { type Diagnostic, placeOf } from "@clplay/protocol";
-import { CircleX, Info, TriangleAlert } from "lucide-react";
+import { CircleX, Footprints, Info, TriangleAlert } from "lucide-react";
 import { memo } from "react";
+import { Button } from "./button.tsx";
 import { numbered } from "./pieces.tsx";
 
 const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
 /** More would slow down typing, and the first ones are those to mend. */
 const MOST_SHOWN = 200;
 
-type OnSelect = (diagnostic: Diagnostic) => void;
+interface Actions {
+  onSelect(diagnostic: Diagnostic): void;
+  /** For those that name a work-item. */
+  onTrace?(diagnostic: Diagnostic): unknown;
+}
 
-function Problem({ diagnostic, onSelect }: { diagnostic: Diagnostic; onSelect: OnSelect }) {
+function Problem({ diagnostic, onSelect, onTrace }: Actions & { diagnostic: Diagnostic }) {
   const { severity, message, hint, count = 1 } = diagnostic;
   const Icon = ICONS[severity];
   return (
@@ -22,15 +27,20 @@ function Problem({ diagnostic, onSelect }: { diagnostic: Diagnostic; onSelect: O
           {hint && <span className="hint">{hint}</span>}
         </span>
       </button>
+      {onTrace && diagnostic.workItem && (
+        <Button look="quiet" icon={Footprints} onClick={() => onTrace(diagnostic)}>
+          Trace
+        </Button>
+      )}
     </li>
   );
 }
 
 export const ProblemList = memo(
-  ({ label, diagnostics, onSelect }: { label: string; diagnostics: Diagnostic[]; onSelect: OnSelect }) => (
+  ({ label, diagnostics, ...actions }: Actions & { label: string; diagnostics: Diagnostic[] }) => (
     <ul className="problems" aria-label={label}>
       {numbered(diagnostics.slice(0, MOST_SHOWN)).map(([at, diagnostic]) => (
-        <Problem key={at} diagnostic={diagnostic} onSelect={onSelect} />
+        <Problem key={at} diagnostic={diagnostic} {...actions} />
       ))}
       {diagnostics.length > MOST_SHOWN && (
         <li className="muted">The log has {diagnostics.length - MOST_SHOWN} more.</li>

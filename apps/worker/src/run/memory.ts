@@ -113,6 +113,13 @@ export class DeviceMemory {
     });
   }
 
+  elementAt(index: number): Elements {
+    const [{ layout }, line] = [this.buffer, this.elementsPerLine];
+    const bytes = new Uint8Array(line * layout.size);
+    this.transfer("Read", bytes, index - (index % line));
+    return new Elements(layout, bytes.slice((index % line) * layout.size).subarray(0, layout.size));
+  }
+
   /** Keeps a copy of the present content on the device, which makes the next `upload` quick. */
   keepOriginal(): void {
     if (this.buffer.image || this.original) return;

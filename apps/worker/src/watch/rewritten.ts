@@ -64,7 +64,7 @@ export class RewrittenKernels {
     launch: PlannedLaunch,
     index: number,
     step: number,
-    placeOf: (argument?: PlannedArgument) => number = () => 0,
+    placeOf: (argument?: PlannedArgument) => number | bigint = () => 0,
   ): ReadyLaunch {
     const { layout, device } = this.job;
     const { name = "", described = [], localBytes: declared = 0 } = new Map(layout.kernels).get(launch.kernel) ?? {};

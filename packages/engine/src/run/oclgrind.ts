@@ -12,7 +12,7 @@ type Watches = NonNullable<Driver["watches"]>;
 const variants = new WeakMap<WorkerPool, Map<string, WorkerPool>>();
 
 /** Oclgrind reads its settings when it starts, so each choice of them takes workers of its own. */
-function watching({ device, pool }: Target, watches: Watches): Target {
+export function watching({ device, pool }: Target, watches: Watches): Target {
   const known = variants.get(pool) ?? new Map<string, WorkerPool>();
   const variant = known.get(watches.join()) ?? pool.forDriver({ ...pool.driver, watches });
   variants.set(pool, known.set(watches.join(), variant));

@@ -5,6 +5,7 @@ import { languageMethods } from "./language.ts";
 import { method, nothing } from "./method.ts";
 import { profileMethods } from "./profile.ts";
 import { runMethods } from "./run.ts";
+import { traceMethods } from "./trace.ts";
 import { tuneMethods } from "./tune.ts";
 import { variantMethods } from "./variants.ts";
 import { workspaceMethods } from "./workspace.ts";
@@ -19,6 +20,7 @@ export const methods = {
   ...languageMethods,
   ...runMethods,
   ...profileMethods,
+  ...traceMethods,
   ...tuneMethods,
   ...variantMethods,
   ...workspaceMethods,

@@ -1,6 +1,6 @@
 import { calleeOf, type Node } from "./nodes.ts";
 import { TypeReader } from "./type-reader.ts";
-import type { RecordFacts } from "./types.ts";
+import type { RecordFacts, Type } from "./types.ts";
 
 interface RawPlace {
   offset?: number;
@@ -22,6 +22,7 @@ export interface RawNode extends Pick<Node, "name" | "opcode" | "castKind" | "va
   isImplicit?: boolean;
   mangledName?: string;
   storageClass?: string;
+  tagUsed?: string;
   referencedDecl?: RawNode;
   referencedMemberDecl?: string;
   decl?: RawNode;
@@ -45,6 +46,15 @@ const startOf = ({ range }: RawNode) => placeOf(range?.begin).offset ?? 0;
 const endOf = ({ range }: RawNode) => (placeOf(range?.end).offset ?? 0) + (placeOf(range?.end).tokLen ?? 0);
 const has = ({ inner = [] }: RawNode, kind: RegExp) => inner.some((child) => kind.test(child.kind ?? ""));
 const PACKED = /^(Packed|MaxFieldAlignment)Attr$/;
+const alignmentOf = ({ inner = [] }: RawNode) =>
+  Number(inner.find(({ kind }) => kind === "AlignedAttr")?.inner?.[0]?.value ?? 1);
+
+/** A struct with no name is the one that was defined just before. */
+function withRecord(type: Type, record?: RecordFacts): Type {
+  if (type.kind === "array") return { ...type, of: withRecord(type.of, record) };
+  return type.kind === "record" && type.name === "" ? { ...type, record } : type;
+}
+
 const ENDS_WITH_STATEMENT = /^(If|For|While|Switch|Case|Default|Label|Attributed)Stmt$/;
 
 function holdsStatementAt(kind: string, at: number, count: number): boolean {
@@ -63,6 +73,7 @@ export class Tree {
   private readonly symbols = new Map<string, string>();
   private readonly definitions = new Map<string, FunctionDeclaration>();
   private readonly bodies = new Map<FunctionDeclaration, Node>();
+  private lastRecord?: RecordFacts;
 
   constructor(
     readonly text: string,
@@ -103,17 +114,27 @@ export class Tree {
     if (isDefinition) this.definitions.set(symbol, declaration);
   }
 
-  private addRecord(raw: RawNode, isLocal: boolean): void {
-    const record: RecordFacts = { fields: [], isPacked: has(raw, PACKED), isLocal };
+  private addRecord(raw: RawNode, isLocal: boolean): RecordFacts {
+    const record: RecordFacts = Object.assign((!isLocal && this.types.declared(raw.name)) || {}, {
+      fields: [],
+      isUnion: raw.tagUsed === "union",
+      alignment: alignmentOf(raw),
+      isPacked: has(raw, PACKED),
+      isLocal,
+    });
     this.records.set(raw.id ?? "", record);
     if (raw.name) this.types.addTag(raw.name, record);
     const last = raw.inner?.findLast(({ kind }) => kind === "FieldDecl");
+    let inner: RecordFacts | undefined;
     for (const member of raw.inner ?? []) {
-      if (member.kind === "RecordDecl") this.addRecord(member, isLocal);
+      if (member.kind === "RecordDecl") inner = this.addRecord(member, isLocal);
       if (member.kind !== "FieldDecl") continue;
-      record.fields.push(this.types.read(member.type?.qualType ?? ""));
-      this.fields.set(member.id ?? "", { isLast: member === last, isPacked: record.isPacked || has(member, PACKED) });
+      const type = withRecord(this.types.read(member.type?.qualType ?? ""), inner);
+      const isPacked = record.isPacked || has(member, PACKED);
+      record.fields.push({ name: member.name ?? "", type, isPacked, alignment: alignmentOf(member) });
+      this.fields.set(member.id ?? "", { isLast: member === last, isPacked });
     }
+    return record;
   }
 
   private addTypedef(raw: RawNode): void {
@@ -124,7 +145,7 @@ export class Tree {
 
   private read(raw: RawNode, isLocal: boolean): Node {
     const { kind = "", id = "", name = raw.referencedDecl?.name, opcode, castKind, value, isArrow, isPostfix } = raw;
-    if (kind === "RecordDecl") this.addRecord(raw, isLocal);
+    if (kind === "RecordDecl") this.lastRecord = this.addRecord(raw, isLocal);
     if (kind === "TypedefDecl") this.addTypedef(raw);
     const declarationId = raw.referencedDecl?.id;
     const node: Node = {
@@ -138,6 +159,7 @@ export class Tree {
       field: this.fields.get(raw.referencedMemberDecl ?? ""),
       computesIn: raw.computeResultType && this.types.read(raw.computeResultType.qualType),
     };
+    if (kind === "VarDecl") node.type = withRecord(node.type, this.lastRecord);
     if (kind.endsWith("VarDecl")) this.variables.set(id, node);
     else if (kind.endsWith("Decl") && kind !== "FunctionDecl") return node;
 

@@ -31,6 +31,12 @@ export class TypeReader {
   private readonly tags = new Map<string, RecordFacts>();
   private readonly known = new Map<string, Type>();
 
+  /** A struct that has been declared and not yet defined. Typedefs hold on to it. */
+  declared(name = ""): RecordFacts | undefined {
+    const record = this.tags.get(name);
+    return record?.fields.length === 0 ? record : undefined;
+  }
+
   addTag(name: string, record: RecordFacts): void {
     this.tags.set(name, record);
     this.known.clear();

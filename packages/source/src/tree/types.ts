@@ -3,7 +3,10 @@ import type { ScalarName } from "@clplay/protocol";
 export type Space = "global" | "constant" | "local" | "private" | "generic";
 
 export interface RecordFacts {
-  fields: Type[];
+  fields: { name: string; type: Type; isPacked: boolean; alignment: number }[];
+  isUnion: boolean;
+  /** What an attribute asks for, as in a field, or else 1. */
+  alignment: number;
   isPacked: boolean;
   /** Declared within a function, so that its name means nothing at that function's start. */
   isLocal: boolean;
@@ -39,6 +42,7 @@ export class Unsupported extends Error {}
 
 export const isNamed = (type: Type, name: RegExp) => type.kind === "other" && name.test(type.name);
 export const isBufferImage = (type: Type) => isNamed(type, /^image1d_buffer_t$/);
+export const isImage = (type: Type) => isNamed(type, /^image\dd\w*_t$/);
 export const isSampler = (type: Type) => isNamed(type, /^sampler_t$/);
 export const isFloating = (type: Type): type is NumberType =>
   type.kind === "number" && ["half", "float", "double"].includes(type.scalar);
@@ -51,7 +55,8 @@ export const bytesOfNumber = ({ scalar, width }: NumberType) => SCALAR_BYTES[sca
 export function grainOf(type: Type): number {
   const element = innermost(type);
   if (element.kind === "number") return SCALAR_BYTES[element.scalar];
-  if (element.kind === "record") return Math.min(8, ...(element.record?.fields.map(grainOf) ?? [1]));
+  if (element.kind === "record")
+    return Math.min(8, ...(element.record?.fields.map(({ type }) => grainOf(type)) ?? [1]));
   return isNamed(element, /^(bool|void)$/) ? 1 : 4;
 }
 

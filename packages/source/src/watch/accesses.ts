@@ -115,7 +115,7 @@ export function placeOf(
 
   const alignment = type.kind === "number" && !address.isPacked ? bytesOfNumber(type) : undefined;
   const value = !suffix || lanes?.length === 1 ? options.value : undefined;
-  const facts = { node, mode, type, bytes: `sizeof(${spell(type)})`, alignment, value };
+  const facts = { node, mode, type, bytes: `sizeof(${spell(type)})`, alignment, value, lanes };
   let { steps, at } = watchedSteps(scope, `&(${address.text})`, address, facts, { parts: partsOf(type, lanes) });
   if (steps.length === 0) {
     if (!options.isReused || /^[\w.]+$/.test(address.text)) return unwatched;

@@ -7,7 +7,7 @@ import { ASYNC_COPY, ATOMIC } from "./program.ts";
 import type { Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 
-const VECTOR_DATA = /^v(load|store)(a?)(_half)?(\d*)(_rt[ezpn])?$/;
+export const VECTOR_DATA = /^v(load|store)(a?)(_half)?(\d*)(_rt[ezpn])?$/;
 const GIVES_SECOND_RESULT = /^(fract|modf|sincos|frexp|remquo|lgamma_r)$/;
 const TOUCHES_NOTHING = /^(to_(global|local|private)|get_fence|__builtin_(assume_aligned|prefetch))$/;
 

@@ -61,6 +61,7 @@ export function findingsOf(
         ...place,
         hint,
         count: fault.count > 1 ? fault.count : undefined,
+        workItem: { item: globalIdOf(fault.item, launch), launch: fault.launch, step: fault.step },
       };
       folded.set(key, { check: site.check, diagnostic, note, start: site.node.start });
     }

@@ -67,9 +67,10 @@ export function helperText(
 function describeParameter(editor: FunctionEditor, parameter: Node, facts: string): string {
   const { name = "", type } = parameter;
   const object = editor.objectBeside(parameter);
-  if (type.kind !== "pointer") return `${object}.size = ${facts}.x;`;
+  const id = editor.program.object(name, parameter);
+  if (type.kind !== "pointer")
+    return `${object}.id = ${id}; ${object}.size = ${facts}.x; ${object}.touches = ${facts}.z;`;
   const shadow = type.to.space === "local" ? `clw_reserve(clw, ${facts}.x)` : `${facts}.y`;
-  const id = editor.program.object(name);
   const described = `${object} = clw_describe((ulong)${name}, ${facts}.x, ${id}, ${pointeeSize(type.to)}, ${spaceCode(type.to.space)}, ${shadow}); ${object}.touches = ${facts}.z;`;
   return type.to.space === "constant" ? described : `${described} ${remembered(object)}`;
 }

@@ -16,6 +16,7 @@ export { type Overrun, type WatchCheck, watchChecks } from "./probe.ts";
 export type { WatchedProgram } from "./program.ts";
 export { type Reach, reachOf } from "./reach.ts";
 export { type Rewritten, rewrite } from "./rewrite.ts";
+export { Tracing } from "./trace/probe.ts";
 
 export const boundsProbes = (program: WatchedProgram): Probe[] => [
   bounds(program),

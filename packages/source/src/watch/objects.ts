@@ -1,6 +1,7 @@
 import { type Node, nodesIn } from "../tree/nodes.ts";
 import { bytesOfNumber, hasName, innermost, isNamed, spell, type Type } from "../tree/types.ts";
-import { LOST_OBJECT, NULL_OBJECT, spaceCode } from "./runtime.ts";
+import { LOST_OBJECT, NULL_OBJECT } from "./record.ts";
+import { spaceCode } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 
 export const OBJECT_MACROS = `
@@ -25,7 +26,7 @@ export const hasLocalShadow = ({ program }: Scope, { type }: Node) =>
 function mostBytesOf(type: Type): number {
   if (type.kind === "array") return (type.length ?? 0) * mostBytesOf(type.of);
   if (type.kind !== "record") return type.kind === "number" ? bytesOfNumber(type) : 8;
-  return (type.record?.fields ?? []).reduce((bytes, field) => bytes + 2 * mostBytesOf(field), 0);
+  return (type.record?.fields ?? []).reduce((bytes, field) => bytes + 2 * mostBytesOf(field.type), 0);
 }
 
 /** What a kernel's local variables take in the shadow. Drivers leave out what they optimise away, and some report 0. */
@@ -37,7 +38,7 @@ export const mostLocalBytes = (kernel: Node) =>
 /** Steps that make `object` describe a variable. They can stand wherever the variable is in sight. */
 export function describeVariable(scope: Scope, variable: Node, object: string): string[] {
   const { name = "", type } = variable;
-  const id = scope.program.object(name);
+  const id = scope.program.object(name, variable);
   const shadow = hasLocalShadow(scope, variable) ? shadowName(variable) : "CLW_NO_SHADOW";
   const facts = [`(ulong)&${name}`, `sizeof(${name})`, id, elementSize(name, type), spaceCode(type.space), shadow];
   return [

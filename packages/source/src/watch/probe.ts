@@ -23,6 +23,8 @@ export interface Access {
   bytes: string;
   /** The `clw_object` that the pointer came from. */
   object: string;
+  /** The components of a vector that are accessed, where the source names them. */
+  lanes?: number[];
   /** What the address must be a multiple of, where that is known. */
   alignment?: number;
   /** A variable that holds what is written. */
@@ -79,6 +81,10 @@ export interface Editor {
   /** Decides a node's text, or changes its value, before that is first asked for. A later wrapper goes around an earlier. */
   replace(node: Node, text: string): void;
   wrap(node: Node, wrapper: (value: string) => string): void;
+  /** Adds to a node's own text, for all uses of it. */
+  extend(node: Node, extension: (text: string) => string): void;
+  /** What the probes put before a statement. */
+  leadOf(statement: Node): string;
   /** Adds a qualifier to a declaration. */
   qualify(declaration: Node, qualifier: string): void;
   /** Declares a variable at the function's start. */
@@ -88,6 +94,9 @@ export interface Editor {
   place(lvalue: Node, mode: Mode, options?: { value?: string; isReused?: boolean }): Place;
   /** The `clw_object` of a pointer or a sampler. It is set once the node has been evaluated. */
   objectOf(node: Node): string;
+  /** Whether a pointer variable has its object beside it, as a helper's call has. */
+  isFollowed(variable?: Node): boolean;
+  objectBeside(node: Node): string;
 }
 
 export type Rule = (node: Node, editor: Editor) => string | undefined;

@@ -2,7 +2,7 @@ import { builtinName } from "../tree/clang-input.ts";
 import { ancestorsOf, calleeOf, isLoop, isResultUsed, type Node, nodesIn } from "../tree/nodes.ts";
 import type { FunctionDeclaration, Tree } from "../tree/tree.ts";
 import { Unsupported } from "../tree/types.ts";
-import type { Block } from "./blocks.ts";
+import type { Block, Range } from "./blocks.ts";
 import type { Site, WatchCheck } from "./probe.ts";
 
 export const BARRIER = /^(work_group_)?barrier$/;
@@ -23,6 +23,9 @@ const UNSUPPORTED: Record<string, string> = {
 export class WatchedProgram {
   readonly sites: Site[] = [];
   readonly objectNames = ["a null pointer", "an unknown object"];
+  readonly objectIds = new Map<Node, number>();
+  /** Whether an array within a struct is an object of its own. */
+  narrows = true;
   /** Why a check cannot be made on this program. */
   readonly skipped = new Map<WatchCheck, string>();
   /** Bytes of shadow for each byte. */
@@ -100,8 +103,11 @@ export class WatchedProgram {
     return this.sites.push(site) - 1;
   }
 
-  object(name: string): number {
-    return this.objectNames.push(name) - 1;
+  /** A declaration has one id, however often it is described. */
+  object(name: string, declaration?: Node): number {
+    const id = (declaration && this.objectIds.get(declaration)) ?? this.objectNames.push(name) - 1;
+    if (declaration) this.objectIds.set(declaration, id);
+    return id;
   }
 
   /** Takes so many bytes of shadow for each byte, and gives how many were taken before. */
@@ -120,7 +126,7 @@ export class WatchedProgram {
   }
 
   /** A node's text, for a message. */
-  quote(node: Node): string {
+  quote(node: Range): string {
     const text = this.tree.sourceOf(node).replace(/\s+/g, " ");
     return text.length > 60 ? `${text.slice(0, 59)}…` : text;
   }

@@ -151,7 +151,7 @@ export class Provenance {
     const text = scope.spliced(node, [[lvalue, address.text]]);
     if (!address.source) return this.lost(node, text);
     const { steps, object } = address.source();
-    const length = withoutParentheses(lvalue).field && this.lengthOf(lvalue);
+    const length = scope.program.narrows && withoutParentheses(lvalue).field && this.lengthOf(lvalue);
     if (!length || lvalue.type.kind !== "array") return { text: sequence(steps, text), object };
 
     const part = scope.temporary("clw_object");

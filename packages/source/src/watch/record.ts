@@ -50,6 +50,8 @@ export const LAUNCH = {
 /** Work-groups are watched in order of rank. The first, middle and last of each dimension come before all others. */
 export const EDGE_RANKS = 27;
 export const LAPS_PER_FUEL = 4096;
+/** The ids of what is no object of the user's. */
+export const [NULL_OBJECT, LOST_OBJECT] = [0, 1];
 export const NO_SHADOW = 2 ** 40;
 /** As clang's headers have them. A kernel's sampler arguments are described with the same bits. */
 export const SAMPLER_BITS = { normalized: 1, addressed: 14 };
@@ -147,4 +149,14 @@ export function globalIdOf(item: number, { local, groups, offset }: Geometry): n
   };
   const [inGroup, group] = [local.map(take), groups.map(take)];
   return local.map((length, at) => (offset?.[at] ?? 0) + (group[at] ?? 0) * length + (inGroup[at] ?? 0));
+}
+
+/** The other way. */
+export function itemOf(id: number[], { local, groups, offset }: Geometry): number {
+  const from = local.map((_, at) => (id[at] ?? 0) - (offset?.[at] ?? 0));
+  const digits = [
+    ...local.map((length, at) => (from[at] ?? 0) % length),
+    ...local.map((length, at) => Math.floor((from[at] ?? 0) / length)),
+  ];
+  return [...local, ...groups].reduceRight((rest, length, at) => rest * length + (digits[at] ?? 0), 0);
 }

@@ -1,12 +1,10 @@
 import type { Space } from "../tree/types.ts";
 import * as record from "./record.ts";
 
-const { HEADER, FLAGS, LAUNCH } = record;
+const { HEADER, FLAGS, LAUNCH, LOST_OBJECT } = record;
 
 export const SPACES: Space[] = ["private", "local", "global", "constant", "generic"];
 export const spaceCode = (space: Space) => SPACES.indexOf(space);
-/** The ids of what is no object of the user's. */
-export const [NULL_OBJECT, LOST_OBJECT] = [0, 1];
 /** Room for the widest vector, in each address space but the global one. */
 export const SMALL_SPARE_BYTES = 128;
 
@@ -22,7 +20,9 @@ export const runtime = (sites: number, fields: string, hasIdleItems: boolean) =>
 #else
 #define CLW_STATIC
 #endif
+#ifndef CLW
 #define CLW CLW_STATIC __attribute__((always_inline))
+#endif
 #define CLW_COLD CLW_STATIC __attribute__((noinline))
 /* PoCL keeps one copy of a variable for a whole group where it sees no way for that to differ, and overlooks idle work-items. */
 #ifdef POCL_DEVICE_ADDRESS_BITS

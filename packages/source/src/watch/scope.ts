@@ -1,5 +1,5 @@
 import { type Node, nodesIn, withoutParentheses } from "../tree/nodes.ts";
-import { isBufferImage, isSampler, spell, type Type } from "../tree/types.ts";
+import { isImage, isSampler, spell, type Type } from "../tree/types.ts";
 import type { Editor, Probe } from "./probe.ts";
 import type { WatchedProgram } from "./program.ts";
 
@@ -20,7 +20,7 @@ export function applyEdits(source: string, range: { start: number; end: number }
   return text + source.slice(copiedTo, range.end);
 }
 
-export const hasObject = (type: Type) => type.kind === "pointer" || isSampler(type) || isBufferImage(type);
+export const hasObject = (type: Type) => type.kind === "pointer" || isSampler(type) || isImage(type);
 
 /** One function while it is rewritten: the text of its nodes, and the variables that it gains. */
 export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qualify"> {
@@ -29,6 +29,7 @@ export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qual
   private readonly ownEdits = new Map<Node, Edit[]>();
   private readonly usedEdits = new Map<Node, Edit[]>();
   private readonly wrappers = new Map<Node, (value: string) => string>();
+  private readonly extensions = new Map<Node, (text: string) => string>();
   private readonly objects = new Map<Node, string>();
   private readonly addressed: Set<Node | undefined>;
 
@@ -75,6 +76,14 @@ export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qual
     this.wrappers.set(node, inner ? (value) => wrapper(inner(value)) : wrapper);
   }
 
+  extend(node: Node, extension: (text: string) => string): void {
+    this.extensions.set(node, extension);
+  }
+
+  leadOf(node: Node): string {
+    return node.kind.endsWith("Stmt") ? this.probes.map((probe) => probe.lead?.(node) ?? "").join("") : "";
+  }
+
   temporary(type: string, initial?: string): string {
     const name = this.program.newName();
     this.declarations.push(`${type} ${name}${initial === undefined ? "" : ` = ${initial}`};`);
@@ -104,7 +113,8 @@ export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qual
   private editsOf(node: Node): Edit[] {
     let edits = this.ownEdits.get(node);
     if (edits) return edits;
-    const text = this.rewritten(node);
+    const [own, extension] = [this.rewritten(node), this.extensions.get(node)];
+    const text = extension ? extension(own ?? this.spliced(node)) : own;
     edits =
       text === undefined
         ? node.children.flatMap((child) => this.editsOfUse(child))
@@ -118,7 +128,7 @@ export abstract class Scope implements Omit<Editor, "place" | "objectOf" | "qual
     if (edits) return edits;
     const [used, wrapper] = [this.used(node), this.wrappers.get(node)];
     let text = wrapper ? wrapper(used ?? this.text(node)) : used;
-    const lead = node.kind.endsWith("Stmt") && this.probes.map((probe) => probe.lead?.(node) ?? "").join("");
+    const lead = this.leadOf(node);
     if (lead) text = `${lead} ${text ?? this.text(node)}`;
     if (lead && node.parent?.kind !== "CompoundStmt") text = `{ ${text} }`;
     edits = text === undefined ? this.editsOf(node) : [{ start: node.start, end: node.end, text }];

@@ -1,18 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomWord } from "@clplay/experiment/data";
 import { afterAll, expect, it } from "vitest";
-import { repository, Sandbox } from "../../testing/harness.ts";
+import { example, exampleNames, examplesFolder as folder } from "../../testing/examples.ts";
+import { Sandbox } from "../../testing/harness.ts";
 import { errorsOf, range, valuesOf } from "../../testing/running.ts";
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.dispose());
-const folder = join(repository, "examples");
-
-function example(name, edit = (source) => source) {
-  const document = JSON.parse(readFileSync(join(folder, `${name}.clplay.json`), "utf8"));
-  return { ...document, files: { [document.main]: edit(readFileSync(join(folder, document.main), "utf8")) } };
-}
 
 const uniform = (seed, index) => (randomWord(seed, index) >>> 8) / 2 ** 24;
 const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
@@ -83,8 +77,7 @@ const examples = {
 };
 
 it("covers every example", () => {
-  const names = readdirSync(folder).flatMap((file) => /^(.*)\.clplay\.json$/.exec(file)?.[1] ?? []);
-  expect(names.sort()).toEqual([...Object.keys(examples), "race"].sort());
+  expect(exampleNames.toSorted()).toEqual([...Object.keys(examples), "race", "border"].sort());
 });
 
 it("all pass as a suite, and each fails once its kernel is broken", async () => {

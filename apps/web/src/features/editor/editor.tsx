@@ -9,6 +9,7 @@ import { Split } from "@/ui/split.tsx";
 import { useDocument, useDraft, usePage, useSlice } from "../hooks.ts";
 import { GeneratedCode } from "./csharp.tsx";
 import type { Models } from "./models.ts";
+import { TraceBar } from "./trace-bar.tsx";
 
 const OPTIONS = {
   ...editorOptions,
@@ -26,7 +27,7 @@ function SourceEditor({ models, name, wraps }: { models: Models; name: string; w
     const position = { lineNumber: place.line ?? 1, column: place.column ?? 1 };
     editor.setPosition(position);
     editor.revealPositionInCenterIfOutsideViewport(position);
-    editor.focus();
+    if (!place.keepsFocus) editor.focus();
     marks.set({ wanted: undefined });
   }, [editor, place, name, marks]);
   return (
@@ -52,15 +53,17 @@ export function EditorPane({ models, tabs }: { models: Models; tabs: ReactNode }
   const name = useDraft((draft) => draft.activeFile);
   const base64 = useDocument(({ files }) => (typeof files[name] === "object" ? files[name].base64 : undefined));
   const isCSharp = useDocument(({ main }) => isCSharpFile(main));
+  const isTracing = useSlice("tracing", ({ choice }) => choice !== undefined);
   const editor =
     base64 === undefined ? (
-      <SourceEditor key={draftId} models={models} name={name} wraps={isCSharp} />
+      <SourceEditor key={draftId} models={models} name={name} wraps={isCSharp || isTracing} />
     ) : (
       <BinaryFile base64={base64} />
     );
   return (
     <section className="column" aria-label="Editor">
       {tabs}
+      {isTracing && <TraceBar models={models} />}
       <div className="column">
         {isCSharp ? (
           <Split name="the generated code" firstSize="50%" first={editor} second={<GeneratedCode />} />

@@ -3,6 +3,8 @@ import type { LineNote } from "@/state/overlay.ts";
 import { monaco } from "@/ui/code/monaco.ts";
 
 const HEAT_LEVELS = 4;
+/** A line that wraps does so between labels, unless one is longer than this. */
+const MOST_UNBROKEN = 40;
 
 /** Users' text stays text, though a hover takes Markdown. */
 export const plainHover = (text: string) => ({
@@ -33,7 +35,7 @@ export function decorationsOf(model: monaco.editor.ITextModel, note: LineNote): 
       options: {
         showIfCollapsed: true,
         after: {
-          content: `  ${text}`,
+          content: `  ${text.length > MOST_UNBROKEN ? text : text.replaceAll(" ", "\u00a0")}`,
           inlineClassName: `line-note ${tone}`,
           cursorStops: monaco.editor.InjectedTextCursorStops.None,
         },

@@ -31,7 +31,7 @@ export function PinButton({ run }: { run: Run }) {
 }
 
 function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
-  const { marks } = usePage();
+  const { marks, tracing } = usePage();
   const { result, device } = run;
   const pinned = useSlice("runs", (state) => state.pinned);
   const evidence = describeEvidence(result).join(" ");
@@ -54,7 +54,12 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
         <PinButton run={run} />
       </div>
       {evidence && <p className="footnote">{evidence}</p>}
-      <ProblemList label="Faults" diagnostics={ownDiagnostics(result)} onSelect={marks.reveal} />
+      <ProblemList
+        label="Faults"
+        diagnostics={ownDiagnostics(result)}
+        onSelect={marks.reveal}
+        onTrace={tracing.traceFinding}
+      />
       {pinned && pinned !== run && result.runId && <AgainstPinned run={run} pinned={pinned} />}
       {result.runId && <Timing result={result} />}
       <KernelOutput text={result.output} />

@@ -42,7 +42,7 @@ export function lastFit(built: Launchable): Omit<Fit, "outcome"> | undefined {
   return known && { built: withDocument(built, known.setup ?? {}), diagnostics: known.diagnostics };
 }
 
-const isOpen = ({ project, kernels }: Launchable) => leavesOpen(setupOf(project.document), kernels);
+export const isOpen = ({ project, kernels }: Launchable) => leavesOpen(setupOf(project.document), kernels);
 
 /** Watches a run, and again with other guesses for as long as that may help. Half of the run's time is left to the run. */
 export async function fit(engine: Engine, built: Launchable, options: WatchOptions): Promise<Fit> {

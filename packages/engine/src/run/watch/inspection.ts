@@ -30,6 +30,23 @@ export interface Inspection {
 /** The same program on the same inputs is watched once. A Check or a profile is always made anew, since it was asked for. */
 const concluded = new LRUCache<string, Omit<Inspection, "conclude">>({ max: 64 });
 
+const glanced = new LRUCache<string, Pick<Inspection, "setup" | "judgement">>({ max: 64 });
+
+/** For what is no run of the user's program: its setup as a run would fit it, and whether its accesses were sound. */
+export async function glance(engine: Engine, open: Launchable, options: WatchOptions) {
+  const key = keyOf(open);
+  let known = concluded.get(key) ?? glanced.get(key);
+  if (!known) {
+    const { outcome } = await fit(engine, open, options);
+    const isSeen = "sighting" in outcome;
+    known = isSeen
+      ? { setup: outcome.watch.setup, judgement: judgeSighting(outcome.sighting) }
+      : { judgement: together(outcome) };
+    if (isSeen) glanced.set(key, known);
+  }
+  return { setup: known.setup, isSound: !hasErrors(known.judgement.diagnostics) };
+}
+
 const UNSAFE = ["bounds", "alignment", "divergence"];
 
 /** `newFolder` gives a place for outputs, which must last until the inspection is concluded. */

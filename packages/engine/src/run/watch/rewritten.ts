@@ -26,6 +26,8 @@ function programJobOf({ project, program }: Launchable, text: string): ProgramJo
         (isKnownFlag(flag) || flag.startsWith("-cl-")) && !/^-(W|g$|O0|cl-opt-disable|cl-nv-maxrreg)/.test(flag),
     ),
     "-w",
+    // Optimising and inlining make instructions that the simulator lacks.
+    ...(device.type === "simulator" ? ["-cl-opt-disable", "-DCLW=CLW_STATIC"] : []),
     // With more registers, a work-group that the user's kernel has room for would be refused.
     ...(device.extensions.includes("cl_nv_compiler_options") ? ["-cl-nv-maxrregcount=64"] : []),
   ];

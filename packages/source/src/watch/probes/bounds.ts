@@ -1,8 +1,8 @@
 import { childOf } from "../../tree/nodes.ts";
 import { counted, isRead, type Probe, VERBS } from "../probe.ts";
 import type { WatchedProgram } from "../program.ts";
-import { FLAGS, GUARD_BYTES } from "../record.ts";
-import { NULL_OBJECT, spaceCode } from "../runtime.ts";
+import { FLAGS, GUARD_BYTES, NULL_OBJECT } from "../record.ts";
+import { spaceCode } from "../runtime.ts";
 
 /** An index this far outside its array still reads the worker's own memory. */
 const NEAR_ELEMENTS = 64;

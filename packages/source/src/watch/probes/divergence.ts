@@ -100,10 +100,11 @@ class Lockstep {
       return `${hoisted} ${this.editor.text(node)}`;
     }
     if (!this.program.isCollective(node)) return this.whenActive(node);
-    if (kind === "CompoundStmt") return `{ ${children.map((child) => this.statement(child)).join("\n")} }`;
-    if (kind === "AttributedStmt") return this.statement(childOf(node, -1));
-    if (kind === "IfStmt") return this.branch(node);
-    return isLoop(node) ? this.loop(node) : `{ ${this.hoisted(node)} ${this.whenActive(node)} }`;
+    const led = (text: string) => `{ ${this.editor.leadOf(node)} ${text} }`;
+    if (kind === "CompoundStmt") return led(children.map((child) => this.statement(child)).join("\n"));
+    if (kind === "AttributedStmt") return led(this.statement(childOf(node, -1)));
+    if (kind === "IfStmt") return led(this.branch(node));
+    return isLoop(node) ? led(this.loop(node)) : `{ ${this.hoisted(node)} ${this.whenActive(node)} }`;
   }
 
   /** A jump out of the statement makes the work-item idle until it gets to where the jump leads. */

@@ -2,8 +2,7 @@ import { argumentsOf, type Node } from "../../tree/nodes.ts";
 import { isBufferImage, isFloating, isSampler, spell } from "../../tree/types.ts";
 import { type Probe, sequence } from "../probe.ts";
 import type { WatchedProgram } from "../program.ts";
-import { FLAGS, SAMPLER_BITS } from "../record.ts";
-import { LOST_OBJECT } from "../runtime.ts";
+import { FLAGS, LOST_OBJECT, SAMPLER_BITS } from "../record.ts";
 
 const RUNTIME = `
 CLW int clw_in_image(CLW_STATE, int4 at, int4 size, uint site) {
@@ -22,6 +21,15 @@ CLW int4 clw_pixel(float4 at, int4 size, CLW_OBJECT sampler) {
   return convert_int4_sat_rtn(at * convert_float4(size)) + (at == 1);
 }`;
 
+/** The parts of a call that reads or writes a pixel. */
+export function imageCallOf(program: WatchedProgram, node: Node) {
+  const verb = /^(read|write)_image(f|i|ui|h)$/.exec(program.builtinOf(node))?.[1];
+  const [image, second, third] = verb ? argumentsOf(node) : [];
+  const sampler = second && isSampler(second.type) ? second : undefined;
+  const coordinates = sampler ? third : second;
+  return image && coordinates && { verb, image, sampler, coordinates };
+}
+
 function sizeQueries({ type }: Node): string[] | undefined {
   const [, dimensions, isArray] =
     /^image(\d)d(_array)?(_buffer|_depth)?_t$/.exec(type.kind === "other" ? type.name : "") ?? [];
@@ -38,10 +46,7 @@ export const images = (program: WatchedProgram): Probe => ({
   runtime: () => (program.calls(/^(read|write)_image/) ? RUNTIME : ""),
 
   rule(node, editor) {
-    const verb = /^(read|write)_image(f|i|ui|h)$/.exec(program.builtinOf(node))?.[1];
-    const [image, second, third] = verb ? argumentsOf(node) : [];
-    const sampler = second && isSampler(second.type) ? second : undefined;
-    const coordinates = sampler ? third : second;
+    const { verb, image, sampler, coordinates } = imageCallOf(program, node) ?? {};
     const all = image && sizeQueries(image);
     if (!image || !coordinates || !all || coordinates.type.kind !== "number") return undefined;
     // A sampler keeps the index into an array of images within it.

@@ -4,6 +4,7 @@ import { type BufferResult, type DataFormat, isPacked, type RunResult } from "@c
 import { Download } from "lucide-react";
 import { memo } from "react";
 import { likelyBuffer } from "@/state/likely-buffer.ts";
+import type { RunBuffer } from "@/state/queries.ts";
 import { IconButton } from "@/ui/button.tsx";
 import { Select } from "@/ui/fields.tsx";
 import { Menu } from "@/ui/menu.tsx";
@@ -16,6 +17,7 @@ import { HeatMapView, ImageView } from "./picture.tsx";
 import { ScatterView } from "./scatter.tsx";
 import { TableView } from "./table.tsx";
 import { useLook } from "./use-look.ts";
+import { useTraceOf } from "./use-trace.ts";
 
 const VIEWS = {
   table: TableView,
@@ -34,7 +36,9 @@ const FORMATS: [DataFormat, label: string][] = [
   ["png", "PNG"],
 ];
 
-function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResult }) {
+function Facts(source: RunBuffer) {
+  const { layout, count, stats, check } = source.buffer;
+  const [mismatch, width, traceOf] = [check?.first[0], layout.slots.length, useTraceOf()];
   const shown = (value: BufferResult["stats"]["min"]) => formatScalar(value, uniformScalar(layout) ?? "double");
   return (
     <p className="facts">
@@ -57,6 +61,15 @@ function Facts({ buffer: { layout, count, stats, check } }: { buffer: BufferResu
         <span className={check.ok ? "good" : "bad"}>
           {check.ok ? `matches ${check.against}` : `${plural(check.mismatches, "value")} unlike ${check.against}`}
         </span>
+      )}
+      {mismatch && (
+        <button
+          type="button"
+          className="link"
+          onClick={() => traceOf(source, Math.floor(mismatch.index / width), mismatch.index % width)}
+        >
+          Trace the first
+        </button>
       )}
     </p>
   );
@@ -97,7 +110,7 @@ export const Buffers = memo(({ runId, buffers, setup }: Pick<RunResult, "buffers
           items={FORMATS.map(([format, label]) => ({ label, run: () => saving.buffer(source, format, look) }))}
         />
       </div>
-      <Facts buffer={buffer} />
+      <Facts {...source} />
       {/* A table takes a later run's values in place. */}
       <Shown key={`${name} ${view === "table" ? `${buffer.count} ${buffer.layout.type}` : runId}`} {...source} />
     </div>

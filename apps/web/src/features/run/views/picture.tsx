@@ -5,8 +5,9 @@ import type { Queries, RunBuffer } from "@/state/queries.ts";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Failure, numbered } from "@/ui/pieces.tsx";
 import { useQuery } from "../../hooks.ts";
-import { heatGradient, type Picture, Pixels } from "./pixels.tsx";
+import { heatGradient, type Picture, type Pixel, Pixels } from "./pixels.tsx";
 import { useLook } from "./use-look.ts";
+import { useTraceOf } from "./use-trace.ts";
 
 const MOST_SIDE = 1024;
 const MOST_BYTES = 16 * 2 ** 20;
@@ -45,7 +46,7 @@ async function fetchPicture(
   };
 }
 
-function describePixel({ elements, width, step }: Picture & { step: number }, [x, y]: [number, number]): string {
+function describePixel({ elements, width, step }: Picture & { step: number }, [x, y]: Pixel): string {
   const { slots } = elements.layout;
   const start = (y * width + x) * slots.length;
   return start < elements.length
@@ -62,7 +63,8 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
   const depth = buffer.shape?.[2] ?? 1;
   const [slice, setSlice] = useState(0);
   const { slot, showsAlpha, setLook } = useLook(name, buffer);
-  const [pointed, setPointed] = useState<[number, number]>();
+  const [pointed, setPointed] = useState<Pixel>();
+  const traceOf = useTraceOf();
   const { value: picture, error } = useQuery(
     (queries, signal) => fetchPicture(queries, source, slice, signal),
     [runId, name, slice, buffer.view],
@@ -70,6 +72,12 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
   const [low, high] = rangeOf(buffer.stats).map((value) => Number(value.toPrecision(4)));
   if (error) return <Failure>{error}</Failure>;
   if (!picture) return null;
+  const [[rowLength], rows] = [gridOf(buffer), buffer.shape?.[1] ?? 1];
+  const mismatch = Math.floor((buffer.check?.first[0]?.index ?? 0) / slots.length);
+  const start: Pixel = [
+    Math.floor((mismatch % rowLength) / picture.step),
+    Math.floor(mismatch / rowLength / picture.step) % picture.height,
+  ];
   return (
     <>
       <Pixels
@@ -77,10 +85,13 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
         picture={picture}
         heatSlot={isHeat ? slot : undefined}
         showsAlpha={showsAlpha}
+        pointed={pointed}
+        start={start}
         onPoint={setPointed}
+        onChoose={([x, y]) => traceOf(source, slice * rowLength * rows + (y * rowLength + x) * picture.step)}
       />
       <div className="row padded">
-        <span className="grow clipped mono muted">
+        <span className="grow clipped mono muted" aria-live="polite">
           {pointed
             ? describePixel(picture, pointed)
             : `${(buffer.shape ?? gridOf(buffer)).join("×")}${picture.step > 1 ? `, 1 in ${picture.step} drawn` : ""}`}

@@ -1,7 +1,7 @@
 import { Elements } from "@clplay/experiment/data";
 import { HEAT, makeOpaque, rangeOf, toHeat, toPixels, unpacked, whiteIn } from "@clplay/experiment/data-files";
 import type { BufferInfo, Stats } from "@clplay/protocol";
-import { type MouseEvent, useEffect, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, useEffect, useRef } from "react";
 
 export const heatGradient = `linear-gradient(to right, ${HEAT.map((colour) => `rgb(${colour})`)})`;
 
@@ -13,16 +13,33 @@ export interface Picture {
   height: number;
 }
 
+export type Pixel = [x: number, y: number];
+
 interface PixelsProps {
   label: string;
   picture: Picture;
   /** Which part of each element a heat map shows. Without it, the elements are colours. */
   heatSlot?: number;
   showsAlpha?: boolean;
-  onPoint?(pixel?: [x: number, y: number]): void;
+  pointed?: Pixel;
+  /** Where the keyboard starts to point. */
+  start?: Pixel;
+  onPoint?(pixel?: Pixel): void;
+  onChoose?(pixel: Pixel): void;
 }
 
-export function Pixels({ label, picture, heatSlot, showsAlpha, onPoint }: PixelsProps) {
+const ARROWS: Record<string, Pixel> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export function Pixels({
+  label,
+  picture,
+  heatSlot,
+  showsAlpha,
+  pointed,
+  start = [0, 0],
+  onPoint,
+  onChoose,
+}: PixelsProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { width, height } = picture;
   useEffect(() => {
@@ -37,12 +54,33 @@ export function Pixels({ label, picture, heatSlot, showsAlpha, onPoint }: Pixels
     canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
   }, [picture, heatSlot, showsAlpha]);
 
-  function point({ currentTarget, nativeEvent }: MouseEvent<HTMLCanvasElement>) {
+  function pixelAt({ currentTarget, nativeEvent }: MouseEvent<HTMLCanvasElement>): Pixel | undefined {
     const scale = Math.min(currentTarget.clientWidth / width, currentTarget.clientHeight / height);
     const x = Math.floor((nativeEvent.offsetX - currentTarget.clientWidth / 2) / scale + width / 2);
     const y = Math.floor((nativeEvent.offsetY - currentTarget.clientHeight / 2) / scale + height / 2);
-    onPoint?.(x >= 0 && x < width && y >= 0 && y < height ? [x, y] : undefined);
+    return x >= 0 && x < width && y >= 0 && y < height ? [x, y] : undefined;
   }
+  function onKeyDown(event: KeyboardEvent) {
+    const [[x, y], [right, down] = []] = [pointed ?? start, ARROWS[event.key]];
+    const moved = (at: number, by: number, length: number) =>
+      Math.max(0, Math.min(length - 1, at + by * (event.shiftKey ? 10 : 1)));
+    if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) onChoose?.([x, y]);
+    if (right === undefined || down === undefined) return;
+    event.preventDefault();
+    onPoint?.([moved(x, right, width), moved(y, down, height)]);
+  }
+  const choosing = onChoose && {
+    tabIndex: 0,
+    "aria-description": "The arrow keys point at a pixel. Enter or a click traces the work-item that wrote it.",
+    onKeyDown,
+    onFocus: () => onPoint?.(pointed ?? start),
+    onMouseMove: (event: MouseEvent<HTMLCanvasElement>) => onPoint?.(pixelAt(event)),
+    onMouseLeave: () => onPoint?.(),
+    onClick(event: MouseEvent<HTMLCanvasElement>) {
+      const pixel = pixelAt(event);
+      if (pixel) onChoose(pixel);
+    },
+  };
   return (
     <div className="picture">
       <canvas
@@ -52,9 +90,15 @@ export function Pixels({ label, picture, heatSlot, showsAlpha, onPoint }: Pixels
         width={width}
         height={height}
         className={Math.max(width, height) <= 256 ? "coarse" : undefined}
-        onMouseMove={point}
-        onMouseLeave={() => onPoint?.()}
+        {...choosing}
       />
+      {pointed && (
+        <svg className="pointed" viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+          {["edge", "line"].map((part) => (
+            <rect key={part} x={pointed[0]} y={pointed[1]} width={1} height={1} />
+          ))}
+        </svg>
+      )}
     </div>
   );
 }

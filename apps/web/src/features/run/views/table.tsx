@@ -6,6 +6,7 @@ import { TextField } from "@/ui/fields.tsx";
 import { Failure, numbered } from "@/ui/pieces.tsx";
 import { VirtualRows } from "@/ui/virtual-rows.tsx";
 import { useQuery, useSlice } from "../../hooks.ts";
+import { useTraceOf } from "./use-trace.ts";
 
 const PAGE = 128;
 const MOST_COLUMNS = 64;
@@ -30,6 +31,7 @@ function Rows({ first, count, ...source }: RunBuffer & { first: number; count: n
   );
   // The last run's values must not pass for those of the one that has begun.
   const isRunning = useSlice("runs", ({ running }) => running !== undefined);
+  const traceOf = useTraceOf();
   const slots = numbered(layout.slots.slice(0, MOST_COLUMNS));
   const width = shape && shape.length > 1 ? shape[0] : undefined;
   function cell(element: number, slot: number) {
@@ -40,8 +42,16 @@ function Rows({ first, count, ...source }: RunBuffer & { first: number; count: n
     const { scalar } = slotAt(layout, slot);
     return (
       <td key={slot} className={mismatch && "bad"}>
-        {!isRunning && found !== undefined && formatScalar(found, scalar)}
-        {mismatch && ` (expected ${formatScalar(mismatch.expected, scalar)})`}
+        {!isRunning && found !== undefined && (
+          <button
+            type="button"
+            tabIndex={-1}
+            onClick={() => getSelection()?.isCollapsed !== false && traceOf(source, element, slot)}
+          >
+            {formatScalar(found, scalar)}
+            {mismatch && ` (expected ${formatScalar(mismatch.expected, scalar)})`}
+          </button>
+        )}
       </td>
     );
   }

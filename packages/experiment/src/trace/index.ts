@@ -1,0 +1,11 @@
+export { actionsFor, aimFrom } from "./aim.ts";
+export * from "./choice.ts";
+export * from "./moves.ts";
+export { Pairing } from "./pairing.ts";
+export { describeEvent, type TraceEvent, TraceRecord } from "./record.ts";
+export { callsOf, lapsOf, type Span, Spans } from "./spans.ts";
+export { stepsOf } from "./steps.ts";
+export { formatValue } from "./values.ts";
+export { framesAt, variablesAt } from "./variables.ts";
+export { type TracedLine, viewAt } from "./view.ts";
+export * from "./wording.ts";

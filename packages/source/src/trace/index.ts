@@ -1,0 +1,2 @@
+export * from "./notes.ts";
+export { type Leaf, leavesOf, MOST_LEAVES, partsOf, shapeOf } from "./shapes.ts";
