@@ -36,17 +36,23 @@ it("counts a copy, a stencil, a reduction and a tiled product as their closed fo
 it("follows jumps, lazy operators, helpers, macros, vectors and built-ins", () => expectMarkedFigures(language));
 
 it("counts past 32 bits in a work-item and in a sum, and over steps that differ", async () => {
-  const levels = Array.from({ length: 31 }, (_, at) => `void f${at + 1}(float x) { f${at}(x); f${at}(x); }`);
-  const source = `void f0(float x) { x * x; }
-    ${levels.join("\n").replaceAll("void", "__attribute__((always_inline)) void")}
-    kernel void deep(global float *a) { for (int at = 0; at <= get_global_id(0) % 3; at++) f31(a[0]); }
+  // The compiler removes the copy, and so only the counting takes time.
+  const source = `typedef struct { char bytes[16384]; } block;
+    kernel void large(global float *a) {
+      local block blocks[1];
+      for (int at = 0; at < 100000 * (get_global_id(0) % 4); at++) { block copy = blocks[0]; }
+    }
     kernel void growing(global float *a, int laps) {
       for (int at = 0; at < laps; at++) a[get_global_id(0)] += 1;
     }`;
   const document = launchingAll(source, { buffers: floatBuffers("a"), steps: 4 });
   document.launches[1].args = [{ name: "laps", expr: "step" }];
-  const [deep, growing] = await count(document);
-  expect(deep).toMatchObject({ flops: 4 * 127 * 2 ** 31, steps: 4, isExact: true });
+  const [large, growing] = await count(document);
+  expect(large).toMatchObject({
+    bytesBySpace: { local: { read: 4 * 16 * 600_000 * 16_384 } },
+    steps: 4,
+    isExact: true,
+  });
   expect(growing).toMatchObject({
     flops: 64 * (1 + 2 + 3),
     bytesRead: 4 * 64 * (1 + 2 + 3),

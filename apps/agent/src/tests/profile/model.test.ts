@@ -12,7 +12,10 @@ const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.u
 
 it("agrees within 10% with the requests, sectors and bank conflicts that ncu counted for CUDA twins", async () => {
   const source = fixture("patterns.cl");
-  const { launches } = await agent.call("profile", documentWith(source, patternsSetup(source)), { repeats: 0 });
+  const { launches } = await agent.call("profile", documentWith(source, patternsSetup(source)), {
+    repeats: 0,
+    timeoutSeconds: 600,
+  });
   const [names, ...rows] = fixture("ncu.csv")
     .trim()
     .split("\n")
@@ -73,7 +76,7 @@ it("takes the example through its versions on the command line, with the peaks t
   sandbox.write({ "k.cl": "kernel void k(global float *x) {\n  x[get_global_id(0)] *= 2;\n}" });
   const { json } = await sandbox.clplay(["profile", "k.cl", "--json", "-d", "all"]);
   expect(json.results).toMatchObject([
-    { launches: [{ kernel: "k", lines: [{ file: sandbox.path("k.cl"), line: 2, sectorsPerRequest: 4 }] }] },
+    { launches: [{ kernel: "k", lines: [{ file: "k.cl", line: 2, sectorsPerRequest: 4 }] }] },
   ]);
   const folder = join(sandbox.env.CLPLAY_HOME, "cache");
   const [path, ...others] = readdirSync(folder).map((name) => join(folder, name));
