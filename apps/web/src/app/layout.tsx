@@ -8,6 +8,7 @@ import "@/styles/panels.css";
 import "@/styles/notes.css";
 import "@/styles/results.css";
 import "@/styles/trace.css";
+import "@/styles/profile.css";
 
 export const metadata: Metadata = { title: "clplay", description: "An OpenCL playground on your own drivers" };
 

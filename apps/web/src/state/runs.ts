@@ -1,5 +1,18 @@
 import { isWithinNoise } from "@clplay/experiment/data";
-import type { ClDocument, Device, Diagnostic, EventsOf, Progress, RunResult, Timing, View } from "@clplay/protocol";
+import type {
+  CallOptions,
+  ClDocument,
+  Device,
+  Diagnostic,
+  EventsOf,
+  ParamsOf,
+  ProfileResult,
+  ProgramParams,
+  Progress,
+  RunResult,
+  Timing,
+  View,
+} from "@clplay/protocol";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
@@ -17,6 +30,10 @@ export interface Run {
   revision: number;
   device?: Device;
   isCheck: boolean;
+  /** The result again, where it has a profile. */
+  profile?: ProfileResult;
+  /** What the agent was given, so that the same run can be counted later. */
+  params: ProgramParams;
 }
 
 export interface Running {
@@ -102,7 +119,7 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
   const slice = createSlice(blank());
   const nextRun = newestOnly();
 
-  async function run(isCheck = false): Promise<void> {
+  async function run(isCheck = false, profiling?: Pick<ParamsOf<"profile">, "remeasure">): Promise<void> {
     if (!(await program.consentTo("run"))) return;
     const params = { ...program.runParams(), check: isCheck, values: FIRST_VALUES, frames: true };
     const revision = program.revision();
@@ -125,7 +142,7 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
         if (!builds.verdict()) await builds.build();
         // That build may have shown a kernel to be renamed, and its launch has then followed.
         if (program.revision() === revision) params.document = drafts.document();
-        const result = await connection.call("run", params, {
+        const options: CallOptions<EventsOf<"run">> = {
           signal,
           on: {
             output: ({ text }) => advance({ output: running.output + text }),
@@ -133,7 +150,10 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
             findings: ({ diagnostics }) => set(found(diagnostics)),
             frame: (frame) => set({ frames: [...slice.get().frames, frame] }),
           },
-        });
+        };
+        const { check: _check, watch: _watch, ...common } = params;
+        const profiled: ProfileResult | undefined = profiling && (await connection.call("profile", { ...common, ...profiling }, options));
+        const result = profiled ?? (await connection.call("run", params, options));
         const { history } = slice.get();
         const device = devices.get().devices.find(({ id }) => id === result.device);
         const shown = {
@@ -143,6 +163,8 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
           revision,
           device,
           isCheck,
+          profile: profiled?.model && profiled,
+          params,
         };
         set({
           running: undefined,

@@ -19,6 +19,7 @@ import { createMessages } from "./messages.ts";
 import { createOverlay } from "./overlay.ts";
 import { createPortable } from "./portable.ts";
 import { createPreferences } from "./preferences.ts";
+import { createProfiles } from "./profile/profiles.ts";
 import { createProgram } from "./program.ts";
 import { createQueries } from "./queries.ts";
 import { createRuns } from "./runs.ts";
@@ -66,6 +67,7 @@ export function createPageStore(host: Host) {
     allDevices: createAllDevices(core),
     tuning: createTuning(core),
     comparing: createComparing(core),
+    profiles: createProfiles(core),
     queries: createQueries(core),
     files: createFileEditor(core),
     opener: createOpener({ ...core, arrival }),

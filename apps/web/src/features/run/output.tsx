@@ -9,6 +9,7 @@ import { Verdict } from "@/ui/verdict.tsx";
 import { useDocument, usePage, useRevision, useSlice } from "../hooks.ts";
 import { MistakenFields } from "./mistakes.tsx";
 import { AgainstPinned } from "./pinned.tsx";
+import { Profile, ProfileButton } from "./profile/profile.tsx";
 import { KernelOutput, RunningNote } from "./running.tsx";
 import { Timing } from "./timing.tsx";
 import { Animation } from "./views/animation.tsx";
@@ -61,7 +62,10 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
         onTrace={tracing.traceFinding}
       />
       {pinned && pinned !== run && result.runId && <AgainstPinned run={run} pinned={pinned} />}
-      {result.runId && <Timing result={result} />}
+      {result.launches.length > 0 && (
+        <Timing result={result}>{device?.type !== "simulator" && (!run.profile || isOld) && <ProfileButton />}</Timing>
+      )}
+      {run.profile && <Profile run={run} profile={run.profile} />}
       <KernelOutput text={result.output} />
     </>
   );

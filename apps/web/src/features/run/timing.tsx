@@ -1,6 +1,6 @@
-import { formatDuration } from "@clplay/experiment/data";
+import { formatDuration, formatRate } from "@clplay/experiment/data";
 import { formatBytes, type LaunchResult, type RunResult, type Timing as Times } from "@clplay/protocol";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { numbered, Table } from "@/ui/pieces.tsx";
 
 const TimeCells = ({ medianMs, minMs, maxMs, spreadMs, count }: Times) => (
@@ -22,14 +22,16 @@ const RateCell = ({ bytes, gigabytesPerSecond: rate }: LaunchResult) =>
   bytes === undefined || rate === undefined ? (
     <td title="Known only where all of a launch without images was watched">—</td>
   ) : (
-    <td title={formatBytes(bytes)}>{rate < 0.001 ? "<0.001" : Number(rate.toPrecision(3))}</td>
+    <td title={formatBytes(bytes)}>{formatRate(rate)}</td>
   );
 
-export const Timing = memo(({ result: { launches, total, transfers } }: { result: RunResult }) => {
+export const Timing = memo(({ result, children }: { result: RunResult; children?: ReactNode }) => {
+  const { launches, total, transfers } = result;
+  const hasFlops = launches.some(({ gigaflopsPerSecond }) => gigaflopsPerSecond);
   const time = launches.every(({ count }) => count > 1) ? "Median" : "Time";
   return (
     <>
-      <Table label="Timing" headings={["Launch", time, "Spread", "Runs", "GB/s"]}>
+      <Table label="Timing" headings={["Launch", time, "Spread", "Runs", "GB/s", ...(hasFlops ? ["GFLOP/s"] : [])]}>
         {numbered(launches).map(([at, launch]) => (
           <tr key={at}>
             <td className="breakable">
@@ -41,22 +43,26 @@ export const Timing = memo(({ result: { launches, total, transfers } }: { result
             </td>
             <TimeCells {...launch} />
             <RateCell {...launch} />
+            {hasFlops && <td>{launch.gigaflopsPerSecond ? formatRate(launch.gigaflopsPerSecond) : "—"}</td>}
           </tr>
         ))}
         {total && (
           <tr>
             <td>{total.meanMs === undefined ? "Total" : "Total, mean step"}</td>
             <TimeCells {...total} medianMs={total.meanMs ?? total.medianMs} />
-            <td />
+            <td colSpan={hasFlops ? 2 : 1} />
           </tr>
         )}
       </Table>
       {transfers && (
-        <p className="footnote">
-          GB/s counts each byte that a kernel touched once. Not counted:{" "}
-          <span className="nowrap">{formatDuration(transfers.uploadMs)}</span> to the device and{" "}
-          <span className="nowrap">{formatDuration(transfers.downloadMs)}</span> back.
-        </p>
+        <div className="row under-times">
+          <p className="footnote grow">
+            GB/s counts each byte that a kernel touched once. Not counted:{" "}
+            <span className="nowrap">{formatDuration(transfers.uploadMs)}</span> to the device and{" "}
+            <span className="nowrap">{formatDuration(transfers.downloadMs)}</span> back.
+          </p>
+          {children}
+        </div>
       )}
     </>
   );

@@ -1,0 +1,100 @@
+import { stepMs } from "@clplay/experiment/data";
+import { badInput, type Counts, type Larger } from "@clplay/protocol";
+import type { Builds } from "../builds.ts";
+import type { Connection } from "../connection.ts";
+import type { Drafts } from "../drafts/current.ts";
+import { newestOnly } from "../newest.ts";
+import type { Overlay } from "../overlay.ts";
+import type { Program } from "../program.ts";
+import { type Run, type Runs, timingOf } from "../runs.ts";
+import { SetupEditor } from "../setup/editor.ts";
+import { createSlice } from "../slice.ts";
+import { notesOf } from "./notes.ts";
+
+interface ProfilesState {
+  /** Of the shown run's launches. */
+  launch: number;
+  /** Those of runs that were not profiled, and none where they cannot be had. */
+  counted: Map<Run, Counts[]>;
+}
+
+interface Needs {
+  connection: Connection;
+  drafts: Drafts;
+  program: Program;
+  builds: Builds;
+  runs: Runs;
+  overlay: Overlay;
+}
+
+const EARLIER_RUNS = 5;
+/** Counting takes many times as long as running, and nobody has asked for it. */
+const MOST_COUNTED_MS = 500;
+
+/** The runs that a run's roofline also shows: those of the same device. */
+export function companionsOf(run: Run, { history, pinned }: { history: Run[]; pinned?: Run }): Run[] {
+  const isLike = (other: Run) =>
+    other !== run && other.result.device === run.result.device && other.result.launches.length > 0;
+  const earlier = history.filter((other) => isLike(other) && other.number < run.number).slice(0, EARLIER_RUNS);
+  return [...new Set([...(pinned && isLike(pinned) ? [pinned] : []), ...earlier])];
+}
+
+const isQuick = ({ result }: Run) => {
+  const { medianMs = Infinity, count = 1 } = timingOf(result) ?? {};
+  return medianMs * (result.total?.meanMs === undefined ? 1 : count) < MOST_COUNTED_MS;
+};
+
+/** What is shown of the shown run's profile. */
+export function createProfiles({ connection, drafts, program, builds, runs, overlay }: Needs) {
+  const slice = createSlice<ProfilesState>({ launch: 0, counted: new Map() });
+  const nextCounting = newestOnly();
+
+  function showLines(): void {
+    const { profile, revision } = runs.get().shown ?? {};
+    if (profile?.model && revision === program.revision())
+      overlay.show("profile", notesOf(profile.launches, slice.get().launch, profile.model));
+    else overlay.hide("profile");
+  }
+
+  function choose(launch: number): void {
+    slice.set({ launch });
+    if (overlay.get().shown === "profile") showLines();
+  }
+
+  async function countCompanions(): Promise<void> {
+    const { signal, ifNewest } = nextCounting();
+    const { shown, running } = runs.get();
+    if (!shown?.profile || running) return;
+    for (const run of companionsOf(shown, runs.get())) {
+      if (run.profile || slice.get().counted.has(run) || !isQuick(run) || signal.aborted) continue;
+      const answer = await connection.call("count", run.params, { signal }).catch(() => undefined);
+      // A header on disk may have changed since.
+      const counts = answer?.buildId === run.result.build.buildId ? answer.launches : [];
+      const kept = [...slice.get().counted].filter(
+        ([old]) => old === runs.get().pinned || runs.get().history.includes(old),
+      );
+      ifNewest(() => slice.set({ counted: new Map([...kept, [run, counts]]) }))();
+    }
+  }
+
+  async function tryLarger({ defines, global }: Larger): Promise<void> {
+    if (defines) drafts.edit({ defines: { ...drafts.document().defines, ...defines } });
+    if (global) {
+      const verdict = builds.verdict() ?? (await builds.build());
+      if (!verdict?.ok) throw badInput("The source does not build as it is now, so the size was not changed.");
+      new SetupEditor(drafts, verdict.kernels).setLaunch(0, { global });
+    }
+    await runs.run(false, {});
+  }
+
+  runs.subscribe(({ shown, pinned, running }, before) => {
+    if (shown !== before.shown) {
+      const times = shown?.profile?.launches.map(stepMs) ?? [];
+      slice.set({ launch: Math.max(0, times.indexOf(Math.max(...times))) });
+      showLines();
+    }
+    if (shown !== before.shown || pinned !== before.pinned || !running !== !before.running) void countCompanions();
+  });
+
+  return { ...slice, start: (remeasure?: boolean) => runs.run(false, { remeasure }), choose, showLines, tryLarger };
+}
