@@ -15,6 +15,7 @@ import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
 import { lsp } from "./suites/lsp.ts";
 import { page } from "./suites/page.ts";
+import { clpeak, instructionCounts, profiling } from "./suites/profiling.ts";
 import { proposalsTrial } from "./suites/proposals.ts";
 import { copy, memory, runs } from "./suites/runs.ts";
 import { exporting, testing } from "./suites/testing.ts";
@@ -36,6 +37,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   copy,
   watching,
   tracing,
+  profiling,
   tuning,
   comparing,
   testing,
@@ -50,7 +52,14 @@ const { values, positionals } = parseArgs({
   options: { platform: { type: "string", default: POCL } },
 });
 /** These take many minutes, and run only when named. */
-const trials: typeof suites = { oclgrind, darktable: darktableTrial, proposals: proposalsTrial, traces: tracesTrial };
+const trials: typeof suites = {
+  oclgrind,
+  "inst-counts": instructionCounts,
+  clpeak,
+  darktable: darktableTrial,
+  proposals: proposalsTrial,
+  traces: tracesTrial,
+};
 const known = { ...suites, ...trials };
 const unknown = positionals.find((name) => !(name in known));
 if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(known).join(", ")}.`);

@@ -5,8 +5,8 @@ export interface Row {
   unit?: string;
   /** What it is held against, measured in the same run. */
   baseline?: [name: string, value: number];
-  /** The most that ours may be: as a multiple of the baseline, above the baseline, or outright. */
-  target?: { times: number } | { more: number } | { most: number };
+  /** The most that ours may be: as a multiple of the baseline, above the baseline, or outright. A rate has a least. */
+  target?: { times: number } | { more: number } | { most: number } | { leastTimes: number };
 }
 
 const shown = (value: number) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
@@ -14,6 +14,7 @@ const shown = (value: number) => Number(value.toPrecision(3)).toLocaleString("en
 function judged({ ours, baseline, target, unit = "ms" }: Row): string {
   if (!target) return "";
   const base = baseline?.[1] ?? 0;
+  if ("leastTimes" in target) return `≥ ${target.leastTimes}×: ${ours >= base * target.leastTimes ? "met" : "MISSED"}`;
   const [most, text] =
     "times" in target
       ? [base * target.times, `≤ ${shown(target.times)}×`]

@@ -6,7 +6,7 @@ import { CLPLAY, POCL, type Stage } from "../stage.ts";
 import { inTurns, timed } from "../timing.ts";
 import { twoBuffers } from "./runs.ts";
 
-const TILED = `kernel void product(global const float *a, global const float *b, global float *c, int n) {
+export const TILED = `kernel void product(global const float *a, global const float *b, global float *c, int n) {
   local float a_tile[16][16], b_tile[16][16];
   int x = get_local_id(0), y = get_local_id(1), column = get_global_id(0), row = get_global_id(1);
   float sum = 0;
@@ -21,7 +21,7 @@ const TILED = `kernel void product(global const float *a, global const float *b,
 }
 `;
 
-function product(n: number, source = TILED): ClDocument {
+export function product(n: number, source = TILED): ClDocument {
   const matrix = { type: "float", count: n * n, init: { kind: "constant", value: 1 } } as const;
   return {
     ...documentOf("product.cl", source),
@@ -124,9 +124,8 @@ export async function watching(stage: Stage): Promise<void> {
   });
 }
 
-/** Command against command, on the same kernel, sizes and inputs. */
-export async function oclgrind(stage: Stage): Promise<void> {
-  const n = 512;
+/** The same product, as a file for `oclgrind-kernel`. */
+export function simulatedProduct(stage: Stage, n: number): string {
   const buffer = (fill: number) => `<size=${4 * n * n} fill=${fill} float>`;
   const simulation = [
     stage.write("product.cl", TILED),
@@ -138,15 +137,16 @@ export async function oclgrind(stage: Stage): Promise<void> {
     buffer(0),
     `<size=4 int> ${n}\n`,
   ];
+  return stage.write("product.sim", simulation.join("\n"));
+}
+
+/** Command against command, on the same kernel, sizes and inputs. */
+export async function oclgrind(stage: Stage): Promise<void> {
+  const n = 512;
   const [ours] = await inTurns(5, () =>
     stage.time(...CLPLAY, "run", stage.write("product.json", product(n)), "--check"),
   );
-  const theirs = await stage.time(
-    "oclgrind-kernel",
-    "--data-races",
-    "--uninitialized",
-    stage.write("product.sim", simulation.join("\n")),
-  );
+  const theirs = await stage.time("oclgrind-kernel", "--data-races", "--uninitialized", simulatedProduct(stage, n));
   report({
     what: `Check of a ${n}×${n} product`,
     through: "command line",

@@ -14,6 +14,7 @@ import {
   withJson,
   withLaunch,
   withProgram,
+  withRun,
   withSource,
   withTolerance,
 } from "./flags.ts";
@@ -79,24 +80,17 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--watch", "build again when a file or a header changes")
     .action(withDrivers(async () => (await import("./commands/build.ts")).build));
 
-  withTolerance(withLaunch(withProgram(program.command("run"))), "several devices' results", "the first device's")
+  withTolerance(withRun(program.command("run")), "several devices' results", "the first device's")
     .description("run, time and check a source, a document or a link")
     .argument("<input>")
     .option("--binary <path>", "run this binary, or the device's own from a folder or a prefix")
     .option("--check", "also look for data races, uninitialised reads, barrier divergence and more")
     .option("--no-watch", "do not hold the kernels' accesses against their bounds")
-    .option("--repeats <count>", "how many timed repeats to make", count)
-    .option(
-      "--save <name=file>",
-      "save a whole buffer as raw bytes, .npy, .csv or .png; argb:FILE.png or rgba:FILE.png unpacks ints",
-      repeated,
-    )
     .action(withDrivers(async () => (await import("./commands/run.ts")).run));
 
-  withLaunch(withProgram(program.command("profile")))
+  withRun(program.command("profile"))
     .description("count what each line does, and say what bounds a kernel")
     .argument("<input>")
-    .option("--repeats <count>", "how many timed repeats to make", count)
     .option("--remeasure", "measure the device's peaks again")
     .action(withDrivers(async () => (await import("./commands/profile.ts")).profileCommand));
   withLaunch(withProgram(program.command("trace")))

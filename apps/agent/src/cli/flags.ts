@@ -100,3 +100,16 @@ export const withLaunch = (command: Command) =>
       "numbers or a file, or for a buffer also zero, ramp, random, null or &name[offset]",
       repeated,
     );
+
+export interface RunningFlags extends LaunchFlags {
+  repeats?: number;
+  save?: string[];
+}
+export const withRun = (command: Command) =>
+  withLaunch(withProgram(command))
+    .option("--repeats <count>", "how many timed repeats to make", count)
+    .option(
+      "--save <name=file>",
+      "save a whole buffer as raw bytes, .npy, .csv or .png; argb:FILE.png or rgba:FILE.png unpacks ints",
+      repeated,
+    );

@@ -152,7 +152,8 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
           },
         };
         const { check: _check, watch: _watch, ...common } = params;
-        const profiled: ProfileResult | undefined = profiling && (await connection.call("profile", { ...common, ...profiling }, options));
+        const profiled =
+          profiling && (await connection.call<"profile">("profile", { ...common, ...profiling }, options));
         const result = profiled ?? (await connection.call("run", params, options));
         const { history } = slice.get();
         const device = devices.get().devices.find(({ id }) => id === result.device);

@@ -56,7 +56,7 @@ export class Watcher {
             : Math.min(affordable, Math.max(size, 1) * MOST_GROWTH);
     }
     const ran = (kernels.header[HEADER.groups] ?? 0) - groupsBefore;
-    watched.watchedInAll += ran;
+    if (!this.hasGivenUp) watched.watchedInAll += ran;
     if (step === 0) watched.watchedGroups = this.hasGivenUp ? 0 : ran;
     const isWhole = ran === groups && !this.hasGivenUp;
     if (step === 0 && isWhole && touches?.isWhole) {

@@ -26,9 +26,10 @@ export interface CountedLaunch {
 }
 
 /** What keeps all launches' counts from being those of the user's program. */
-function doubtOf({ sighting: { findings, skipped, flags }, profiled }: Watched): string | undefined {
-  if (findings.length > 0) return "Bad accesses were turned aside and not counted, and may have changed what followed.";
-  if (flags & FLAGS.gaveUp) return "Loops were ended when the time ran out.";
+function doubtOf({ sighting: { skipped, flags }, look, profiled }: Watched): string | undefined {
+  // Later launches are references.
+  if (look.strays.some(({ launch }) => launch < look.setup.launches.length))
+    return "Bad accesses were turned aside and not counted, and may have changed what followed.";
   const unfollowed = skipped.get("bounds");
   if (unfollowed) return `Some bytes are missing: ${unfollowed}.`;
   const isLost =

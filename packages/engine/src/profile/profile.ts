@@ -9,7 +9,7 @@ import {
   modelDecision,
   USUAL_MODEL,
 } from "@clplay/experiment/profile";
-import { withJudgement } from "@clplay/experiment/verdict";
+import { DISOWNED, withJudgement } from "@clplay/experiment/verdict";
 import {
   badInput,
   ClplayError,
@@ -48,8 +48,7 @@ function lineFinder({ profiled }: Watched, main: string): (offset: number) => Li
 }
 
 function profiledLaunches(built: Launchable, run: RunResult, watched: Watched, model: LaneModel, peaks?: Peaks) {
-  const bounds = run.checks.find(({ name }) => name === "bounds");
-  const counted = countedLaunches(watched, model.lanes, bounds?.outcome === "skipped" ? bounds.reason : undefined);
+  const counted = countedLaunches(watched, model.lanes, run.checks.find(({ reason }) => reason === DISOWNED)?.reason);
   const lineAt = lineFinder(watched, built.project.document.main);
   remember(built, counted);
   return counted.flatMap(({ counts, facts, scale, groups, groupSize }, at): ProfiledLaunch | [] => {
@@ -69,6 +68,7 @@ function profiledLaunches(built: Launchable, run: RunResult, watched: Watched, m
       groups,
       groupSize,
       touchedBytes,
+      isLocalSet: timed.local !== undefined,
     };
     const footprint = timed.bytes ?? Math.min((bytesRead + bytesWritten) / steps, watched.watch.bytes);
     return {

@@ -22,6 +22,8 @@ export interface Subject {
   peaks?: Peaks;
   groups: number;
   groupSize: number;
+  /** A GPU's driver would choose another local size than a processor's. */
+  isLocalSet: boolean;
   /** The bytes that the counted steps touched, each once a step. */
   touchedBytes?: number;
 }
@@ -59,7 +61,9 @@ function conflicting({ facts, profile, cost, fairCost, stride }: ModelledAccess)
       message: `\`${profile.text}\` has a ${formatRatio(profile.bankWays)}-way bank conflict: ${stride === 0 ? "its lanes go to the same word" : apart(stride)}.`,
       cure: /atomic|exchange/.test(facts.mode)
         ? "Give each few lanes a copy of the counters, and add the copies up afterwards."
-        : "Pad each row of the array by one element, or let get_local_id(0) run along a row.",
+        : profile.text.includes("][") || (stride ?? 0) >= 64
+          ? "Pad each row of the array by one element, or let get_local_id(0) run along a row."
+          : "Let neighbouring work-items go to neighbouring elements. In a tree, halve the range at each step and do not double the stride.",
     },
   ];
 }
@@ -97,25 +101,35 @@ function promoted({ facts, model, device, peaks }: Subject): Fault[] {
   );
 }
 
-/** Caches serve most of that, so it counts for less than a stride. */
+const REUSE_CURES = {
+  global:
+    "Load a tile into local memory once for the work-group, or let each work-item compute several results from what it has read.",
+  local:
+    "Let each work-item compute several results, so that a value that it has read into a register serves them all.",
+};
+
+/** Bytes that are read over and over, with little done each time. Caches serve most, so that counts for less than a stride. */
 function reread({ facts, accesses, touchedBytes }: Subject): Fault[] {
-  const reads = accesses.filter(({ profile }) => profile.space === "global" && !profile.writes);
-  const bytes = sum(facts.traffic.map(({ space, reads, bytes }) => (space === "global" && reads ? bytes : 0)));
+  const space = accesses.some(({ profile }) => profile.space === "local") ? "local" : "global";
+  const moved = (way: "reads" | "writes") =>
+    sum(facts.traffic.map((one) => (one.space === space && one[way] ? one.bytes : 0)));
+  const [read, distinct] = [moved("reads"), space === "local" ? moved("writes") : touchedBytes];
+  const flops = sum(facts.operations.map(({ count, flops = 0, functions = 0 }) => count * (flops + 8 * functions)));
+  const reads = accesses.filter(({ profile }) => profile.space === space && !profile.writes);
   const [first] = reads.toSorted((a, b) => b.cost - a.cost);
-  if (!first || !touchedBytes || bytes < 8 * touchedBytes || accesses.some(({ profile }) => profile.space === "local"))
-    return [];
+  if (!first || !distinct || read < 8 * distinct || read < 1.5 * flops) return [];
   return [
     {
       kind: "reuse",
       at: first.facts.node.start,
-      waste: 0.5 * CYCLES.global * sum(reads.map(({ fairCost }) => fairCost)),
-      message: `It reads ${formatBytes(bytes)} of global memory, ${formatRatio(bytes / touchedBytes)} times all that it touches.`,
-      cure: "Load a tile into local memory once for the work-group, or let each work-item compute several results from what it has read.",
+      waste: 0.5 * CYCLES[space] * sum(reads.map(({ fairCost }) => fairCost)),
+      message: `It reads ${formatBytes(read)} of ${space} memory, ${formatRatio(read / distinct)} times all that it ${space === "local" ? "writes there" : "touches"}.`,
+      cure: REUSE_CURES[space],
     },
   ];
 }
 
-function launched({ groups, groupSize, device, model }: Subject, cycles: number): Fault[] {
+function launched({ groups, groupSize, isLocalSet, device, model }: Subject, cycles: number): Fault[] {
   const usedLanes = groupSize / (model.lanes * Math.ceil(groupSize / model.lanes));
   const few: Fault = {
     kind: "fewGroups",
@@ -129,7 +143,10 @@ function launched({ groups, groupSize, device, model }: Subject, cycles: number)
     message: `A work-group of ${groupSize} leaves ${Math.round(100 * (1 - usedLanes))}% of the lanes idle.`,
     cure: `Make the local size a multiple of ${model.lanes}.`,
   };
-  return [...(groups <= 0.75 * device.computeUnits ? [few] : []), ...(usedLanes <= 0.75 ? [small] : [])];
+  return [
+    ...(groups <= 0.75 * device.computeUnits ? [few] : []),
+    ...(usedLanes <= 0.75 && (isLocalSet || device.type === "gpu") ? [small] : []),
+  ];
 }
 
 export function adviceFor(subject: Subject, lineAt: (offset: number) => Line): Advice[] {

@@ -109,9 +109,11 @@ export function withGuessedSizes(
   return { ...judgement, checks };
 }
 
+export const DISOWNED = "The watched run gave another output than the program itself, so it says nothing.";
+
 /** A watched run that computes something else than the user's program says nothing of that program. */
 export function disowned({ checks, diagnostics }: Required<Judgement>, difference: string): Required<Judgement> {
-  const reason = "The watched run gave another output than the program itself, so it says nothing.";
+  const reason = DISOWNED;
   const hint = `A data race or an uninitialised value can cause that${checks.length > 1 ? "" : ", and Check looks for both"}.`;
   return {
     checks: checks.map(({ name }) => ({ name, outcome: "skipped", reason })),

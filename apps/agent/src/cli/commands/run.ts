@@ -8,7 +8,7 @@ import { absolutePath } from "@clplay/jobs/disk";
 import { badInput, type RunResult, type Tolerance } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import { binariesAt, binariesFor } from "../binaries.ts";
-import { type LaunchFlags, toleranceOf } from "../flags.ts";
+import { type RunningFlags, toleranceOf } from "../flags.ts";
 import { readInput } from "../input.ts";
 import { launchOptionsOf } from "../launch-flags.ts";
 import { outputsForBuffers } from "../launch-outputs.ts";
@@ -19,12 +19,10 @@ import { saveBuffers, saveFrom } from "../save-buffers.ts";
 import { selectDevices } from "../select-devices.ts";
 import { EXIT, print, printJson, showProgress } from "../terminal.ts";
 
-interface RunFlags extends LaunchFlags, Tolerance {
+interface RunFlags extends RunningFlags, Tolerance {
   binary?: string;
   check?: boolean;
   watch: boolean;
-  repeats?: number;
-  save?: string[];
 }
 
 const SOURCE_CHECKED = {

@@ -24,6 +24,7 @@ it("counts a copy, a stencil, a reduction and a tiled product as their closed fo
   expect(launches.map(({ flops, bytesRead, bytesWritten }) => [flops, bytesRead, bytesWritten])).toEqual(
     classics.totals,
   );
+  expect(launches[3].advice).toMatchObject([{ kind: "reuse", line: 31 }]);
 
   const run = await agent.passing(documentWith(classics.source, classics.setup), { watch: false });
   expect(valuesOf(profiled)).toEqual(valuesOf(run));

@@ -74,9 +74,20 @@ it("names first the fault that a kernel has, at its line", async () => {
 it("takes the example through its versions on the command line, with the peaks that were kept", async () => {
   const { sandbox } = agent;
   sandbox.write({ "k.cl": "kernel void k(global float *x) {\n  x[get_global_id(0)] *= 2;\n}" });
-  const { json } = await sandbox.clplay(["profile", "k.cl", "--json", "-d", "all"]);
+  const { json } = await sandbox.clplay([
+    "profile",
+    "k.cl",
+    "--json",
+    "-d",
+    "all",
+    "--arg",
+    "x=1,2",
+    "--save",
+    "x=x.csv",
+  ]);
+  expect(readFileSync(sandbox.path("x.csv"), "utf8")).toMatch(/2\s+4/);
   expect(json.results).toMatchObject([
-    { launches: [{ kernel: "k", lines: [{ file: "k.cl", line: 2, sectorsPerRequest: 4 }] }] },
+    { launches: [{ kernel: "k", lines: [{ file: "k.cl", line: 2, executions: 2, flops: 2 }] }] },
   ]);
   const folder = join(sandbox.env.CLPLAY_HOME, "cache");
   const [path, ...others] = readdirSync(folder).map((name) => join(folder, name));
