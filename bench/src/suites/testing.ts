@@ -29,9 +29,7 @@ function documentOf(program: number) {
 }
 
 export async function testing(stage: Stage): Promise<void> {
-  const { device } = await stage.agent();
-  stage.stopAll();
-  const clplay = (...args: string[]) => stage.time(...CLPLAY, ...args, "-d", device);
+  const clplay = (...args: string[]) => stage.time(...CLPLAY, ...args, "-d", stage.platform);
   const documents = Array.from({ length: PROGRAMS }, (_, at) => documentOf(at));
   const files = documents.map((document, at) => stage.write(`suite/${at}.clplay.json`, document));
   // Where the driver chooses the local size, PoCL compiles the kernel again for each.
