@@ -60,7 +60,7 @@ export function useExporter() {
 
   const compile = (text, flags?) => compileFile(written(text, "c"), flags);
   // Debian's PyOpenCL is for Debian's Python.
-  const scriptFile = (file) => starter("/usr/bin/python3", file);
+  const scriptFile = (file) => starter(process.env.PYTHON ?? "/usr/bin/python3", file);
   const script = async (document, driver?) =>
     scriptFile(written((await call("export", document, driver, { to: "python" })).text, "py"));
 

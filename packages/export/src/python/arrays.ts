@@ -75,7 +75,12 @@ export class Arrays {
       return `${generated(init, scalar, `np.arange(${count * width})`)}.astype(${numpyType(scalar)})${this.rowsOf(layout)}`;
     }
     return this.repeating(layout, count, ({ scalar, firstSlot, length }) => {
-      const within = length > 1 ? `[:, None] + np.arange(${firstSlot}, ${firstSlot + length})` : ` + ${firstSlot}`;
+      const within =
+        length > 1
+          ? `[:, None] + np.arange(${firstSlot}, ${firstSlot + length})`
+          : firstSlot > 0
+            ? ` + ${firstSlot}`
+            : "";
       return generated(init, scalar, `${width} * np.arange(${count})${within}`);
     });
   }
