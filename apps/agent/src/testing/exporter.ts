@@ -11,6 +11,9 @@ export const OPTIMISED = ["-O2", "-march=native", "-ffp-contract=fast"];
 /** Values of OCL_ICD_VENDORS that show a program one driver. */
 export const VENDORS = { pocl: "/etc/OpenCL/vendors/pocl.icd", oclgrind: "/usr/lib/oclgrind/liboclgrind-rt-icd.so" };
 
+/** With the option that PyOpenCL adds, PoCL's cache compiles a kernel once for all three languages. */
+const AS_PYOPENCL = { POCL_EXTRA_BUILD_FLAGS: "-I /usr/lib/python3/dist-packages/pyopencl/cl" };
+
 export const documentWith = (source, more = {}) => ({
   version: 1,
   main: "main.cl",
@@ -36,10 +39,10 @@ export function useExporter() {
   const options = { cwd: sandbox.cwd, encoding: "utf8", maxBuffer: 2 ** 26 } as const;
 
   const starter =
-    (command, ...first) =>
+    (command, first = [], more = {}) =>
     (vendors = VENDORS.oclgrind, args = []) => {
       const caches = { POCL_CACHE_DIR: sandbox.path("pocl"), XDG_CACHE_HOME: sandbox.path("caches") };
-      const env = { ...sandbox.env, ...caches, OCL_ICD_VENDORS: vendors };
+      const env = { ...sandbox.env, ...caches, ...more, OCL_ICD_VENDORS: vendors };
       const { status, stdout, stderr } = spawnSync(command, [...first, ...args], { ...options, env });
       return { status, stdout, stderr };
     };
@@ -49,7 +52,7 @@ export function useExporter() {
     const [compiler, standard] = file.endsWith(".cpp") ? ["g++", "c++11"] : [process.env.CC ?? "gcc", "c99"];
     const args = [`-std=${standard}`, ...STRICT, ...flags, file, "-o", `${file}.out`, "-lOpenCL"];
     expect(spawnSync(compiler, args, options)).toMatchObject({ stderr: "", status: 0 });
-    return starter(sandbox.path(`${file}.out`));
+    return starter(sandbox.path(`${file}.out`), [], AS_PYOPENCL);
   }
 
   function written(text, ending) {
@@ -60,7 +63,7 @@ export function useExporter() {
 
   const compile = (text, flags?) => compileFile(written(text, "c"), flags);
   // Debian's PyOpenCL is for Debian's Python.
-  const scriptFile = (file) => starter(process.env.PYTHON ?? "/usr/bin/python3", file);
+  const scriptFile = (file) => starter(process.env.PYTHON ?? "/usr/bin/python3", [file]);
   const script = async (document, driver?) =>
     scriptFile(written((await call("export", document, driver, { to: "python" })).text, "py"));
 

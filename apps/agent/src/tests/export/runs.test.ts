@@ -167,7 +167,7 @@ test("a reference kernel that disagrees fails the check", async () => {
   const document = documentWith(source, { steps: 2, buffers, launches: [{ kernel: "fast", global: [1] }] });
   expect((await script(document))()).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining("s[0]: (0, [0., 2.]), expected (0, [0., 4.])"),
+    stdout: expect.stringMatching(/s\[0\]: \(0, \[0\.0?, 2\.0?\]\), expected \(0, \[0\.0?, 4\.0?\]\)/),
   });
   expect((await exported(document))()).toMatchObject({
     status: 1,
