@@ -9,7 +9,7 @@ kernel void added(global int *to, global const int *from) { to[get_global_id(0)]
 test("History compares earlier runs and a file's kernels, and gives a wrong one no time", async ({ playground }) => {
   const { page, results } = playground;
   const rows = results.getByRole("table", { name: "Variants" }).getByRole("row");
-  for (const [at, rounds] of [20_000, 1].entries()) {
+  for (const [at, rounds] of [2000, 1].entries()) {
     await playground.setSource(source(rounds));
     await playground.button("Run").click();
     await playground.tab("History").click();
@@ -17,11 +17,11 @@ test("History compares earlier runs and a file's kernels, and gives a wrong one 
   }
   await playground.button("Compare runs").press("Enter");
   await expect(results).toContainText(/Run 2 matches Run 1 and is [\d.]+ times as fast/);
-  await expect(rows.nth(2)).toContainText(/× \([\d.]+–[\d.]+\)/);
+  await expect(rows.filter({ hasText: "Run 2" })).toContainText(/× \([\d.]+–[\d.]+\)/);
 
   await playground.menu("Compare kernels", "Against twice");
   await expect(results).toContainText("No variant is known to match twice");
-  await expect(rows.nth(2)).toHaveText(/^addedwrong result/);
+  await expect(rows.filter({ hasText: "added" })).toHaveText("addedwrong result");
   await expect(results).toContainText("added: out differs from twice");
   await expectNothingSerious(page);
 });

@@ -50,7 +50,7 @@ it("gives a file's kernels the same inputs, and calls none faster that is not kn
     ...["slow", "renamed", "wrong", "idle", "strays", "spoils"].map((kernel) =>
       named(kernel, { global: ["N"], local: [64] }),
     ),
-    named("vectors", { global: ["N / 4"] }),
+    named("vectors"),
     ...["doubles", "blind", "asks"].map((kernel) => named(kernel)),
   ];
   const compared = await agent.call("compareVariants", document, { variants });
@@ -71,6 +71,8 @@ it("gives a file's kernels the same inputs, and calls none faster that is not kn
   const [slow, renamed, , , , , vectors] = compared.results;
   expect(compared.results.filter(({ ok }) => !ok)).toMatchObject(range(7, () => ({ medianMs: null, speedup: null })));
   expect([slow.speedup, vectors.launches[0].global]).toEqual([1, [64]]);
+  expect([slow.flops, renamed.flops, vectors.flops]).toEqual([2000 * 512, 512, 512]);
+  expect(vectors).toMatchObject({ bytesRead: 2048, bytesWritten: 1024, countsAreExact: true, localBytes: 0 });
   expect(renamed.speedup).toBeCloseTo(slow.medianMs / renamed.medianMs);
   expect(renamed.speedup).toBeGreaterThanOrEqual(renamed.speedupRange[0]);
   expect(renamed.diagnostics.map(({ message }) => message).join()).toMatch(/(?=.*x as first).*out as result/);
@@ -109,6 +111,7 @@ it("compares files, a pipeline and a define's values from the command line, what
     0,
     expect.stringMatching(/^VARIANT +TIME +SPEED-UP.*\n.*ADD=2 .* 1× /),
   ]);
+  expect((await compare("one.cl:ADD=1", ":ADD=1:ADO=2")).stderr).toContain("ADO cannot be varied");
   expect(await compare("one.cl:ADD=1")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("only one variant"),

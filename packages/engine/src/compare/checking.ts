@@ -14,6 +14,7 @@ import { completedSetup } from "../run/plan.ts";
 import { checkSameBuffers, type OnSameInputs, onInputsOf } from "../run/same-inputs.ts";
 import { fittedOnce } from "../run/watch/fit.ts";
 import { AS_IT_STANDS, failureOf, type Subject, TrialRunner } from "../tune/trial-runner.ts";
+import { type Inside, lookInside } from "./inside.ts";
 import type { BuiltVariant, VariantOptions } from "./variants.ts";
 
 export interface CheckOptions extends VariantOptions {
@@ -31,6 +32,7 @@ export interface Checked {
   built?: Launchable;
   runner?: TrialRunner;
   execution?: Execution;
+  counts?: Inside["counts"];
   diagnostics: Diagnostic[];
 }
 
@@ -60,15 +62,16 @@ async function attempt(engine: Engine, open: Launchable, test: Test, options: Ch
       report: (found) => diagnostics.push(...found),
     };
     const runner = new TrialRunner(engine, subject, built.target.pool);
-    const stray = options.watch === false ? undefined : await runner.watch(AS_IT_STANDS);
-    if (stray) return { failure: stray, diagnostics };
+    const inside = options.watch === false ? undefined : await lookInside(engine, built, options);
+    if (inside?.fault) return { failure: { outcome: "wrong", message: inside.fault }, diagnostics };
+    diagnostics.push(...(inside?.diagnostics ?? []));
     const expected = await test.expected(built);
     subject.against = expected.against ?? {};
     const folder = mkdtempSync(join(options.folder, "variant-"));
     const turns = engine.scheduler.turnsOn(built.target.device);
     const execution = await turns.untimed(() => runner.execute(AS_IT_STANDS, folder, true));
     diagnostics.push(...(expected.diagnostics ?? []), ...execution.warnings, ...partlyWritten(execution));
-    return { failure: test.judge(execution), built, runner, execution, diagnostics };
+    return { failure: test.judge(execution), built, runner, execution, counts: inside?.counts, diagnostics };
   } catch (error) {
     return { failure: failureOf(error), diagnostics };
   }
@@ -78,9 +81,9 @@ const GUESSED_LAUNCH = "Its launch is a guess, which may be the cause. Give it a
 
 /** Where a variant leaves its launch open, that of the inputs' own run and a proposal are both tried. */
 async function attemptEach(engine: Engine, same: OnSameInputs, inherits: boolean, test: Test, options: CheckOptions) {
-  const { binding, proposed, inherited } = same;
+  const { binding, proposed, inherited, rescaled } = same;
   const failed: Checked[] = [];
-  for (const open of [inherits && inherited, proposed, !inherits && inherited]) {
+  for (const open of [rescaled, inherits && inherited, proposed, !inherits && inherited]) {
     if (!open || failed.some(({ failure }) => failure?.outcome === "timedOut")) continue;
     const checked = await attempt(engine, open, test, options);
     checked.diagnostics.unshift(...binding.diagnostics);
@@ -138,6 +141,8 @@ export const checkFirst = (engine: Engine, variant: BuiltVariant, options: Check
       ...same,
       proposed: withChecks(same.proposed),
       inherited: same.inherited && withChecks(same.inherited),
+      // With no output to match, nothing would show that too few work-items have run.
+      rescaled: undefined,
     };
     return withFitting(await attemptEach(engine, checked, false, test, options));
   });

@@ -65,6 +65,7 @@ function resultOf(entry: Entry, first?: Entry): VariantResult {
     medianMs: null,
     speedup: null,
     ...resourcesOf(entry),
+    ...(!failure && entry.counts),
     diagnostics,
   };
   if (failure || rounds.length === 0) return { ...untimed, outcome: "checked", ...failure };

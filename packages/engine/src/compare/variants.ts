@@ -1,11 +1,13 @@
-import { kernelNamed, launchesOfAnyProgram, setupOf } from "@clplay/experiment/plan";
-import { badInput, type ClDocument, type Kernel, type Launch, limits, type Variant } from "@clplay/protocol";
+import { kernelNamed, kindOf, launchesOfAnyProgram, setupOf } from "@clplay/experiment/plan";
+import { badInput, type ClDocument, type Launch, limits, type Variant } from "@clplay/protocol";
 import { type Build, isBuilt } from "../build/built.ts";
 import type { Target } from "../drivers/catalog.ts";
 import type { Engine } from "../engine.ts";
 import type { Project } from "../project/includes.ts";
 import { buildToLaunch, type LaunchableBuild, type LaunchOptions, withDocument } from "../run/launchable.ts";
+import type { LaunchOverrides } from "../run/overrides.ts";
 import { startParsing } from "../run/watch/parse.ts";
+import { checkMacros, namesInSetup } from "../tune/macros.ts";
 
 export interface VariantOrder extends Variant {
   project: Project;
@@ -53,9 +55,6 @@ function launchOf(kernel: string, document: ClDocument): Launch {
   return { kernel, global, local, offset };
 }
 
-const parameterNames = (launches: Launch[], kernels: Kernel[]) =>
-  launches.flatMap(({ kernel }) => kernelNamed(kernels, kernel)?.parameters ?? []).map(({ name }) => name);
-
 /** The launches that a variant starts from, where they are not its document's. */
 function otherLaunches({ project: { document }, result: { kernels } }: Build, kernel?: string, first?: BuiltVariant) {
   const { launches = [] } = document;
@@ -66,74 +65,95 @@ function otherLaunches({ project: { document }, result: { kernels } }: Build, ke
   return isTwin ? theirs.map((one) => ({ kernel: one.kernel })) : undefined;
 }
 
-/** Builds each variant, and applies what sets it apart and the flags. An `--arg` goes to the first, or else to all that have it. */
+/** Hands out `--arg`. A buffer that the first variant has been given reaches the others through it. */
+class Arguments {
+  private readonly ofFirst = new Set<string>();
+  readonly unused: Set<string>;
+
+  constructor(private readonly all = new Map<string, string>()) {
+    this.unused = new Set(all.keys());
+  }
+
+  takenBy({ project, result: { kernels } }: Build, kernel: string | undefined, isFirst: boolean): Map<string, string> {
+    const launched = kernel === undefined ? (project.document.launches ?? []).map((one) => one.kernel) : [kernel];
+    const names = kernels
+      .flatMap(({ name, parameters = [] }) => (launched.length === 0 || launched.includes(name) ? parameters : []))
+      .flatMap((parameter) =>
+        kindOf(parameter) === "buffer" && this.ofFirst.has(parameter.name) ? [] : parameter.name,
+      );
+    for (const name of names) {
+      this.unused.delete(name);
+      if (isFirst) this.ofFirst.add(name);
+    }
+    return new Map([...this.all].filter(([name]) => names.includes(name)));
+  }
+}
+
+/** One variant alone stands for its file's kernels. */
+async function expanded(engine: Engine, order: VariantOrder, target: Target, options: VariantOptions) {
+  const { result } = await buildSource(engine, order, order, target, options);
+  if (!result.ok) return [order];
+  if (result.kernels.length < 2 || (order.kernel ?? options.overrides?.kernel) !== undefined)
+    throw badInput("There is only one variant. Name a second, or a file with several kernels.");
+  return result.kernels.map(({ name }) => ({ ...order, kernel: name, name: `${order.name}:${name}` }));
+}
+
+/** Variants that a define does not tell apart would be one program under several names. */
+async function checkDefines(engine: Engine, variants: BuiltVariant[], options: VariantOptions): Promise<void> {
+  for (const document of new Set(variants.map(({ order }) => order.project.document))) {
+    const alike = variants.filter(({ order, build }) => order.project.document === document && isBuilt(build));
+    const inSizes = alike.flatMap(({ build }) => [...namesInSetup(build)]);
+    const values = new Map<string, string[]>();
+    const configurations = alike.map(({ order }) => {
+      const own = Object.entries(order.defines ?? {}).map(([name, value]) => [name, String(value)] as const);
+      for (const [name, value] of own)
+        if (!inSizes.includes(name)) values.set(name, [...(values.get(name) ?? []), value]);
+      return { defines: Object.fromEntries(own), local: null };
+    });
+    const start = alike[0] && withDocument(alike[0].build, { tune: { defines: Object.fromEntries(values) } });
+    if (start) await checkMacros(engine, start, configurations, options, "varied");
+  }
+}
+
+/** Builds each variant, and applies what sets it apart and the flags. */
 export async function buildVariants(
   engine: Engine,
   given: VariantOrder[],
   targetOf: (at: number, order: VariantOrder) => Target,
   options: VariantOptions,
 ): Promise<BuiltVariant[]> {
-  const { signal, timeoutSeconds, adapt, overrides = { args: new Map<string, string>() } } = options;
+  const { signal, timeoutSeconds, adapt, overrides: flags } = options;
   const [head, second] = given;
   if (!head) throw badInput("There is nothing to compare.");
-  let orders = given;
-  if (!second) {
-    const { result } = await buildSource(engine, head, head, targetOf(0, head), options);
-    if (result.ok && (result.kernels.length < 2 || (head.kernel ?? overrides.kernel) !== undefined))
-      throw badInput("There is only one variant. Name a second, or a file with several kernels.");
-    if (result.ok) orders = result.kernels.map(({ name }) => ({ ...head, kernel: name, name: `${head.name}:${name}` }));
-  }
+  const orders = second ? given : await expanded(engine, head, targetOf(0, head), options);
   if (orders.length > limits.variants)
     throw badInput(`${orders.length} variants are over the limit of ${limits.variants}. clplay tune takes more.`);
 
   const built: BuiltVariant[] = [];
-  const unused = new Set(overrides.args.keys());
-  let taken: string[] = [];
+  const args = new Arguments(flags?.args);
+  function launchable(source: Build, own: Omit<LaunchOverrides, "args">) {
+    const isAsItIs = adapt && Object.values(own).every((value) => value === undefined);
+    const overrides = isAsItIs ? undefined : { ...own, args: args.takenBy(source, own.kernel, built.length === 0) };
+    const { project, target } = source;
+    return buildToLaunch(engine, { project, target }, { signal, timeoutSeconds, adapt, overrides, role: "run" });
+  }
   for (const [at, order] of orders.entries()) {
     const source = await buildSource(engine, order, head, targetOf(at, order), options);
     if (!isBuilt(source)) {
       built.push({ order, build: { ...source, kernels: [], fieldWarnings: [] } });
       continue;
     }
-    const { kernels } = source.result;
-    const {
-      kernel = overrides.kernel,
-      global = overrides.global,
-      local = overrides.local,
-      offset = overrides.offset,
-    } = order;
+    const { kernel = flags?.kernel, global = flags?.global, local = flags?.local, offset = flags?.offset } = order;
     const { launches: documented = [] } = source.project.document;
-    const other = otherLaunches(source, kernel, built[0]);
-
-    const launchable = (changes: Partial<ClDocument>, own: Omit<Variant, "name">) => {
-      const { project, target } = withDocument(source, changes);
-      const { launches = [] } = project.document;
-      const launched = own.kernel
-        ? [{ kernel: own.kernel }]
-        : launches.length > 0
-          ? launches
-          : kernels.map(({ name }) => ({ kernel: name }));
-      const names = parameterNames(launched, kernels);
-      const args = new Map([...overrides.args].filter(([name]) => names.includes(name) && !taken.includes(name)));
-      for (const name of args.keys()) unused.delete(name);
-      const isAsItIs = adapt && Object.values(own).every((value) => value === undefined);
-      const how = {
-        signal,
-        timeoutSeconds,
-        adapt,
-        role: "run",
-        overrides: isAsItIs ? undefined : { ...own, args },
-      } as const;
-      return buildToLaunch(engine, { project, target }, how);
-    };
-    const changes = other && { launches: other, ...(documented.length > 0 && { buffers: {}, steps: undefined }) };
-    const hasInputs = at === 0 && other && documented.some((launch) => kernelNamed(kernels, launch.kernel));
-    const inputs = hasInputs ? await launchable({}, {}) : undefined;
-    if (inputs) taken = [...overrides.args.keys()].filter((name) => !unused.has(name));
-    built.push({ order, inputs, build: await launchable(changes ?? {}, { kernel, global, local, offset }) });
-    if (at === 0) taken = [...overrides.args.keys()].filter((name) => !unused.has(name));
+    const launches = otherLaunches(source, kernel, built[0]);
+    const changes = launches && { launches, ...(documented.length > 0 && { buffers: {}, steps: undefined }) };
+    const hasInputs = at === 0 && launches && documented.some((one) => kernelNamed(source.result.kernels, one.kernel));
+    const inputs = hasInputs ? await launchable(source, {}) : undefined;
+    const build = await launchable(withDocument(source, changes ?? {}), { kernel, global, local, offset });
+    built.push({ order, inputs, build });
   }
-  const [stray] = built.every(({ build }) => isBuilt(build)) ? unused : [];
+  const [stray] = built.every(({ build }) => isBuilt(build)) ? args.unused : [];
   if (stray) throw badInput(`--arg ${stray}: no variant's kernel has a parameter of that name.`);
+  await checkDefines(engine, built, options);
   return built;
 }

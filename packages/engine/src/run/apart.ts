@@ -26,6 +26,7 @@ export async function faultInside(engine: Engine, built: Launchable, options: Wa
   const { checks, diagnostics } = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
   const fault = diagnostics.find(({ severity }) => severity === "error");
   return {
+    outcome,
     fault: fault && `${placeOf(fault)}: ${fault.message}`,
     reasons: checks.flatMap(({ reason }) => reason ?? []),
   };

@@ -42,6 +42,8 @@ export interface OnSameInputs {
   proposed: Launchable;
   /** With those taken from the first, where its kernels have as many dimensions. */
   inherited?: Launchable;
+  /** The same for a kernel that writes wider or narrower vectors, and so may need another number of work-items. */
+  rescaled?: Launchable;
 }
 
 /** Puts a program on the inputs of `first`, whose setup is complete. Throws where they cannot be had. */
@@ -53,7 +55,7 @@ export async function onInputsOf(
   const own = withFilesOf(first.project.document, variant);
   const [theirs, mine] = [sideOf(first), sideOf(own)];
   const binding = bindInputs(theirs, mine, label, scratch);
-  const { setup, steps, isTwin } = binding;
+  const { setup, steps, isTwin, widening } = binding;
   const launching = (launches: Launch[]) => withDocument(own, { ...setup, launches, steps });
 
   /** A launch that has all its arguments is proposed no local size, though its kernel may need one. */
@@ -83,11 +85,15 @@ export async function onInputsOf(
       ? launch
       : { ...launch, global: sizesOf(likeOf(at)?.global), offset: launch.offset ?? sizesOf(likeOf(at)?.offset) },
   );
-  return {
-    binding,
-    proposed,
-    inherited: launching((await withGroups(isTwin ? sized.map(withLocal) : sized)).map(withLocal)),
-  };
+  const inherited = launching((await withGroups(isTwin ? sized.map(withLocal) : sized)).map(withLocal));
+  if (widening === 1) return { binding, proposed, inherited };
+  const factor = widening > 1 ? `/ ${Math.round(widening)}` : `* ${Math.round(1 / widening)}`;
+  const scaled = sized.map((launch, at) =>
+    setup.launches[at]?.global
+      ? launch
+      : { ...launch, global: launch.global?.with(0, `(${launch.global[0]}) ${factor}`) },
+  );
+  return { binding, proposed, inherited, rescaled: launching(await withGroups(scaled)) };
 }
 
 /** Only the compilers know how a struct lies in memory, and only a data file how long it is. */

@@ -78,13 +78,18 @@ async function reachedOverride(start: Build, macro: SweptMacro, value: string, o
   return macro.overrides.find(({ line }) => log.includes(`${TRIPWIRE}${line}_`));
 }
 
-async function checkNotOverridden(start: Build, macro: SweptMacro, options: LaunchOptions): Promise<void> {
+async function checkNotOverridden(
+  start: Build,
+  macro: SweptMacro,
+  options: LaunchOptions,
+  verb: string,
+): Promise<void> {
   const { name, values, overrides } = macro;
   for (const value of overrides.length > 0 ? values : []) {
     const place = await reachedOverride(start, macro, value, options);
     if (!place) continue;
     throw badInput(
-      `${name} cannot be swept: the source overrides ${name}=${value} at ${place.file}:${place.line}. Remove that line, or put it between #ifndef ${bareName(name)} and #endif.`,
+      `${name} cannot be ${verb}: the source overrides ${name}=${value} at ${place.file}:${place.line}. Remove that line, or put it between #ifndef ${bareName(name)} and #endif.`,
     );
   }
 }
@@ -110,6 +115,7 @@ export async function checkMacros(
   start: Build,
   configurations: Configuration[],
   options: LaunchOptions,
+  verb = "swept",
 ): Promise<void> {
   const { local = [] } = start.project.document.tune ?? {};
   const inSizes = new Set([
@@ -118,12 +124,12 @@ export async function checkMacros(
   ]);
   for (const macro of sweptMacrosOf(start)) {
     const { name, read, defaults } = macro;
-    await checkNotOverridden(start, macro, options);
+    await checkNotOverridden(start, macro, options, verb);
     if (inSizes.has(name) || (await isRead(engine, start, macro, configurations, options))) continue;
     throw badInput(
       read === "tested" && defaults.length === 0
-        ? `${name} cannot be swept: the source only asks whether it is defined, which it is for every value. Write #if ${name}.`
-        : `${name} cannot be swept: neither the source nor a size or an argument uses it. Check its spelling, use it, or take it out of the sweep.`,
+        ? `${name} cannot be ${verb}: the source only asks whether it is defined, which it is for every value. Write #if ${name}.`
+        : `${name} cannot be ${verb}: neither the source nor a size or an argument uses it. Check its spelling, use it, or ${verb === "swept" ? "take it out of the sweep" : "leave it out"}.`,
     );
   }
 }

@@ -110,14 +110,13 @@ export class TrialRunner {
 
   /** Holds a configuration's accesses against their bounds. A fault that the outputs do not show must not win. */
   async watch(configuration: Configuration): Promise<Failure | undefined> {
-    const { signal, buildSeconds: timeoutSeconds, report, outputs } = this.subject;
+    const { signal, buildSeconds: timeoutSeconds, report } = this.subject;
     const { fault, reasons } = await faultInside(this.engine, this.launchableFor(configuration), {
       signal,
       timeoutSeconds,
     });
     if (fault) return { outcome: "wrong", message: fault };
-    const whose = outputs.isOfVariant ? "Its" : "The winner's";
-    report(reasons.map((reason) => ({ severity: "note", message: `${whose} bounds. ${reason}` })));
+    report(reasons.map((reason) => ({ severity: "note", message: `The winner's bounds. ${reason}` })));
     return undefined;
   }
 

@@ -17,6 +17,8 @@ export interface Binding {
   middles: string[];
   /** Whether it launches the first's kernels, by their names. */
   isTwin: boolean;
+  /** How many times as wide as the first's the vectors are that it writes. */
+  widening: number;
   diagnostics: Diagnostic[];
 }
 
@@ -29,6 +31,12 @@ function lengthOf({ type = "", count, shape }: BufferSpec, scope: Scope, otherwi
     sizes && product(sizes.map((size) => sizeOf(size, scope))) * (builtinLayout(type || otherwise)?.slots.length ?? 1)
   );
 }
+
+const widestOutput = (uses: Use[]) =>
+  Math.max(
+    1,
+    ...uses.map(({ parameter }) => (isWritable(parameter) && builtinLayout(elementType(parameter))?.slots.length) || 1),
+  );
 
 class Binder {
   readonly buffers = new Map<string, BufferSpec>();
@@ -181,6 +189,7 @@ export function bindInputs(first: Side, own: Side, label: string, scratch: strin
       isMiddle && !isWritable((by.at(-1) ?? by[0]).parameter) ? name : [],
     ),
     isTwin,
+    widening: widestOutput(uses) / widestOutput(theirs),
     diagnostics: binder.diagnostics,
   };
 }

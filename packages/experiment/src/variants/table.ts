@@ -1,5 +1,6 @@
 import { type Diagnostic, formatBytes, hasErrors, type VariantResult } from "@clplay/protocol";
 import { formatDuration } from "../data/index.ts";
+import { formatShort } from "../profile/index.ts";
 import { OUTCOME_LABELS } from "../tuning/index.ts";
 
 const factor = (value: number) => (value < 1 ? value.toPrecision(2) : value.toFixed(value < 100 ? 2 : 0));
@@ -14,18 +15,27 @@ export function describeSpeedup({ outcome, speedup, speedupRange, withinNoise }:
 const describeLaunches = ({ launches }: VariantResult) =>
   launches.map(({ global, local }) => `${global.join("×")}${local ? ` in ${local.join("×")}` : ""}`).join(", ");
 
+const counted = ({ countsAreExact }: VariantResult, count: number | undefined, format: (count: number) => string) =>
+  count === undefined ? undefined : `${countsAreExact ? "" : "about "}${format(count)}`;
+
 const COLUMNS: [title: string, cell: (result: VariantResult) => string | undefined][] = [
   ["Variant", ({ name }) => name],
   ["Time", ({ medianMs }) => (medianMs === null ? undefined : formatDuration(medianMs))],
   ["Speed-up", describeSpeedup],
+  ["Operations", (result) => counted(result, result.flops, formatShort)],
+  ["Read", (result) => counted(result, result.bytesRead, formatBytes)],
+  ["Written", (result) => counted(result, result.bytesWritten, formatBytes)],
   ["Registers", ({ registers }) => registers?.toString()],
   ["Local memory", ({ localBytes }) => (localBytes === undefined ? undefined : formatBytes(localBytes))],
   ["Launch", describeLaunches],
 ];
 
-/** The headings, and a row for each variant. A column that none has a value for is left out. */
+/** The name, the time and the speed-up. */
+export const MAIN_COLUMNS = 3;
+
+/** The headings, and a row for each variant. A further column that none has a value for is left out. */
 export function tableOf(results: VariantResult[]): string[][] {
-  const columns = COLUMNS.filter(([, cell]) => results.some(cell));
+  const columns = COLUMNS.filter(([, cell], at) => at < MAIN_COLUMNS || results.some(cell));
   return [columns.map(([title]) => title), ...results.map((result) => columns.map(([, cell]) => cell(result) ?? ""))];
 }
 

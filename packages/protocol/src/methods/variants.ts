@@ -35,6 +35,11 @@ const variantResultSchema = z.object({
   launches: z.array(
     z.object({ kernel: z.string(), global: z.array(z.number()), local: z.array(z.number()).optional() }),
   ),
+  /** As a profile counts them, for all launches of one step. */
+  flops: z.number().optional(),
+  bytesRead: z.number().optional(),
+  bytesWritten: z.number().optional(),
+  countsAreExact: z.boolean().optional(),
   /** The most that one of its launches takes. Only some drivers tell the registers. */
   registers: z.int().optional(),
   localBytes: z.number().optional(),

@@ -1,9 +1,9 @@
-import { conclusionOf, notesOf, tableOf } from "@clplay/experiment/variants";
+import { conclusionOf, MAIN_COLUMNS, notesOf, tableOf } from "@clplay/experiment/variants";
 import type { VariantResult } from "@clplay/protocol";
 import { GitCompareArrows, X } from "lucide-react";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Menu } from "@/ui/menu.tsx";
-import { Failure, numbered, Scroller, Table } from "@/ui/pieces.tsx";
+import { Failure, numbered, Table } from "@/ui/pieces.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
 import { usePage, useRevision, useSlice } from "../hooks.ts";
 
@@ -34,6 +34,33 @@ export function CompareButtons({ hasRuns }: { hasRuns: boolean }) {
 const namedNotesOf = (result: VariantResult) =>
   notesOf(result).map((note) => ({ ...note, message: `${result.name}: ${note.message}` }));
 
+/** The panel is too narrow for all columns, so the further ones make a line below. */
+function VariantRows({ headings, cells, isRight }: { headings: string[]; cells: string[]; isRight: boolean }) {
+  const details = numbered(cells).filter(([at, cell]) => cell && at >= MAIN_COLUMNS);
+  return (
+    <>
+      <tr className={`${isRight ? "" : "bad"} ${details.length > 0 ? "leading" : ""}`}>
+        {numbered(cells.slice(0, MAIN_COLUMNS)).map(([at, cell]) => (
+          <td key={at} className={at === 0 ? "breakable" : "nowrap"}>
+            {cell}
+          </td>
+        ))}
+      </tr>
+      {details.length > 0 && (
+        <tr className="details">
+          <td colSpan={MAIN_COLUMNS}>
+            {details.map(([at, cell]) => (
+              <span key={at}>
+                <span className="muted">{headings[at]}</span> {cell}{" "}
+              </span>
+            ))}
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
 export function Comparison() {
   const { comparing, marks } = usePage();
   const { comparison } = useSlice("comparing");
@@ -56,19 +83,11 @@ export function Comparison() {
       )}
       {rows.length > 0 && (
         <>
-          <Scroller label="Variants compared">
-            <Table label="Variants" headings={headings}>
-              {numbered(rows).map(([at, cells]) => (
-                <tr key={at} className={results[at]?.ok ? undefined : "bad"}>
-                  {numbered(cells).map(([column, cell]) => (
-                    <td key={column} className="nowrap">
-                      {cell}
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </Table>
-          </Scroller>
+          <Table label="Variants" headings={headings.slice(0, MAIN_COLUMNS)}>
+            {numbered(rows).map(([at, cells]) => (
+              <VariantRows key={at} headings={headings} cells={cells} isRight={results[at]?.ok === true} />
+            ))}
+          </Table>
           <p className="footnote">
             On {deviceName}, with the inputs of {results[0]?.name}. A range holds the speed-up with 95% confidence.
           </p>
