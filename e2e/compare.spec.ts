@@ -9,7 +9,7 @@ kernel void added(global int *to, global const int *from) { to[get_global_id(0)]
 test("History compares earlier runs and a file's kernels, and gives a wrong one no time", async ({ playground }) => {
   const { page, results } = playground;
   const rows = results.getByRole("table", { name: "Variants" }).getByRole("row");
-  for (const [at, rounds] of [2000, 1].entries()) {
+  for (const [at, rounds] of [10_000, 1].entries()) {
     await playground.setSource(source(rounds));
     await playground.button("Run").click();
     await playground.tab("History").click();

@@ -6,6 +6,8 @@ export const LEAST_ROUNDS = 6;
 export const MOST_ROUNDS = 12;
 /** Where a kernel's code happens to lie in memory can make this much of a difference, in every round alike. */
 const LEAST_DIFFERENCE = 0.01;
+/** Up to this factor the spreads get a say too. Beyond it, a busy machine would let them hide any gain. */
+const SMALL_FACTOR = 1.25;
 
 /**
  * From the samples of each round. A slow moment falls on both sides of a round's ratio. The range is the sign test's
@@ -26,5 +28,6 @@ export function speedupOf(
   const kept = [speedup, ...ratios.slice(dropped, ratios.length - dropped)];
   const [least, most] = [Math.min(...kept), Math.max(...kept)];
   const mayBeEven = least <= 1 + LEAST_DIFFERENCE && most >= 1 - LEAST_DIFFERENCE;
-  return { speedup, speedupRange: [least, most], withinNoise: mayBeEven || isWithinNoise(timing, against) };
+  const isSmall = Math.max(speedup, 1 / speedup) < SMALL_FACTOR && isWithinNoise(timing, against);
+  return { speedup, speedupRange: [least, most], withinNoise: mayBeEven || isSmall };
 }

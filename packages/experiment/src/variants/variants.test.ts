@@ -80,6 +80,8 @@ it("seldom takes noise for a gain, and finds a gain through slow moments that fa
     expect(faster.filter(({ speedupRange: [least, most] }) => least <= 2 && most >= 2).length).toBeGreaterThan(380);
     expect(faster.filter(({ withinNoise }) => !withinNoise).length).toBeGreaterThan(340);
   }
+  const scattered = [1, 1, 1, 1, 9, 9].map((ms) => [ms, ms]);
+  expect(speedupOf(Array(6).fill([0.01]), scattered).withinNoise).toBe(false);
   expect(compared(2, 5)).toEqual({ speedup: null });
 });
 
