@@ -145,6 +145,7 @@ test("builds on all devices, where one driver's crash leaves the other's row sta
 
 test("views the binary, and saves it as a header with its record", async ({ playground }) => {
   await playground.tab("Binary").click();
+  await playground.select("Form").selectOption("Bytes");
   const view = playground.page.getByRole("tabpanel", { name: "Binary view" });
   await expect(view).toContainText(/PoCL program[\s\S]*70 6f 63 6c 62 69 6e/);
   const header = await playground.download(() => playground.button("Save as C header").click());

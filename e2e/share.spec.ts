@@ -5,6 +5,7 @@ import { expect, test } from "./support/fixtures.ts";
 import { GOOD } from "./support/kernels.ts";
 
 const COMPILING = [
+  "asm",
   "build",
   "analyze",
   "complete",

@@ -14,6 +14,7 @@ import { editing, typing } from "./suites/editing.ts";
 import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
 import { lsp } from "./suites/lsp.ts";
+import { machineCode } from "./suites/machine-code.ts";
 import { page } from "./suites/page.ts";
 import { clpeak, instructionCounts, profiling } from "./suites/profiling.ts";
 import { proposalsTrial } from "./suites/proposals.ts";
@@ -44,6 +45,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   exporting,
   csharp,
   capture,
+  asm: machineCode,
   growth,
 };
 

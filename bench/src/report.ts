@@ -6,7 +6,7 @@ export interface Row {
   /** What it is held against, measured in the same run. */
   baseline?: [name: string, value: number];
   /** The most that ours may be: as a multiple of the baseline, above the baseline, or outright. A rate has a least. */
-  target?: { times: number } | { more: number } | { most: number } | { leastTimes: number };
+  target?: { times: number; more?: number } | { more: number } | { most: number } | { leastTimes: number };
 }
 
 const shown = (value: number) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
@@ -17,7 +17,10 @@ function judged({ ours, baseline, target, unit = "ms" }: Row): string {
   if ("leastTimes" in target) return `≥ ${target.leastTimes}×: ${ours >= base * target.leastTimes ? "met" : "MISSED"}`;
   const [most, text] =
     "times" in target
-      ? [base * target.times, `≤ ${shown(target.times)}×`]
+      ? [
+          base * target.times + (target.more ?? 0),
+          `≤ ${shown(target.times)}×${target.more ? ` + ${target.more} ${unit}` : ""}`,
+        ]
       : "more" in target
         ? [base + target.more, `≤ +${shown(target.more)} ${unit}`]
         : [target.most, `≤ ${target.most}`];

@@ -9,7 +9,7 @@ export const CLANGD = { what: "clangd, for instant errors and completion", packa
 /** Chromium with no window of its own, which costs a third of each page's load. */
 export const CHROMIUM = "chromium-headless-shell";
 
-/** @returns {{ devices: import("@clplay/protocol").Device[], problems: import("@clplay/protocol").DriverProblem[], tools: import("@clplay/protocol").Tool[] }} */
+/** @returns {{ devices: import("@clplay/protocol").Device[], problems: import("@clplay/protocol").DriverProblem[], tools: import("@clplay/protocol").Tool[], codeTools: import("@clplay/protocol").Tool[] }} */
 export const askDoctor = () =>
   JSON.parse(spawnSync(process.execPath, [clplay, "doctor", "--json"], { encoding: "utf8" }).stdout);
 
@@ -39,4 +39,9 @@ export async function installTestNeeds() {
       : { what: "the OpenCL headers", packages: ["ocl-icd-opencl-dev", "opencl-c-headers"] },
   ].flat();
   if (!(await installSystemPackages(needs))) process.exit(1);
+  // Their versions follow clang's, so they can be named only now. NVIDIA's are not in Debian, and no test needs them.
+  const { codeTools } = needs.length > 0 ? askDoctor() : report;
+  const packages = [...new Set(codeTools.flatMap(({ fix = "" }) => /apt-get install ([\w.-]+)/.exec(fix)?.[1] ?? []))];
+  const forCode = packages.length > 0 ? [{ what: "compilers and disassemblers for machine code", packages }] : [];
+  if (!(await installSystemPackages(forCode))) process.exit(1);
 }

@@ -34,6 +34,8 @@ export const jobs: Jobs = {
 
   binary: (job) => binaryOf(builtProgram(job).program),
 
+  launchBinary: async (job) => (await import("./launch-binary.ts")).launchBinary(job),
+
   async report(device) {
     const { readReport } = await import("@clplay/cl-core/native/capabilities");
     return readReport(deviceAt(device));

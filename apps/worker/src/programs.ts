@@ -19,7 +19,7 @@ const pastTheCache = (options: string) =>
   process.env.MESA_SHADER_CACHE_DISABLE === "false" ? `${options} -D__clplay_build=${builds++}` : options;
 
 /** Builds some code with a job's headers and options, and keeps nothing. */
-function buildVariant(job: ProgramJob, code: ProgramCode) {
+export function buildVariant(job: ProgramJob, code: ProgramCode) {
   stage(job);
   return buildProgram(deviceAt(job.device), code, pastTheCache(job.options));
 }

@@ -3,22 +3,29 @@ import { namesIn, statOf } from "@clplay/jobs/disk";
 import type { Tool } from "@clplay/protocol";
 import { findOclgrind } from "./drivers/discover.ts";
 
-/** The newest `NAME-VERSION` on the path, as Debian names them, else plain `NAME`. */
-function findNewest(name: string): string | undefined {
-  const pattern = new RegExp(`^${name}(?:-(\\d+))?(?:\\.exe)?$`);
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = folders.flatMap((folder) =>
-    namesIn(folder).flatMap((file) =>
-      pattern.test(file) ? [{ path: join(folder, file), version: Number(pattern.exec(file)?.[1] ?? 0) }] : [],
-    ),
+/** Every file in the folders of the path, and in some others. */
+export const programsOnPath = (...others: string[]) =>
+  [...(process.env.PATH ?? "").split(delimiter), ...others].flatMap((folder) =>
+    namesIn(folder).map((file) => ({ folder, file })),
   );
+
+/** The newest `NAME-VERSION` on the path, as Debian names them, else plain `NAME`. */
+function findNewest(name: string, programs = programsOnPath()): string | undefined {
+  const pattern = new RegExp(`^${name}(?:-(\\d+))?(?:\\.exe)?$`);
+  const found = programs
+    .filter(({ file }) => file.startsWith(name) && pattern.test(file))
+    .map(({ folder, file }) => ({ path: join(folder, file), version: Number(pattern.exec(file)?.[1] ?? 0) }));
   return found.sort((a, b) => b.version - a.version)[0]?.path;
 }
 
 /** The variable names a program to use in place of the one on the path; empty, it turns the tool off. */
-function findTool(name: string, variable: string): string | undefined {
+export function findTool(
+  name: string,
+  variable: string,
+  programs?: ReturnType<typeof programsOnPath>,
+): string | undefined {
   const named = process.env[variable];
-  if (named === undefined) return findNewest(name);
+  if (named === undefined) return findNewest(name, programs);
   return statOf(named)?.isFile() ? named : undefined;
 }
 

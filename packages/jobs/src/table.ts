@@ -24,6 +24,8 @@ export type LayoutsJob = Pick<PlanJob, "program" | "kernels" | "source">;
 
 export type SpaceJob = Omit<Space, "scope"> & Pick<PlanJob, "defines">;
 
+export type LaunchSizes = { global: number[]; local?: number[]; offset?: number[] };
+
 interface Job<Params, Result, Events = Record<never, never>> {
   params: Params;
   result: Result;
@@ -37,6 +39,8 @@ interface Jobs {
   warmUp: Job<DeviceAddress, void>;
   build: Job<ProgramJob, DriverBuild>;
   binary: Job<ProgramJob, Uint8Array>;
+  /** PoCL's binary with the code that it makes for this launch, and the name of that variant. */
+  launchBinary: Job<{ program: ProgramJob; launch: LaunchSizes }, { bytes: Uint8Array; variant: string }>;
   /** Of the types that any of the kernels takes, as far as the compiler tells them. */
   layouts: Job<LayoutsJob, Layout[]>;
   report: Job<DeviceAddress, Report>;

@@ -1,5 +1,6 @@
 export * from "./base64.ts";
 export * from "./baseline.ts";
+export * from "./compile-only.ts";
 export * from "./device.ts";
 export * from "./diagnostic.ts";
 export type { TestCase } from "./document/cases.ts";
@@ -18,6 +19,7 @@ export type { Tool } from "./methods/devices.ts";
 export * from "./methods/index.ts";
 export * from "./methods/language.ts";
 export * from "./methods/layout.ts";
+export * from "./methods/machine-code.ts";
 export type { Method, ProgramParams } from "./methods/method.ts";
 export * from "./methods/profile.ts";
 export * from "./methods/run.ts";

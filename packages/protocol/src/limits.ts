@@ -31,6 +31,7 @@ export const limits = {
   runBytes: 8 * GiB,
   shadowBytes: 1 * GiB,
   touchBytes: 128 * MiB,
+  codeBytes: 64 * MiB,
   treeBytes: 256 * MiB,
   traceValues: 2 ** 20,
   keptResultBytes: 8 * GiB,

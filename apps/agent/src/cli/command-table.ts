@@ -80,6 +80,17 @@ export function createCommands(exit: (status: number) => void): Command {
     .option("--watch", "build again when a file or a header changes")
     .action(withDrivers(async () => (await import("./commands/build.ts")).build));
 
+  withLaunch(withProgram(program.command("asm")))
+    .description("show the machine code of a source or a binary, beside its lines")
+    .argument("[input]")
+    .option("--target <name>", "compile with no device: gfx1030, sm_90, dg2, spirv, llvm and others", repeated)
+    .option("--targets", "list the targets, and what to install for them")
+    .option("--language <name>", "show only this one, such as ptx, sass, llvm or assembly")
+    .option("--directives", "also show directives and comments")
+    .option("--against <input>", "show what has changed since this other source or binary")
+    .option("-o, --output <path>", "save the binary of a --target, as build does")
+    .action(lazily(async () => (await import("./commands/asm.ts")).asm));
+
   withTolerance(withRun(program.command("run")), "several devices' results", "the first device's")
     .description("run, time and check a source, a document or a link")
     .argument("<input>")

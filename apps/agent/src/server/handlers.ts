@@ -11,7 +11,7 @@ import { plan } from "@clplay/engine/run/plan";
 import { run } from "@clplay/engine/run/run";
 import { optionalTools } from "@clplay/engine/tools";
 import type { CallOptions, Device, ParamsOf } from "@clplay/protocol";
-import { ClplayError, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
+import { ClplayError, compileOnlyName, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
 import type { Openings } from "../disk-sync/openings.ts";
 import { version } from "../installation.ts";
 import type { Handlers } from "./connection.ts";
@@ -22,6 +22,8 @@ export interface Agent extends Engine {
   openings: Openings;
   pairing: PairingCodes;
 }
+
+const machineCode = () => import("@clplay/engine/machine-code/index");
 
 /** Turns one client's requests into calls of the engine. */
 export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unknown>): Handlers {
@@ -58,16 +60,30 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
 
     info: async ({ device }, { signal }) => reportOf(await catalog.target(device), signal),
 
-    tools: () => ({ tools: optionalTools() }),
+    tools: async () => ({ tools: optionalTools(), codeTools: (await machineCode()).describeCodeTools() }),
+    targets: async () => ({ targets: (await machineCode()).listTargets() }),
+
+    async asm({ against, ...params }, { signal }) {
+      const subjectOf = (given: NonNullable<typeof against>) => ({ ...given, project: projectOf(given) });
+      const lane = lanes.laneFor(params.device, "machine code");
+      const options = { ...params, against: against && subjectOf(against), lane, signal };
+      return (await machineCode()).machineCodeOf(agent, subjectOf(params), options);
+    },
 
     async build(params, call) {
-      const { project, target } = await orderOf(params);
-      const lane = lanes.laneFor(params.device, params.lane ?? params.document.main);
-      const build = await builds.build(project, target, { ...call, lane, timeoutSeconds: params.timeoutSeconds });
+      const { device, timeoutSeconds } = params;
+      const options = { ...call, lane: lanes.laneFor(device, params.lane ?? params.document.main), timeoutSeconds };
+      const build =
+        compileOnlyName(device) === undefined
+          ? await builds.build(projectOf(params), await catalog.target(device), options)
+          : await (await machineCode()).buildForTarget(agent, { project: projectOf(params), device }, options);
       if (build.program) openings.findWorkspace(params.workspace)?.dependOn(build.program.dependencies);
       return { ...withBuildId(build), unused: build.program?.unused };
     },
-    binary: (params, { signal }) => binaryOf(agent, params, signal),
+    async binary(params, { signal }) {
+      if (compileOnlyName(params.buildId) === undefined) return binaryOf(agent, params, signal);
+      return (await machineCode()).binaryForTarget(agent, params.buildId, signal);
+    },
     async translate({ document }) {
       const { translate } = await import("@clplay/engine/build/prepare-csharp");
       return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };

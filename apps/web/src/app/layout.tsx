@@ -6,6 +6,7 @@ import "@/styles/controls.css";
 import "@/styles/shell.css";
 import "@/styles/panels.css";
 import "@/styles/notes.css";
+import "@/styles/machine-code.css";
 import "@/styles/results.css";
 import "@/styles/trace.css";
 import "@/styles/profile.css";

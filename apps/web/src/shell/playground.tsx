@@ -21,6 +21,7 @@ import { Toolbar } from "./toolbar.tsx";
 const Workbench = memo(({ models }: { models: Models }) => {
   const isWide = useIsWide();
   const showsDevices = useShowsDevices();
+  const showsCode = useSlice("preferences", ({ buildTab }) => buildTab === "Binary");
   const [editor, compiler, results] = [
     <EditorPane key="editor" models={models} tabs={<FileTabs />} />,
     <CompilerPanel key="compiler" />,
@@ -31,7 +32,16 @@ const Workbench = memo(({ models }: { models: Models }) => {
       key="wide"
       name="the results"
       firstSize="61%"
-      first={<Split name="the editor" orientation="vertical" firstSize="62%" first={editor} second={compiler} />}
+      first={
+        <Split
+          name="the editor"
+          orientation="vertical"
+          firstSize="62%"
+          firstAtMost={showsCode ? 42 : undefined}
+          first={editor}
+          second={compiler}
+        />
+      }
       second={results}
     />
   ) : (

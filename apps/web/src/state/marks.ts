@@ -1,6 +1,7 @@
 import type { Coverage, Diagnostic } from "@clplay/protocol";
 import type { Builds } from "./builds.ts";
 import type { Drafts } from "./drafts/current.ts";
+import type { MachineCodeSlice } from "./machine-code.ts";
 import type { Messages } from "./messages.ts";
 import type { Program } from "./program.ts";
 import type { Runs } from "./runs.ts";
@@ -24,12 +25,13 @@ interface Needs {
   program: Program;
   builds: Builds;
   runs: Runs;
+  machineCode: MachineCodeSlice;
 }
 
 export type Marks = ReturnType<typeof createMarks>;
 
 /** What is shown at the lines of the source. */
-export function createMarks({ messages, drafts, program, builds, runs }: Needs) {
+export function createMarks({ messages, drafts, program, builds, runs, machineCode }: Needs) {
   const slice = createSlice<MarksState>({ diagnostics: [], isProvisional: false });
 
   let last: unknown[] = [];
@@ -39,15 +41,18 @@ export function createMarks({ messages, drafts, program, builds, runs }: Needs) 
     const found =
       findings?.revision === program.revision() && findings.diagnostics.length > 0 ? findings.diagnostics : undefined;
     const coverage = !running && shown?.revision === program.revision() ? shown.result.coverage : undefined;
-    if (problems === last[0] && found === last[1] && coverage === last[2]) return;
-    last = [problems, found, coverage];
+    const { spills } = machineCode.get();
+    const spilt =
+      spills?.revision === program.revision() && spills.diagnostics.length > 0 ? spills.diagnostics : undefined;
+    if (spilt === last[3] && problems === last[0] && found === last[1] && coverage === last[2]) return;
+    last = [problems, found, coverage, spilt];
     slice.set({
-      diagnostics: [...problems.diagnostics, ...(found ?? [])],
+      diagnostics: [...problems.diagnostics, ...(spilt ?? []), ...(found ?? [])],
       isProvisional: problems.isProvisional,
       coverage,
     });
   }
-  for (const source of [builds, runs, program]) source.subscribe(update);
+  for (const source of [builds, runs, program, machineCode]) source.subscribe(update);
 
   function reveal({ file, line, column }: Place, { keepsFocus = false } = {}) {
     if (file === undefined) return;

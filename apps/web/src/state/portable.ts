@@ -1,5 +1,5 @@
 import { adaptDocument, withoutUnreadData, withoutUnusedBuffers } from "@clplay/experiment/plan";
-import { type ClDocument, hintFor, type Kernel, type ResultOf, textFilesOf } from "@clplay/protocol";
+import { type ClDocument, compileOnlyName, hintFor, type Kernel, type ResultOf, textFilesOf } from "@clplay/protocol";
 import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { optionsOf } from "@clplay/source/options";
 import type { Builds } from "./builds.ts";
@@ -59,7 +59,9 @@ export function createPortable({ connection, messages, drafts, disk, devices, bu
   /** The draft as a document that stands by itself: with its device, and with the headers that it uses from disk. */
   async function pack(holder: Holder): Promise<Packed> {
     const { document: own, disk: onDisk } = drafts.current();
-    const device = devices.selected();
+    const selected = devices.selected();
+    // A compile-only target is no place for the document to run.
+    const device = selected && compileOnlyName(selected.id) === undefined ? selected : undefined;
     const whole = { ...withSetup(own, holder), ...(device && { device: { ...own.device, ...hintFor(device) } }) };
     const document = holder === "link" ? asShown(whole, builds.get().kernels) : whole;
     if (!onDisk) return { document, headers: [], leftOut: [] };

@@ -65,8 +65,8 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
   }
 
   /** Leaves out data and launches, which can be large and which no compiler reads. */
-  function buildParams(device?: Device): ProgramParams {
-    const { adapt: _adapt, watch: _watch, document, ...params } = runParams(device);
+  function buildParams(device?: Device, document = drafts.document()): ProgramParams {
+    const { adapt: _adapt, watch: _watch, document: _document, ...params } = runParams(device);
     const { version, main, prelude, options, defines, platformOptions } = document;
     const files = Object.fromEntries(
       Object.entries(document.files).filter(([name, file]) => typeof file === "string" || name === main),

@@ -14,6 +14,7 @@ import { createSaving } from "./files/save.ts";
 import type { Host } from "./host.ts";
 import { createJobs } from "./jobs.ts";
 import { startLiveBuilds } from "./live-builds.ts";
+import { createLitLine, createMachineCode } from "./machine-code.ts";
 import { createMarks } from "./marks.ts";
 import { createMessages } from "./messages.ts";
 import { createOverlay } from "./overlay.ts";
@@ -47,7 +48,8 @@ export function createPageStore(host: Host) {
   const builds = createBuilds({ ...base, program });
   const runs = createRuns({ ...base, devices, program, builds });
   const overlay = createOverlay({ program });
-  const core = { ...base, autosave, disk, devices, program, builds, runs, overlay };
+  const machineCode = createMachineCode({ ...base, devices, program, builds, runs });
+  const core = { ...base, autosave, disk, devices, program, builds, runs, machineCode, overlay };
 
   const marks = createMarks(core);
   const arrival = createArrival(core);
@@ -62,6 +64,7 @@ export function createPageStore(host: Host) {
     connection: status,
     arrival,
     settings: createSettings(core),
+    litLine: createLitLine(),
     marks,
     tracing: createTracing({ ...core, marks }),
     allDevices: createAllDevices(core),

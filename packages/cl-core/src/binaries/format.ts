@@ -10,14 +10,15 @@ const format = (name: string, extension: string, isText = false): BinaryFormat =
 
 export const SPIRV = format("SPIR-V", "spv");
 export const POCL = format("PoCL program", "bin");
+export const BITCODE = format("LLVM bitcode", "bin");
 export const ELF = format("ELF object", "bin");
 export const PTX = format("NVIDIA PTX", "ptx", true);
 
 const MAGIC: [start: string, BinaryFormat][] = [
   ["\x03\x02\x23\x07", SPIRV],
   ["poclbin\0", POCL],
-  ["BC\xC0\xDE", format("LLVM bitcode", "bin")],
-  ["\xDE\xC0\x17\x0B", format("LLVM bitcode", "bin")],
+  ["BC\xC0\xDE", BITCODE],
+  ["\xDE\xC0\x17\x0B", BITCODE],
   ["\x7FELF", ELF],
   ["xclbin2\0", format("Xilinx xclbin", "xclbin")],
   ["bplist0", format("Apple program", "bin")],

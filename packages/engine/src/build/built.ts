@@ -35,4 +35,7 @@ export function builtOrThrow<Given extends Build>(build: Given): Given & BuiltPr
 }
 
 /** A build as the socket gives it. */
-export const withBuildId = ({ result, program }: Build) => ({ ...result, buildId: program?.job.key ?? "" });
+export const withBuildId = ({ result, program }: Pick<Build, "result" | "program">) => ({
+  ...result,
+  buildId: program?.job.key ?? "",
+});

@@ -15,7 +15,7 @@ export class SourceErrors extends ClplayError {
 }
 
 /** PoCL renames built-ins with macros, which also turn a kernel called `step` into `_cl_step`. */
-function userNameOf(name: string, { files }: Sources): string {
+export function userNameOf(name: string, { files }: Sources): string {
   if (!name.startsWith("_cl_")) return name;
   for (const text of Object.values(files)) for (const token of tokenize(text)) if (token.text === name) return name;
   return name.slice("_cl_".length);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Device, DeviceList, DriverProblem } from "@clplay/protocol";
-import { ClplayError } from "@clplay/protocol/errors";
+import { compileOnlyName, describeCompileOnly } from "@clplay/protocol/compile-only";
+import { badInput, ClplayError } from "@clplay/protocol/errors";
 import type { Driver } from "../pool/driver.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { Scheduler } from "../scheduling/scheduler.ts";
@@ -102,7 +103,17 @@ export class DeviceCatalog {
     }
   }
 
+  /** A device, or what stands in for that of a compile-only target. */
+  async device(id: string): Promise<Device> {
+    const name = compileOnlyName(id);
+    if (name === undefined) return (await this.target(id)).device;
+    const { deviceOf, targetNamed } = await import("@clplay/source/targets");
+    return deviceOf(targetNamed(name));
+  }
+
   async target(id: string): Promise<Target> {
+    const name = compileOnlyName(id);
+    if (name !== undefined) throw badInput(describeCompileOnly(name));
     const target = await this.find((device) => device.id === id);
     if (!target) throw new ClplayError("notFound", `There is no device with the id "${id}".`);
     return target;

@@ -151,7 +151,7 @@ export class LanguageService {
   }
 
   private async unitFor({ project, device: id }: Program, main = project.document.main) {
-    const { device } = await this.catalog.target(id);
+    const device = await this.catalog.device(id);
     const document = { ...project.document, main };
     return isOpenClText(document, main) ? unitOf({ ...project, document }, device) : undefined;
   }

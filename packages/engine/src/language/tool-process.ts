@@ -17,7 +17,7 @@ const CLANG_VARIABLE = /^(CLANG|CCC_|CC_|CPATH$|\w+_INCLUDE_PATH$|CLPLAY_TOKEN$)
 const OUT_OF_MEMORY = /out of memory|bad_alloc|Allocation failed|Cannot allocate memory/i;
 const KEPT_CHARACTERS = 64 * 1024;
 
-/** clangd or clang, held to the memory limit and to the agent's life, and to its folder for an untrusted document. */
+/** A compiler or the like, held to the memory limit and to the agent's life, and to its folder for an untrusted document. */
 export class ToolProcess {
   readonly child: ChildProcessWithoutNullStreams;
   /** Resolves with the signal or the exit status. */
@@ -32,9 +32,10 @@ export class ToolProcess {
     words: string[],
     folder: string,
     isTrusted: boolean,
+    variables: NodeJS.ProcessEnv = {},
   ) {
     const inherited = Object.entries(process.env).filter(([variable]) => !CLANG_VARIABLE.test(variable));
-    const own = { TMPDIR: folder, TEMP: folder, TMP: folder, XDG_CACHE_HOME: folder };
+    const own = { ...variables, TMPDIR: folder, TEMP: folder, TMP: folder, XDG_CACHE_HOME: folder };
     const command = { path: absolute(program), args: words, env: { ...Object.fromEntries(inherited), ...own } };
     const { path, args, env } = isTrusted ? command : confined(command, { folder });
     // On Windows the system itself ends a parent's children.

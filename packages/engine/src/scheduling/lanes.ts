@@ -1,3 +1,4 @@
+import { compileOnlyName } from "@clplay/protocol/compile-only";
 import { ClplayError } from "@clplay/protocol/errors";
 import { LRUCache } from "lru-cache";
 import { unlessAborted, withResolvers } from "../promises.ts";
@@ -22,7 +23,10 @@ export class Lane {
   private lastMs = 0;
 
   /** `spareIsReady` resolves when another worker could take a build at once. */
-  constructor(private readonly spareIsReady: () => Promise<void>) {}
+  constructor(
+    private readonly spareIsReady: () => Promise<void>,
+    private readonly patienceMs = PATIENCE_MS,
+  ) {}
 
   /** Says that this is now the only build that matters, also where the cache answers it. */
   supersede(key: string): void {
@@ -39,7 +43,7 @@ export class Lane {
         running.eviction = undefined;
         if (isStale()) running.stop.abort(stale());
       },
-      remainingMs > PATIENCE_MS ? 0 : Math.max(0, remainingMs + PATIENCE_MS),
+      remainingMs > this.patienceMs ? 0 : Math.max(0, remainingMs + this.patienceMs),
     );
   }
 
@@ -84,7 +88,9 @@ export class Lanes {
 
   laneFor(deviceId: string, name: string): Lane {
     const key = `${deviceId} ${name}`;
-    const lane = this.lanes.get(key) ?? new Lane(() => this.spareIsReady(deviceId));
+    // A tool costs nothing to kill.
+    const patienceMs = compileOnlyName(deviceId) === undefined ? PATIENCE_MS : 0;
+    const lane = this.lanes.get(key) ?? new Lane(() => this.spareIsReady(deviceId), patienceMs);
     this.lanes.set(key, lane);
     return lane;
   }

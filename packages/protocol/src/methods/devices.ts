@@ -17,5 +17,5 @@ export const deviceMethods = {
     found: deviceListSchema,
   }),
   info: method(z.object({ device: z.string() }), reportSchema),
-  tools: method(nothing, z.object({ tools: z.array(toolSchema) })),
+  tools: method(nothing, z.object({ tools: z.array(toolSchema), codeTools: z.array(toolSchema) })),
 };

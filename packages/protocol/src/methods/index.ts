@@ -2,6 +2,7 @@ import * as z from "zod";
 import { buildMethods } from "./build.ts";
 import { deviceMethods } from "./devices.ts";
 import { languageMethods } from "./language.ts";
+import { machineCodeMethods } from "./machine-code.ts";
 import { method, nothing } from "./method.ts";
 import { profileMethods } from "./profile.ts";
 import { runMethods } from "./run.ts";
@@ -17,6 +18,7 @@ export const methods = {
   hello: method(nothing, z.object({ protocol: z.int(), version: z.string() })),
   ...deviceMethods,
   ...buildMethods,
+  ...machineCodeMethods,
   ...languageMethods,
   ...runMethods,
   ...profileMethods,

@@ -38,7 +38,7 @@ const standardFlags = new Set(standardOptions.map(({ flag }) => flag));
 const LANGUAGE = /^-cl-std=(CL|cl)(\d\.\d|C\+\+(1\.0|2021)?)$/;
 const WARNING = /^-W(error=|no-error=)?[a-z][a-z0-9-]+$/;
 const VENDOR =
-  /^(-O[0-3s]|-cl-strict-aliasing|-cl-nv-(verbose|(maxrregcount|opt-level)=\d+)|-cl-intel-(greater-than-4GB-buffer-required|(128|256)-GRF-per-thread))$/;
+  /^(-O[0-3s]|-nv-line-info|-cl-strict-aliasing|-cl-nv-(verbose|(maxrregcount|opt-level)=\d+)|-cl-intel-(greater-than-4GB-buffer-required|(128|256)-GRF-per-thread))$/;
 
 /** Whether any clang understands the flag and does nothing with it but compile. */
 export const isHarmlessForClang = (flag: string) =>

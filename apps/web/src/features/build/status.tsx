@@ -1,5 +1,5 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { firstError, formatBytes } from "@clplay/protocol";
+import { compileOnlyName, firstError, formatBytes } from "@clplay/protocol";
 import { describeStatus } from "@clplay/protocol/status";
 import type { Attempt, BuildVerdict } from "@/state/builds.ts";
 import { mayBuild } from "@/state/drafts/draft.ts";
@@ -18,7 +18,9 @@ function describeAttempt(attempt: Attempt): [tone: string, word: string, details
   const names =
     kernels.length > 0
       ? `${plural(kernels.length, "kernel")}: ${kernels.map(({ name }) => name).join(", ")}`
-      : "no kernels";
+      : compileOnlyName(verdict.device) === undefined
+        ? "no kernels"
+        : "compile only: its code is under Binary";
   const binary = binaryBytes === undefined ? [] : [`binary ${formatBytes(binaryBytes)}`];
   return ["good", "SUCCESS", [`${formatDuration(buildMs)}${cached ? ", cached" : ""}`, ...binary, names].join(" · ")];
 }

@@ -1,3 +1,4 @@
+import type { Tool } from "@clplay/protocol";
 import { RefreshCw } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { plural, WithCode } from "@/ui/pieces.tsx";
@@ -20,6 +21,19 @@ export function DriverProblems() {
   );
 }
 
+const Tools = ({ tools = [] }: { tools?: Tool[] }) => (
+  <ul className="findings">
+    {tools.map(({ name, purpose, path, fix }) => (
+      <li key={name}>
+        <strong>{name}</strong> <span className={path ? "good" : "warn"}>{path ? "installed" : "missing"}</span>
+        <p className="muted">
+          For {purpose}. <WithCode text={fix ?? ""} />
+        </p>
+      </li>
+    ))}
+  </ul>
+);
+
 function Doctor() {
   const { scan } = usePage().devices;
   const { devices, problems, isComplete } = useSlice("devices");
@@ -35,16 +49,9 @@ function Doctor() {
         </p>
         <DriverProblems />
         <h3>Optional tools</h3>
-        <ul className="findings">
-          {value?.tools.map(({ name, purpose, path, fix }) => (
-            <li key={name}>
-              <strong>{name}</strong> <span className={path ? "good" : "warn"}>{path ? "installed" : "missing"}</span>
-              <p className="muted">
-                For {purpose}. <WithCode text={fix ?? ""} />
-              </p>
-            </li>
-          ))}
-        </ul>
+        <Tools tools={value?.tools} />
+        <h3>Tools for machine code</h3>
+        <Tools tools={value?.codeTools} />
       </div>
       <div className="dialog-actions">
         <Button icon={RefreshCw} onClick={() => scan(true)} disabled={!isComplete}>

@@ -7,7 +7,7 @@ import { doctorDialog } from "./doctor.tsx";
 
 export function DeviceSelect() {
   const { select } = usePage().devices;
-  const { devices, isComplete } = useSlice("devices");
+  const { devices, targets = [], isComplete } = useSlice("devices");
   const selected = useSelectedDevice();
   return (
     <select
@@ -30,6 +30,15 @@ export function DeviceSelect() {
           ))}
         </optgroup>
       ))}
+      {targets.length > 0 && (
+        <optgroup label="Compile only">
+          {targets.map(({ device, name, description }) => (
+            <option key={name} value={device.id}>
+              {name} ({description})
+            </option>
+          ))}
+        </optgroup>
+      )}
     </select>
   );
 }

@@ -7,6 +7,7 @@ import { editorOptions, type monaco, wrapping } from "@/ui/code/monaco.ts";
 import { useUi } from "@/ui/context.ts";
 import { Split } from "@/ui/split.tsx";
 import { useDocument, useDraft, usePage, useSlice } from "../hooks.ts";
+import { showCodeColours } from "./code-colours.ts";
 import { GeneratedCode } from "./csharp.tsx";
 import type { Models } from "./models.ts";
 import { TraceBar } from "./trace-bar.tsx";
@@ -20,7 +21,9 @@ const OPTIONS = {
 function SourceEditor({ models, name, wraps }: { models: Models; name: string; wraps: boolean }) {
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
   const options = useMemo(() => ({ ...OPTIONS, ...wrapping(wraps) }), [wraps]);
-  const { marks } = usePage();
+  const store = usePage();
+  const { marks } = store;
+  useEffect(() => editor && showCodeColours(editor, name, store), [editor, name, store]);
   const place = useSlice("marks", ({ wanted }) => wanted);
   useEffect(() => {
     if (!editor || place?.file !== name) return;

@@ -1,0 +1,282 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { documentOf, encodeLink } from "@clplay/protocol";
+import { describe, expect, test } from "vitest";
+import { eventually, gate, kernel, sandboxForFile, startAgent } from "../../testing/builds.ts";
+import { repository } from "../../testing/harness.ts";
+
+const fixturePath = (name) => join(repository, "packages/source/src/machine-code/fixtures", name);
+const fixture = (name) => readFileSync(fixturePath(name), "utf8");
+const files = { "k.cl": fixture("k.cl"), "h.h": fixture("h.h") };
+const document = { version: 1, main: "k.cl", files };
+const SPILL = `#define COUNT 130\n__attribute__((reqd_work_group_size(1024, 1, 1))) ${fixture("spill.cl")}`;
+
+const sandbox = sandboxForFile();
+// NVIDIA's tools are not in Debian. The results must not depend on whether they are here.
+Object.assign(sandbox.env, { CLPLAY_PTXAS: "", CLPLAY_NVDISASM: "" });
+sandbox.write({ ...files, "spill.cl": SPILL });
+const { client, pocl, oclgrind } = await startAgent(sandbox);
+
+const idOf = (name) => ({ pocl: pocl.id, oclgrind: oclgrind.id })[name] ?? `target:${name}`;
+const asm = (name, params = {}, options?) => client.call("asm", { device: idOf(name), document, ...params }, options);
+const build = (name, own = document) => client.call("build", { device: idOf(name), document: own });
+const placesOf = ({ lines }, pattern) => [
+  ...new Set(lines.filter(({ text }) => pattern.test(text)).map(({ file, line }) => `${file}:${line}`)),
+];
+const tool = (name, ...args) => execFileSync(name, args, { cwd: sandbox.cwd, encoding: "utf8" });
+const { tools, codeTools } = await client.call("tools", {});
+const pathOf = (name) => [...tools, ...codeTools].find((each) => each.name === name).path;
+
+test.each([
+  ["pocl", "assembly", /mulps|mulss|fmul/, /sqrt/],
+  ["pocl", "llvm", /fmul/, /call.*sqrt/],
+  ["oclgrind", "llvm", /fmul/, /call.*sqrt/],
+  ["gfx1030", "amdgcn", /v_mul_f32/, /v_sqrt_f32/],
+  ["dg2", "gen", /mul .*:f /, /math\.sqt/],
+  ["sm_90", "ptx", /mul\.(rn\.)?f32/, /sqrt\./],
+  ["spirv", "spirv", /OpFMul/, / sqrt /],
+  ["llvm", "llvm", /fmul/, /call.*sqrt/],
+])(
+  "on %s, %s leads from an instruction to its line, in headers and in called functions",
+  async (name, language, multiply, root) => {
+    const [first] = (await asm(name, { language, kernel: "first" })).results;
+    expect(first).toMatchObject({ language, kernels: [{ name: "first" }] });
+    expect(placesOf(first, multiply)).toEqual(["h.h:2"]);
+    expect(placesOf(first, root)).toEqual([]);
+    expect(first.lines.some(({ file, line }) => file === "k.cl" && line === 5)).toBe(true);
+    expect(
+      first.lines.filter(({ kind, text }) => kind === "directive" || /\.loc\b|!dbg|OpLine|\/tmp/.test(text)),
+    ).toEqual([]);
+    const [second] = (await asm(name, { language, kernel: "second", directives: true })).results;
+    expect(placesOf(second, root)).toContain("h.h:5");
+    expect(second.lines.some(({ kind }) => kind === "directive")).toBe(true);
+  },
+);
+
+test("PoCL's code is for the launch's local size, given or chosen by the driver", async () => {
+  const codeFor = async (launch) =>
+    (await asm("pocl", { kernel: "first", language: "", launches: [{ kernel: "first", ...launch }] })).results[0];
+  const multiplies = ({ lines }) => lines.filter(({ text }) => /mul[ps]s|fmul/.test(text)).length;
+  const one = await codeFor({ global: ["2 * 32"], local: [1] });
+  expect([one.notes[0], multiplies(one)]).toEqual(["This is the code for the local size 1×1×1.", 1]);
+  const launches = [{ kernel: "k", global: [96] }];
+  const own = { ...documentOf("k.cl", kernel("k", "o[get_global_id(0)] = get_local_size(0);")), launches };
+  const { buffers } = await client.call("run", { device: pocl.id, document: own, watch: false });
+  expect((await codeFor({ global: [96] })).notes[0]).toContain(` ${buffers.o.values[0]}×1×1.`);
+});
+
+describe("resources agree with the tool's own report, and a spill is a warning at its line", () => {
+  const spill = documentOf("spill.cl", SPILL);
+  const atStore = { severity: "warning", file: "spill.cl", line: 6, message: expect.stringContaining("spills") };
+
+  test("AMD", async () => {
+    const target = [
+      "--target=amdgcn-amd-amdhsa",
+      "-mcpu=gfx1030",
+      `--rocm-device-lib-path=${pathOf("rocm-device-libs")}`,
+    ];
+    const report = tool(pathOf("clang"), ...target, "-O3", "-S", "-o", "-", "spill.cl");
+    const told = (name) => Number(new RegExp(`; ${name}(?::| =) (\\d+)`).exec(report)[1]);
+    const { results, spills } = await asm("gfx1030", { document: spill });
+    expect(results[0].kernels).toMatchObject([
+      {
+        registers: told("NumVgprs"),
+        scalarRegisters: told("NumSgprs"),
+        privateMemoryBytes: told("ScratchSize"),
+        codeBytes: told("codeLenInByte"),
+        spillBytes: 4 * report.match(/4-byte Folded Spill/g).length,
+        occupancy: { waves: 4 * told("Occupancy"), limit: "registers", groupSize: 1024, isGuess: false },
+      },
+    ]);
+    expect(results[0].notes[0]).toContain("not AMD's own");
+    expect(spills).toContainEqual(expect.objectContaining(atStore));
+    expect((await build("gfx1030", spill)).diagnostics).toEqual(spills);
+    expect((await asm("gfx1030")).results[0].kernels.map(({ localMemoryBytes }) => localMemoryBytes)).toEqual([0, 256]);
+  });
+
+  test("Intel", async () => {
+    const report = tool(pathOf("ocloc"), "compile", "-file", "spill.cl", "-device", "dg2", "-out_dir", "ocloc");
+    const [waveSize, registers, spilt] = /SIMD(\d+) allocated (\d+) regs and spilled around (\d+)/
+      .exec(report)
+      .slice(1)
+      .map(Number);
+    const { results, spills } = await asm("dg2", { document: spill });
+    expect(results[0].kernels).toMatchObject([{ waveSize, registers, spillBytes: 32 * spilt }]);
+    expect(spills).toContainEqual(expect.objectContaining(atStore));
+    expect((await asm("dg2")).results[0].kernels.map(({ localMemoryBytes }) => localMemoryBytes)).toEqual([0, 256]);
+  });
+});
+
+describe("a compile-only target", () => {
+  test.each(["gfx1030", "dg2", "sm_90"])(
+    "%s gives errors their places, with defines that need a wrapper",
+    async (name) => {
+      const faulty = {
+        ...document,
+        defines: { SUM: "1 + 2" },
+        files: { ...files, "h.h": "\nint f() { return SUM + zz; }" },
+      };
+      const { ok, diagnostics } = await build(name, faulty);
+      expect([ok, diagnostics[0]]).toMatchObject([false, { severity: "error", file: "h.h", line: 2, column: 24 }]);
+    },
+  );
+
+  test.each([
+    ["gfx1030", "amdgcn", /v_mul_f32/],
+    ["sm_90", "ptx", /mul\./],
+    ["spirv", "spirv", /OpFMul/],
+    ["llvm", "llvm", /fmul/],
+    ["pocl", "assembly", /mul[ps]s|fmul/],
+  ])(
+    "the binary of %s has no debugging information, and is disassembled when dropped",
+    async (name, language, multiply) => {
+      const { bytes, record } = await client.call("binary", { buildId: (await build(name)).buildId });
+      expect(Buffer.from(bytes).toString("latin1") + record.options).not.toMatch(
+        /\.debug_|\.loc\s|DebugInfo|h\.h|-g\b/,
+      );
+      const dropped = {
+        version: 1,
+        main: "k.bin",
+        files: { "k.bin": { base64: Buffer.from(bytes).toString("base64") } },
+      };
+      const { results, kernelNames } = await asm("pocl", { document: dropped, kernel: "first" });
+      expect([results[0].language, kernelNames]).toEqual([language, ["first", "second"]]);
+      expect(results[0].lines.some(({ text }) => multiply.test(text))).toBe(true);
+      if (name !== "gfx1030") return;
+      const { registers, occupancy } = (await asm(name, { kernel: "first" })).results[0].kernels[0];
+      expect(results[0].kernels[0]).toMatchObject({ registers, occupancy });
+    },
+  );
+
+  test("says that nothing runs on it, and serves clangd", async () => {
+    const params = { device: "target:gfx1030", document: documentOf("k.cl", kernel("k", "zz;")) };
+    for (const method of ["run", "tune", "plan"])
+      await expect(client.call(method, params)).rejects.toThrow("gfx1030 is a compile-only target");
+    expect((await client.call("analyze", params)).diagnostics[0].message).toContain("zz");
+  });
+
+  test("has NVIDIA's native functions, which libclc lacks", async () => {
+    const source = "kernel void k(global float4 *x) {\n*x = native_exp(*x); }";
+    expect(placesOf((await asm("sm_90", { document: documentOf("k.cl", source) })).results[0], /ex2\.approx/)).toEqual([
+      "k.cl:2",
+    ]);
+  });
+
+  test("is stopped when it is stale or late, and reads no file for an untrusted document", async () => {
+    const [stuck, late] = [gate(sandbox), gate(sandbox)];
+    const first = asm("llvm", { document: documentOf("k.cl", stuck.source) }).catch(({ kind }) => kind);
+    const pipe = await stuck.reached();
+    expect([(await asm("llvm")).ok, await first]).toEqual([true, "stale"]);
+    await eventually(() => expect(pipe.write(" ")).rejects.toThrow("EPIPE"));
+    await pipe.close();
+    const timed = await asm("llvm", { document: documentOf("k.cl", late.source), timeoutSeconds: 0.3 });
+    expect(timed.diagnostics[0].message).toContain("timed out");
+    sandbox.write({ "private/secret.h": "#error swordfish\n" });
+    const prying = documentOf("k.cl", `#include "${sandbox.path("private/secret.h")}"\n`);
+    for (const name of ["llvm", "dg2"]) {
+      expect(JSON.stringify(await asm(name, { document: prying, trusted: true }))).toContain("swordfish");
+      expect((await asm(name, { document: prying, trusted: false })).diagnostics[0].message).toContain("not found");
+    }
+  });
+});
+
+test("a diff shows what an edit has changed, and nothing for lines that have only moved", async () => {
+  const edited = (from, to) => ({ ...document, files: { ...files, "k.cl": files["k.cl"].replace(from, to) } });
+  const diffOf = async (own) =>
+    (await asm("gfx1030", { document: own, kernel: "second", against: { device: "target:gfx1030", document } }))
+      .results[0];
+  expect((await diffOf(edited("kernel void first", `${kernel("zero")}\nkernel void first`))).diff).toMatchObject({
+    added: 0,
+    removed: 0,
+  });
+  expect((await diffOf(edited("0x5a5a", "0x1234"))).lines.filter(({ change }) => change)).toMatchObject([
+    { change: "removed", text: expect.stringContaining("0x5a5a") },
+    { change: "added", text: expect.stringContaining("0x1234"), line: 12 },
+  ]);
+});
+
+describe("clplay asm", () => {
+  test("prints source lines between the instructions, and saves a target's binary", async () => {
+    const { status, stdout } = await sandbox.clplay([
+      "asm",
+      "k.cl",
+      "--target",
+      "gfx1030",
+      "--local",
+      "64",
+      "-o",
+      "k.hsaco",
+    ]);
+    expect(stdout).toMatch(/^first: registers \d+;.*occupancy 100% \(with groups of 64\)$/m);
+    expect(stdout).toMatch(/^; h\.h:2: return v \* a;\n(?: {2}s_wait.*\n)? {2}v_mul_f32/m);
+    expect([status, readFileSync(sandbox.path("k.hsaco"), "latin1").slice(1, 4)]).toEqual([0, "ELF"]);
+  });
+
+  test("gives PoCL's two languages as JSON, for a link too, and with LLVM's objdump", async () => {
+    const link = `http://localhost/#s=${await encodeLink(document)}`;
+    const { json } = await sandbox.clplay(["asm", link, "--kernel", "first", "--json"], {
+      env: { CLPLAY_OBJDUMP: "" },
+    });
+    expect(json.results).toMatchObject(
+      ["assembly", "llvm"].map((language) => ({ target: pocl.id, language, kernels: [{ name: "first" }] })),
+    );
+    for (const code of json.results) expect(placesOf(code, /mul[ps]s|fmul/)).toEqual(["h.h:2"]);
+  });
+
+  test("goes from PTX to SASS and its spills, with the recorded output of NVIDIA's tools", async () => {
+    sandbox.write({
+      "cuda/ptxas": `#!/bin/sh\necho "$@" > "${sandbox.path("cuda/args")}"\ncat "${fixturePath("spill.ptxas.log")}" >&2\n: > code.cubin\n`,
+      "cuda/nvdisasm": `#!/bin/sh\ncat "${fixturePath("spill.sass")}"\n`,
+      "nvidia.cl": fixture("spill.cl"),
+    });
+    for (const name of ["ptxas", "nvdisasm"]) chmodSync(sandbox.path(`cuda/${name}`), 0o755);
+    const env = { CLPLAY_PTXAS: sandbox.path("cuda/ptxas"), CLPLAY_NVDISASM: sandbox.path("cuda/nvdisasm") };
+    const args = [
+      "asm",
+      "nvidia.cl",
+      "--target",
+      "sm_90",
+      "-D",
+      "COUNT=28",
+      "--options=-cl-nv-maxrregcount=24",
+      "--json",
+    ];
+    const { json } = await sandbox.clplay(args, { env });
+    expect(json.results).toMatchObject(["ptx", "sass"].map((language) => ({ language, kernels: [{ registers: 24 }] })));
+    expect(json.diagnostics).toContainEqual(
+      expect.objectContaining({ severity: "warning", file: "nvidia.cl", line: 5 }),
+    );
+    expect(readFileSync(sandbox.path("cuda/args"), "utf8")).toMatch(/-arch=sm_90 .*--maxrregcount=24/);
+  });
+
+  test("says what to install, and refuses what it cannot do", async () => {
+    sandbox.write({ "junk.bin": new Uint8Array([1, 2, 3]), "bad.cl": kernel("k", "zz;") });
+    const env = { CLPLAY_OCLOC: "" };
+    const [targets, ...refusals] = await Promise.all(
+      [
+        ["--targets", "--json"],
+        ["k.cl", "--target", "dg2"],
+        ["k.cl", "--target", "z80"],
+        ["junk.bin"],
+        ["k.cl", "--target", "llvm", "--kernel", "third"],
+        ["bad.cl", "--target", "llvm"],
+      ].map((args) => sandbox.clplay(["asm", ...args], { env })),
+    );
+    const named = Object.fromEntries(targets.json.targets.map((target) => [target.name, target]));
+    expect(named).toMatchObject({
+      gfx1030: { available: true },
+      dg2: { available: false, fix: expect.stringContaining("intel-opencl-icd") },
+    });
+    expect(refusals.map(({ status, stdout, stderr }) => `${status} ${stdout}${stderr}`)).toEqual(
+      [
+        /^2 .*intel-opencl-icd/,
+        /^2 .*no target "z80"/,
+        /^2 .*no disassembler/,
+        /^2 .*kernels are: first, second/,
+        /^1 bad\.cl:1:\d+: error/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    );
+    expect(codeTools.find(({ name }) => name === "ptxas").fix).toContain("CUDA toolkit");
+  });
+});
