@@ -172,9 +172,12 @@ export class Provenance {
     const from = this.pointer(inner);
     const object = scope.temporary("clw_object");
     const space = node.type.kind === "pointer" ? node.type.to.space : "generic";
+    // NVIDIA's compiler takes the difference of the two addresses for 0, where it sees both.
+    const there = scope.temporary(`__${space} char *volatile`);
     const moved = (at: string) => [
       `${object} = ${from.object}`,
-      `${object}.base += ${object}.id == CLW_LOST.id ? 0 : (ulong)(__${space} char *)${at} - (ulong)${at}`,
+      `${there} = (__${space} char *)${at}`,
+      `${object}.base += ${object}.id == CLW_LOST.id ? 0 : (ulong)${there} - (ulong)${at}`,
     ];
     return { text: scope.afterPointer(from.text, inner.type, moved, node.type), object };
   }
