@@ -48,6 +48,7 @@ export interface LaunchFacts {
 
 const isWithin = ({ start }: Range, outer: Range) => start >= outer.start && start < outer.end;
 const total = (numbers: number[]) => numbers.reduce((all, number) => all + number, 0);
+const lanesIn = (visits: (Visit | Request)[]) => total(visits.map(({ weight, lanes }) => weight * lanes.length));
 
 function decisionOf(node: Node, visitsOf: (kind: Spot["kind"]) => Visit[]): Omit<DecisionFacts, "work"> {
   const sized = ({ weight, lanes }: Visit) => ({ weight, lanes: lanes.length });
@@ -132,7 +133,9 @@ export function factsOf(
       (["global", "local"] as const).flatMap((space) => {
         const requests = requestsIn(visits[at] ?? [], space);
         if (!mode || requests.length === 0) return [];
-        const count = (runs.get(node) ?? 0) * (mode === "update" ? 2 : 1);
+        // A generic pointer may lead to another space each time.
+        const share = lanesIn(requests) / lanesIn(visits[at] ?? []);
+        const count = share * (runs.get(node) ?? 0) * (mode === "update" ? 2 : 1);
         return { node, text: program.quote(node), space, mode, count, requests };
       }),
     ),
