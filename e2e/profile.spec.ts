@@ -36,4 +36,8 @@ test("Profile beside a time explains it at the line, in a picture and on the roo
   await offer.click();
   await expect(results.getByRole("table", { name: "Timing" })).toContainText(size, { timeout: 60_000 });
   await expect(profile).toContainText(`${Number(size).toLocaleString("en")} flops`);
+
+  await playground.button("Run").click();
+  await expect(profile).toBeHidden();
+  await expect(results.getByRole("table", { name: "Timing" })).toContainText("GFLOP/s");
 });

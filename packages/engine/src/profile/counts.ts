@@ -57,9 +57,9 @@ export function countedLaunches(watched: Watched, lanes: number, disowned?: stri
   });
 }
 
-export function remember(built: Launchable, launches: CountedLaunch[]): Counts[] {
+export function remember(built: Launchable, { watch: { setup } }: Watched, launches: CountedLaunch[]): Counts[] {
   const counts = launches.map((launch) => launch.counts);
-  if (counts.every(({ isExact }) => isExact)) knownCounts.set(keyOf(built), counts);
+  if (counts.every(({ isExact }) => isExact)) knownCounts.set(keyOf(built), { setup, counts });
   return counts;
 }
 
@@ -70,12 +70,12 @@ export async function countsOf(
   { signal, timeoutSeconds }: Pick<LaunchOptions, "signal" | "timeoutSeconds">,
 ): Promise<Counts[]> {
   const known = knownCounts.get(keyOf(built));
-  if (known) return known;
+  if (known) return known.counts;
   if (built.target.device.type === "simulator")
     throw new ClplayError("failed", "Not counted: the simulator is too slow.");
   const { outcome } = await fit(engine, built, { signal, timeoutSeconds, profilerFor: profilerFor(built, false) });
   if ("checks" in outcome) throw new ClplayError("failed", outcome.checks[0]?.reason ?? "");
-  return remember(built, countedLaunches(outcome, USUAL_MODEL.lanes));
+  return remember(built, outcome, countedLaunches(outcome, USUAL_MODEL.lanes));
 }
 
 export async function count(engine: Engine, order: RunOrder, options: LaunchOptions): Promise<ResultOf<"count">> {

@@ -50,7 +50,7 @@ function lineFinder({ profiled }: Watched, main: string): (offset: number) => Li
 function profiledLaunches(built: Launchable, run: RunResult, watched: Watched, model: LaneModel, peaks?: Peaks) {
   const counted = countedLaunches(watched, model.lanes, run.checks.find(({ reason }) => reason === DISOWNED)?.reason);
   const lineAt = lineFinder(watched, built.project.document.main);
-  remember(built, counted);
+  remember(built, watched, counted);
   return counted.flatMap(({ counts, facts, scale, groups, groupSize }, at): ProfiledLaunch | [] => {
     const timed = run.launches[at];
     if (!timed) return [];

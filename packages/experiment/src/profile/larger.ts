@@ -35,7 +35,7 @@ function doublings({ launches, bytes, mostBytes, peaks }: Run, power: number): n
     bytes * 2 ** (power * times) >= 4 * peaks.cacheBytes;
   const isAllowed = (times: number) =>
     bytes * 2 ** (power * times) <= Math.min(MOST_BYTES, mostBytes) &&
-    Math.max(0, allMs - LEAST_LAUNCHES * peaks.launchMs) * 2 ** (timePower * times) <= MOST_MS;
+    Math.max(allMs / 10, allMs - peaks.launchMs) * 2 ** (timePower * times) <= MOST_MS;
   let times = 0;
   while (!isEnough(times) && isAllowed(times + 1)) times++;
   return times;

@@ -67,7 +67,8 @@ export function createProfiles({ connection, drafts, program, builds, runs, over
     if (!shown?.profile || running) return;
     for (const run of companionsOf(shown, runs.get())) {
       if (run.profile || slice.get().counted.has(run) || !isQuick(run) || signal.aborted) continue;
-      const answer = await connection.call("count", run.params, { signal }).catch(() => undefined);
+      const document = { ...run.params.document, ...run.result.setup };
+      const answer = await connection.call("count", { ...run.params, document }, { signal }).catch(() => undefined);
       // A header on disk may have changed since.
       const counts = answer?.buildId === run.result.build.buildId ? answer.launches : [];
       const kept = [...slice.get().counted].filter(
