@@ -52,13 +52,13 @@ test("SPIR-V is kept as it is, unless constants were set, which only the driver'
       ),
     );
   const programs = new Programs();
-  const mainOf = () => {
+  const formOf = () => {
     programs.building(reportOf({}));
     programs.gotBinaries(reportOf({ binaryDevice: Buffer.alloc(8), binary: Buffer.from("\x7FELF") }));
-    return formsOf(programs.of(reportOf({})), "k", { keepBytes: () => "" }, 0n)[0]().fields.main;
+    return formsOf(programs.of(reportOf({})), "k", { keepBytes: () => "" }, 0n)[0]();
   };
   programs.created(reportOf({ il: Buffer.from([3, 2, 0x23, 7]) }));
-  expect(mainOf()).toBe("program.spv");
+  expect(formOf()).toMatchObject({ fields: { main: "program.spv" }, binary: expect.any(Buffer) });
   programs.specialised(reportOf({ id: Buffer.alloc(4), value: Buffer.alloc(4) }));
-  expect(mainOf()).toBe("program.bin");
+  expect(formOf().fields.main).toBe("program.bin");
 });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { formatOf, SPIRV } from "@clplay/cl-core/binaries";
+import { formatOf } from "@clplay/cl-core/binaries";
 import {
   badInput,
   checkDocument,
@@ -24,7 +24,7 @@ import { type ProgramFields, sourceFields } from "./units.ts";
 export interface Form {
   fields: ProgramFields;
   notes: string[];
-  /** For a driver's own binary, which gets a record. */
+  /** A binary or SPIR-V gets a record, which lays out the types that it does not. */
   binary?: Buffer;
 }
 
@@ -45,7 +45,7 @@ export function formsOf(program: SeenProgram, name: string, store: DataStore, de
     return {
       fields: { main, ...(flags && { options: flags }), files: { [main]: { path: store.keepBytes(bytes) }, ...texts } },
       notes: units ? [AS_BINARY] : [],
-      binary: format === SPIRV ? undefined : bytes,
+      binary: bytes,
     };
   };
   const binary = device === undefined ? [...binaries.values()][0] : binaries.get(device);
@@ -62,7 +62,10 @@ export interface Rebuilt extends Form {
 
 async function build(engine: Engine, form: Form, hint: DeviceHint, names: string[], root: string, signal: AbortSignal) {
   const target = await engine.catalog.find((device) => matchesHint(device, hint));
-  if (!target) throw badInput(`clplay does not find ${describeHint(hint)}.`);
+  if (!target)
+    throw badInput(
+      `${describeHint(hint)} is not among \`clplay devices\`. Name its driver's folder in OCL_ICD_VENDORS.`,
+    );
   const document = checkDocument({ version: 2, ...form.fields }, "The program", documentSchema);
   const main = document.files[document.main];
   if (typeof main === "object") document.files[document.main] = { path: join(root, main.path ?? "") };
@@ -96,7 +99,10 @@ export async function rebuild(
     try {
       return { ...form, signatureOf: await build(engine, form, device, kernels, folder, signal) };
     } catch (error) {
-      const note = `Its arguments have no names or types, since clplay could not build the program: ${messageOf(error)}`;
+      const why = signal.aborted
+        ? "was stopped before it had built the program."
+        : `could not build the program: ${messageOf(error)}`;
+      const note = `Its arguments have no names or types, and a NULL may be taken for 0, since clplay ${why}`;
       fallback = { ...form, notes: [...form.notes, note], signatureOf: () => ({ layouts: [] }) };
     }
   }

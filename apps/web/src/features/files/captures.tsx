@@ -4,12 +4,12 @@ import { stemOf } from "@clplay/protocol/paths";
 import { Button } from "@/ui/button.tsx";
 import { useUi } from "@/ui/context.ts";
 import { Select } from "@/ui/fields.tsx";
-import { Banner } from "@/ui/pieces.tsx";
+import { Banner, Scroller } from "@/ui/pieces.tsx";
 import { useDocument, useDraft, usePage, useQuery } from "../hooks.ts";
 
 const labelOf = ({ name, launches, deviceMs }: ListedCapture) =>
   launches && deviceMs
-    ? `${stemOf(name)} · about ${formatDuration(deviceMs)} in ${launches.toLocaleString("en")} ${launches === 1 ? "launch" : "launches"}`
+    ? `${stemOf(name)} · about ${formatDuration(deviceMs)} in ${launches === 1 ? "1 launch" : `${launches.toLocaleString("en")} launches`}`
     : stemOf(name);
 
 /** The folder's captures, and what is known of the open one. */
@@ -25,8 +25,12 @@ export function CaptureBanner() {
   );
   const listed = value?.captures.some(({ id }) => id === workspace) ? value.captures : [];
   if (!capture || (listed.length === 0 && !capture.notes?.length)) return null;
-  const showLog = () =>
-    showDialog({ title: "The application's build log", content: <pre className="dialog-body log">{capture.log}</pre> });
+  const log = (
+    <Scroller label="The application's build log" className="dialog-body">
+      <pre>{capture.log}</pre>
+    </Scroller>
+  );
+  const showLog = () => showDialog({ title: "The application's build log", content: log });
   return (
     <Banner tone="info">
       {workspace && listed.length > 0 && (
