@@ -7,7 +7,8 @@
 // Neighbouring work-items read along a row, and so write down a column.
 kernel void direct(global const float *in, global float *out, int n)
 {
-    int x = get_global_id(0), top = get_group_id(1) * TILE + get_local_id(1);
+    int x = get_global_id(0);
+    int top = get_group_id(1) * TILE + get_local_id(1);
     for (int y = top; y < top + TILE; y += HEIGHT)
         out[x * n + y] = in[y * n + x];
 }

@@ -6,6 +6,7 @@ import {
   describePeaks,
   describeTraffic,
   formatCount,
+  worstOf,
 } from "@clplay/experiment/profile";
 import {
   type ClDocument,
@@ -35,7 +36,7 @@ function printLines(lines: LineProfile[], name: string, source: unknown, model: 
         .filter(Boolean)
         .join(", "),
       describeTraffic(own.bytesBySpace).join(", "),
-      describeLanes(own, model).join(", "),
+      describeLanes(worstOf(own), model).join(", "),
     ];
   });
   printTable([["line", name, "runs", "flops", "bytes", "model"], ...rows]);

@@ -42,6 +42,14 @@ export const describeLanes = (
     activeLanes && `${formatRatio(activeLanes)} of ${lanes} lanes`,
   ].filter((part) => typeof part === "string");
 
+/** A line's figures by its worst accesses, which are those that advice names. */
+export function worstOf({ accesses, activeLanes }: LineProfile): Modelled {
+  const excessOf = ({ sectorsPerRequest = 0, leastSectors = 1 }: AccessProfile) => sectorsPerRequest / leastSectors;
+  const { sectorsPerRequest, leastSectors } = accesses.toSorted((a, b) => excessOf(b) - excessOf(a))[0] ?? {};
+  const bankWays = Math.max(0, ...accesses.map((access) => access.bankWays ?? 0)) || undefined;
+  return { sectorsPerRequest, leastSectors, bankWays, activeLanes };
+}
+
 export const describeAccess = (access: AccessProfile, model: LaneModel) =>
   `${access.text}, ${access.writes ? "written" : "read"}: ${describeLanes(access, model).join(", ")}`;
 

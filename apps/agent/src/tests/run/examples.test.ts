@@ -47,7 +47,7 @@ const examples = {
   transpose: {
     fault: ["= tile[x][y + row]", "= tile[y + row][x]"],
     verify({ by_direct, by_tiled, by_padded }) {
-      const transposed = range(4096, (at) => (at % 1024) * 1024 + (at >> 10));
+      const transposed = range(4096, (at) => (at % 1024) * 1024 + (at >> 10) + 1);
       expect([by_direct, by_tiled, by_padded]).toEqual([transposed, transposed, transposed]);
     },
   },

@@ -1,4 +1,11 @@
-import { describeAccess, describeLanes, describeTraffic, formatCount, formatShort } from "@clplay/experiment/profile";
+import {
+  describeAccess,
+  describeLanes,
+  describeTraffic,
+  formatCount,
+  formatShort,
+  worstOf,
+} from "@clplay/experiment/profile";
 import { formatBytes, type LaneModel, type LineProfile, type ProfiledLaunch } from "@clplay/protocol";
 import type { LineNote } from "../overlay.ts";
 
@@ -27,7 +34,7 @@ function notesOfLaunch(launch: ProfiledLaunch, model: LaneModel): LineNote[] {
     const { file, line, executions, flops, bytesBySpace } = own;
     const advice = launch.advice.filter((one) => one.file === file && one.line === line);
     // An editor is narrow, so a line has only the model's figures that are not at their best, and those first.
-    const { sectorsPerRequest = 0, leastSectors = 0, bankWays = 0, activeLanes = model.lanes } = own;
+    const { sectorsPerRequest = 0, leastSectors = 0, bankWays = 0, activeLanes = model.lanes } = worstOf(own);
     const faults = describeLanes(
       {
         ...(sectorsPerRequest > 1.05 * leastSectors && { sectorsPerRequest, leastSectors }),

@@ -96,7 +96,7 @@ function LanePicture({ access, model }: { access: AccessProfile; model: LaneMode
       {numbered(marks).map(([at, { lane, ...mark }]) => (
         <g key={at}>
           <line x1={(lane + 0.5) * step} y1={LANES_Y + BOX} x2={mark.x + mark.width / 2} y2={MEMORY_Y} />
-          <rect className="used" {...mark} />
+          <rect className="used" {...mark} strokeOpacity={mark.width > 4 ? 1 : 0} />
         </g>
       ))}
       {boxes.map((box) => (
