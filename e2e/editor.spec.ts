@@ -54,6 +54,35 @@ test("goes to a definition in another tab, lists the outline and formats", async
   await expect(playground.tab("lib/twice.h")).toHaveAttribute("aria-selected", "true");
 });
 
+test("completes components and includes, and shows a definition in an -I header", async ({ tab, sandbox }) => {
+  const { page, text } = tab;
+  sandbox.write({
+    "include/far.h": "// Far away.\nfloat4 far(void) { return 1; }\n",
+    "src/k.cl": "#include <far.h>\nkernel void k(global float4 *o) { *o =\nfar(); }\n",
+  });
+  await tab.open((await sandbox.serve(["src/k.cl", "-I", "include"])).url);
+  await expect(tab.status).toContainText("SUCCESS");
+  await text
+    .getByText("far", { exact: false })
+    .last()
+    .click({ position: { x: 10, y: 5 } });
+  await page.keyboard.press("F12");
+  const peek = page.locator(".peekview-widget");
+  await expect(peek).toContainText(/Far\saway/);
+  await peek.getByText(/Far\saway/).click();
+  await page.keyboard.type("x");
+  await expect(page.locator(".monaco-editor-overlaymessage")).toContainText("read-only");
+  await page.keyboard.press("Escape");
+  await expect(peek).toHaveCount(0);
+  await tab.setSource("kernel void k(global float4 *o) {\no[0]");
+  await page.keyboard.type(".");
+  await expect(page.locator(".suggest-widget")).toContainText("xyz");
+  await page.keyboard.press("Escape");
+  await tab.setSource("#include ");
+  await page.keyboard.type('"');
+  await expect(page.locator(".suggest-widget")).toContainText("far.h");
+});
+
 test("works without clangd, and the doctor says what is missing", async ({ tab, sandbox }) => {
   await tab.open((await sandbox.serve([], { env: { CLPLAY_CLANGD: "" } })).url);
   await tab.setSource("constant int early = zz;");

@@ -46,12 +46,12 @@ function readIncludes(path: string) {
 
 /** Reads a file again only once it has changed. */
 function whileUnchanged<Value extends object>(read: (path: string) => Value) {
-  const known = new LRUCache<string, Value>({ max: 20_000 });
+  const known = new LRUCache<string, { state: string; value: Value }>({ max: 20_000 });
   return (path: string) => {
     const stats = statOf(path);
-    const key = `${path} ${stats?.ctimeMs} ${stats?.size}`;
-    const value = known.get(key) ?? read(path);
-    known.set(key, value);
+    const [state, last] = [`${stats?.ctimeMs} ${stats?.size}`, known.get(path)];
+    const value = last?.state === state ? last.value : read(path);
+    known.set(path, { state, value });
     return value;
   };
 }

@@ -131,7 +131,12 @@ export class EditorProgram {
   textOf(name: string): string | undefined {
     const { document, root, surroundings } = this.project;
     const own = document.files[nameWithin(root, resolve(root, name))];
-    return typeof own === "string" ? own : surroundings?.read(resolve(root, name));
+    try {
+      return typeof own === "string" ? own : surroundings?.read(resolve(root, name));
+    } catch {
+      // The build has said what is wrong with it.
+      return undefined;
+    }
   }
 
   /** `files` gives the program's path for each file that it may read, on any platform. */

@@ -53,17 +53,23 @@ export class Programs {
       .filter(({ paths }) => [...paths.values()].some((one) => related.has(fileAt(one))))
       .sort((a, b) => rankOf(a) - rankOf(b));
     const named = new Set(documents.map(mainOf));
-    const sources = includers.filter(isSource);
-    const inner = new Set(
-      sources.length > 1 ? sources.filter((one) => index.includersOf(one, open).some(isSource)) : [],
-    );
-    const placeOf = (one: string) => (inner.has(one) ? 2000 : 0) + (open.has(fileAt(one)) ? 0 : 1000) + distance(one);
-    const own = isSource(path) ? [path] : [];
-    const alone = [...sources.sort((a, b) => placeOf(a) - placeOf(b)), ...own].filter((one) => !named.has(fileAt(one)));
+    const placeOf = (one: string) => (open.has(fileAt(one)) ? 0 : 1000) + distance(one);
+    const sources = includers.filter(isSource).sort((a, b) => placeOf(a) - placeOf(b));
 
-    const elsewhere = others.filter((origin) => !isInside(index.top, origin.path));
+    function* origins(): Generator<Origin> {
+      yield* documents;
+      yield* others.filter((origin) => !isInside(index.top, origin.path));
+      const last: Origin[] = [];
+      for (const source of sources) {
+        if (named.has(fileAt(source))) continue;
+        if (index.includersOf(source, open).some(isSource)) last.push({ path: source });
+        else yield { path: source };
+      }
+      yield* last;
+      if (isSource(path)) yield { path };
+    }
     const seen = new Set<string>();
-    for (const origin of [...documents, ...elsewhere, ...alone.map((one) => ({ path: one }))]) {
+    for (const origin of origins()) {
       // A source that another includes is no program by itself.
       if (seen.has(fileAt(origin.path))) continue;
       const program = new EditorProgram(origin, this.state);

@@ -1,6 +1,6 @@
 import { isInside, nameWithin, readSource, statOf } from "@clplay/jobs/disk";
 import { badInput, ClplayError, isErrorOf, type TextRange } from "@clplay/protocol";
-import { baseName, folderOf, resolve } from "@clplay/protocol/paths";
+import { baseName } from "@clplay/protocol/paths";
 import { completionsAt, hoverText, offsetAt, spotAt, wantsCompletion } from "@clplay/source/assist";
 import type { AtPlace } from "../language/service.ts";
 import type { At } from "../language/symbols.ts";
@@ -8,6 +8,7 @@ import { unitOf } from "../language/unit.ts";
 import { referencesOf, renamed, type Search, type Use } from "../language/uses.ts";
 import { EditorProgram } from "./program.ts";
 import type { EditorSession } from "./session.ts";
+import { styleFor } from "./style.ts";
 
 /** Where clangd is missing or busy, an editor does without. */
 const orNothing = <Answer>(answer: Promise<Answer>) =>
@@ -82,16 +83,6 @@ export function questionsAbout(session: EditorSession, file: string, signal: Abo
       throw badInput(`Nothing was renamed: ${shown(other)} is not UTF-8, or has lines that end in CR. Open it first.`);
   }
 
-  /** The nearest, within the editor's folder. */
-  const styleOf = () => {
-    for (let folder = folderOf(open.path); isInside(program.folder, folder); folder = folderOf(folder)) {
-      const style =
-        program.textOf(resolve(folder, ".clang-format")) ?? program.textOf(resolve(folder, "_clang-format"));
-      if (style !== undefined || folder === program.folder) return style;
-    }
-    return undefined;
-  };
-
   return {
     commandLine: program.commandLine,
     wordAt,
@@ -110,7 +101,8 @@ export function questionsAbout(session: EditorSession, file: string, signal: Abo
         .map((place) => ({ file: program.fileOf(place.file), range: place.range }));
     },
     outline: async () => (await ask({ line: 1, column: 1 }, (place) => language.outline(place, signal)))?.symbols,
-    format: async () => (await language.format({ project, file: name, device: "" }, signal, styleOf())).edits,
+    format: async () =>
+      (await language.format({ project, file: name, device: "" }, signal, styleFor(open.path, program))).edits,
     async references(at: At): Promise<Use[]> {
       const { search } = (await searchAt(at)) ?? {};
       const uses = search ? await referencesOf(search) : [];

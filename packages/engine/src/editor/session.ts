@@ -13,6 +13,8 @@ import { Programs } from "./programs.ts";
 
 /** An edit can add or remove an include. That is looked into once both compilers have had their start. */
 const SETTLE_MS = 400;
+/** A checkout or a build changes many files in a row. */
+const DISK_SETTLE_MS = 50;
 
 export interface EditorHost {
   /** Gives all the problems of one file. */
@@ -78,7 +80,7 @@ export class EditorSession {
 
   diskChanged(): void {
     this.programs.forgetDisk();
-    this.settle(0);
+    this.settle(DISK_SETTLE_MS);
   }
 
   /** The program in which an open file is read. A C header that no kernel uses has none. */

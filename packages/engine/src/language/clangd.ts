@@ -89,12 +89,15 @@ export class Clangd {
     return this.ask(view, method, params);
   }
 
-  /** Under a name of its own, since clangd picks the language to format by the extension. */
-  async format(text: string, style = STYLE): Promise<TextEdit[] | null> {
-    const folder = join(this.folder, `style-${sha256(style).slice(0, 16)}`);
+  /** Under a name of its own, since clangd picks the language to format by the extension. `styles` go outermost first. */
+  async format(text: string, styles: string[]): Promise<TextEdit[] | null> {
+    let folder = this.folder;
+    for (const style of styles) {
+      folder = join(folder, `style-${sha256(style).slice(0, 16)}`);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, ".clang-format"), style);
+    }
     const path = join(folder, "format.cl");
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, ".clang-format"), style);
     await this.ready;
     // Opening a file always parses it, and changing it does not.
     await this.send(path, "", ["-xcl"], false);

@@ -42,8 +42,7 @@ export async function declarationsAt(
   // clang declares a built-in function where it is first used.
   return places.filter(({ path, range }) =>
     wordsIn(files.get(path) ?? "", name).some(
-      ({ line, column, inBraces, macro }) =>
-        line === range.startLineNumber && column === range.startColumn && !inBraces && !macro,
+      ({ line, column, isOuter }) => isOuter && line === range.startLineNumber && column === range.startColumn,
     ),
   );
 }

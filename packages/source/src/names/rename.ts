@@ -32,18 +32,19 @@ function clashOf(renamed: Sighting[], newName: string, texts: Map<string, string
   const [first] = renamed;
   const sort = first?.symbol?.sort;
   const reaches = macroReach(texts);
+  const isMacro = renamed.some(({ word }) => word.isDefined);
   const macros = renamed.flatMap(({ word }) => word.macro?.name ?? []);
   function clashes(other: Sighting): boolean {
-    const { macro, isMember, inBraces, item } = other.word;
+    const { macro, isMember, inBraces, isOuter, isDefined, item } = other.word;
     if (macro && renamed.some(({ file, word }) => file === other.file && word.macro?.start === macro.start))
       return true;
     if (first?.word.macro?.isParameter || macro?.isParameter) return false;
+    // A macro replaces its name everywhere.
+    if (isDefined || isMacro) return true;
     if (sort === "member") return !item.isFunction && inBraces && renamed.some((one) => sharesItem(one, other));
     if (isMember) return false;
     if (renamed.some((one) => sharesItem(one, other) || (macro && reaches(one, macro.name)))) return true;
-    // A macro of that name, which is an item by itself, would replace even a local.
-    const isDirective = item.start === other.word.start && item.end === other.word.end && !macro;
-    return isDirective || (sort === "global" && (!item.isFunction || macros.some((name) => reaches(other, name))));
+    return sort === "global" && (isOuter || !item.isFunction || macros.some((name) => reaches(other, name)));
   }
   return [...texts].flatMap(([file, text]) => wordsIn(text, newName).map((word) => ({ file, word }))).find(clashes);
 }

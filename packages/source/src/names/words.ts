@@ -15,6 +15,10 @@ export interface Word {
   column: number;
   item: Item;
   inBraces: boolean;
+  /** In no braces, brackets or directive, as the name of a function or a type is where it is declared. */
+  isOuter: boolean;
+  /** The name that a `#define` gives. */
+  isDefined: boolean;
   /** After `.` or `->`. */
   isMember: boolean;
   /** The `#define` whose parameters or body it lies in. */
@@ -51,6 +55,7 @@ export function wordsIn(text: string, name: string): Word[] {
   const words: Word[] = [];
   /** Each branch of a condition starts as deep as the first did. */
   const conditions: number[] = [];
+  let brackets = 0;
   let item: Item | undefined;
   let marks = new Map<number, Word["macro"]>();
   let [depth, line, lineStart, previous, hasValue, isTagged] = [0, 1, 0, "", false, false];
@@ -70,7 +75,15 @@ export function wordsIn(text: string, name: string): Word[] {
       const place = { start, end, line, column: start - lineStart + 1 };
       const isMember = previous === "." || previous === "->";
       const own = item ?? { start, end, isFunction: false };
-      words.push({ ...place, item: own, inBraces: depth > 0, isMember, macro: marks.get(start) });
+      words.push({
+        ...place,
+        item: own,
+        inBraces: depth > 0,
+        isOuter: !inDirective && depth === 0 && brackets === 0,
+        isDefined: inDirective && previous === "define" && !marks.get(start),
+        isMember,
+        macro: marks.get(start),
+      });
     }
     if (item && !inDirective) {
       if (depth === 0) {
@@ -79,11 +92,12 @@ export function wordsIn(text: string, name: string): Word[] {
         if (word === "__attribute__" && TAG.test(previous)) isTagged = true;
         if (word === "{") item.isFunction ||= previous === ")" && !hasValue && !isTagged;
       }
+      if (word === "(" || word === ")") brackets = Math.max(brackets + (word === "(" ? 1 : -1), 0);
       if (word === "{") depth++;
       if (word === "}" && depth > 0) depth--;
       if (depth === 0 && word === (item.isFunction ? "}" : ";")) {
         item.end = end;
-        item = undefined;
+        [item, brackets] = [undefined, 0];
       }
     }
     previous = word;

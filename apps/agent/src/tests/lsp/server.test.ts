@@ -198,6 +198,9 @@ describe("rename", () => {
       ["§one_f", "two_f", "k.cl:8 would then have this"],
       ["int §i = 0", "at", "i at refused/k.cl:3:14 may be another one"],
       ["int §inner", "j", "j is already used at refused/k.cl:8"],
+      ["int §inner", "CALL", "CALL is already used at refused/k.cl:2"],
+      ["§one_f", "g", "g is already used at refused/k.cl:5"],
+      ["define §CALL", "inner", "inner is already used"],
       ["int §inner", "float4", "is a name of OpenCL C"],
       ["int §inner", "a b", "is not a name"],
       ["§get_global_id", "id", "not written in your files"],
@@ -222,6 +225,8 @@ it("formats by the folder's style, and keeps line ends, a BOM and a host's wrapp
     `const char *s = R"CL(\n${neat})CL";\n`,
   );
   expect(await formatted("k.cl", `STRINGIFY(\n${tight})\n`)).toBe(`STRINGIFY(\n${neat})\n`);
+  write("format", { "odd/.clang-format": "NoSuchKey: 1\n" });
+  await expect(formatted("odd/k.cl", tight)).rejects.toThrow("cannot read the folder's .clang-format");
   const includes = '#include "b.h"\n#include "a.h"\n';
   expect(await formatted("own/k.cl", includes + tight)).toBe(
     `${includes}kernel void k(global int *o) {\n   o[0] = 1;\n}\n`,

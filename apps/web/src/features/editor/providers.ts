@@ -127,9 +127,9 @@ export function registerProviders({ queries, marks, messages }: Store, { modelFo
   monaco.editor.registerEditorOpener({
     openCodeEditor(editor, uri, where) {
       if (uri.scheme === OUTSIDE) {
-        // It has no tab, so it opens below the line.
+        // It has no tab, so it opens below the line. Monaco would mark its place in this editor if that counted as opened.
         editor.trigger("clplay", "editor.action.peekDefinition", undefined);
-        return true;
+        return false;
       }
       const model = monaco.editor.getModel(uri);
       const { lineNumber: line, column } =
