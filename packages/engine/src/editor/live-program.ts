@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { type Diagnostic, isErrorOf, messageOf, reasonOf } from "@clplay/protocol";
 import { type Answer, liveCompilers, replaces } from "@clplay/source/live";
 import type { BuildService } from "../build/service.ts";
@@ -32,6 +33,7 @@ export class LiveProgram {
     isWanted: () => !this.closed.signal.aborted,
     // Of the programs that share a header, the others wait for a pause.
     isLarge: () => !this.isInFront,
+    hasCoreToSpare: availableParallelism() > 1,
     askClangd: () => this.askClangd(),
     askDriver: () => this.askDriver(),
     onClangdFailure: (reason) => reason && this.tools.tell(reason),

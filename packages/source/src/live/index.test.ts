@@ -43,6 +43,17 @@ test.each([
   expect(askDriver).toHaveBeenCalledOnce();
 });
 
+test("with a core to spare, a slow driver starts at once, and while it works waits for a pause", async () => {
+  const { edit, askDriver } = await typing(1000, { hasCoreToSpare: true });
+  askDriver.mockImplementation(() => new Promise((resolve) => setTimeout(resolve, 1000)));
+  for (const wait of [0, 100, 100]) {
+    await edit(wait);
+    expect(askDriver).toHaveBeenCalledOnce();
+  }
+  await vi.advanceTimersByTimeAsync(50);
+  expect(askDriver).toHaveBeenCalledTimes(2);
+});
+
 test("a large document goes to both only when the typing pauses", async () => {
   const { edit, askDriver, askClangd } = await typing(10, { isLarge: () => true });
   for (const wait of [100, 100, 100, 1000]) await edit(wait);

@@ -23,6 +23,8 @@ export interface Compilers {
   isWanted(): boolean;
   /** Whether sending it takes long enough to be felt. */
   isLarge(): boolean;
+  /** With no browser beside them, the driver need not wait for clangd, nor for a pause unless it is still at work. */
+  hasCoreToSpare?: boolean;
   askClangd(): Promise<void>;
   /** Never rejects. Resolves with nothing where no build was needed, or none came of it. */
   askDriver(): Promise<Pick<BuildResult, "buildMs" | "cached"> | undefined>;
@@ -31,10 +33,11 @@ export interface Compilers {
 }
 
 /** Decides when each compiler is asked while a user types: at once where that is cheap, and at the latest in a pause. */
-export function liveCompilers({ isWanted, isLarge, askClangd, askDriver, onClangdFailure }: Compilers) {
+export function liveCompilers({ isWanted, isLarge, hasCoreToSpare, askClangd, askDriver, onClangdFailure }: Compilers) {
   let hasClangd = true;
   let failure: string | undefined;
   let lastBuildMs = 0;
+  let building = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   function tell(reason?: string): void {
@@ -64,14 +67,16 @@ export function liveCompilers({ isWanted, isLarge, askClangd, askDriver, onClang
       if (timer !== pause || !isWanted()) return;
       timer = undefined;
       if (isHeavy) analyze();
+      building++;
       const built = await askDriver();
+      building--;
       if (built && !built.cached) lastBuildMs = built.buildMs;
     }
     const pause = setTimeout(build, PAUSE_MS);
     timer = pause;
     if (isHeavy) return;
     const analysis = analyze();
-    if (lastBuildMs < QUICK_BUILD_MS) build();
+    if (lastBuildMs < QUICK_BUILD_MS || (hasCoreToSpare && building === 0)) build();
     else if (lastBuildMs < SLOW_BUILD_MS) analysis.then(build);
   }
 
