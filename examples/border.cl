@@ -1,6 +1,6 @@
-// This kernel has a fault, which shows as a line down the left edge. Press
-// Run, and click a pixel of that line: each of the work-item's values then
-// stands beside its source. F10 and F11 step, and Shift+F10 steps back.
+// This kernel has a fault: a line down the left edge. Press Run and
+// click a pixel of that line, to see its work-item's values beside
+// the source. F10 and F11 step, and Shift+F10 steps back.
 kernel void paint(global float *picture)
 {
     int x = get_global_id(0), y = get_global_id(1);
@@ -25,7 +25,7 @@ kernel void smooth(global const float *picture, global float *smoothed)
 }
 
 // What the smoothed ramp should be.
-kernel void expected(global float *smoothed)
+kernel void smooth_ramp(global float *smoothed)
 {
     int x = get_global_id(0), y = get_global_id(1);
     smoothed[y * SIDE + x] = (max(x - 1, 0) + x + min(x + 1, SIDE - 1)) / (3.0f * SIDE);
