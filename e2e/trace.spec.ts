@@ -37,7 +37,6 @@ test("goes from a wrong pixel to the value that explains it, and follows the men
   await playground.button("Step into").click();
   await expectShown(playground, "x = 4294967295");
   await expectShown(playground, "picture[191]: 0.96875");
-  if (process.env.SHOT) await page.screenshot({ path: "/tmp/s1.png" });
 
   await playground.tab("Trace").click();
   await playground.tab("Iterations").click();
@@ -52,11 +51,6 @@ test("goes from a wrong pixel to the value that explains it, and follows the men
   await expectShown(playground, "x = 0 ≠ x = 4294967295");
   await playground.tab("Steps").click();
   await expectNothingSerious(page);
-  if (process.env.SHOT) {
-    await page.emulateMedia({ colorScheme: "dark" });
-    await page.waitForTimeout(500);
-    await page.screenshot({ path: "/tmp/s2.png" });
-  }
   await playground.enter("Work-item or element", "32, 0");
   await expect(bar).toContainText("Work-item (32, 0) is outside the launch of smooth");
 });
