@@ -5,7 +5,9 @@ const PAIRED = new Set(["set", "load", "store", "branch", "result", "return"]);
 /** Events that do the same thing have the same key, though their lines have moved. */
 const keysOf = ({ table: { sites, statements, functions } }: TraceRecord) =>
   sites.map(({ kind, name, statement, shape }) =>
-    PAIRED.has(kind) && shape ? `${functions[statements[statement]?.function ?? 0]} ${kind} ${name}` : undefined,
+    PAIRED.has(kind) && shape
+      ? `${functions[statements[statement]?.function ?? 0]} ${kind} ${kind === "result" ? name.split("(")[0] : name}`
+      : undefined,
   );
 
 /** Where the limit has cut a record, the count of each key is lost. */

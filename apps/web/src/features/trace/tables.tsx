@@ -80,8 +80,11 @@ export function Steps({ spans }: { spans: Spans }) {
   const pairing = other?.pairing;
   function cellsOf(step: number) {
     const events = spans.eventsOf(step).filter(isWorthShowing);
+    const { callee } = spans.record.siteOf((spans.ends[step] ?? 1) - 1);
+    const called = events.length === 0 && callee !== undefined && `calls ${spans.record.table.functions[callee]}`;
     const listed = (eventOf: (event: TraceEvent) => TraceEvent | undefined) => (
       <span className={pairing && "half"}>
+        {called && <span className="muted">{called}</span>}
         {events.map((event) => {
           const shown = eventOf(event);
           const isBad = event.isOutside || event.index === pairing?.firstDifference;

@@ -69,8 +69,8 @@ export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions =
   automaticLayout: true,
   fixedOverflowWidgets: true,
   padding: { top: 8 },
-  // A number must not be broken at its point.
-  wordWrapBreakAfterCharacters: " \t})]?|/&,;",
+  // A number must not be broken at its point, nor a traced value from its name.
+  wordWrapBreakAfterCharacters: " \t,;",
   stickyScroll: { enabled: false },
   // Each of these goes through the whole file after every key.
   occurrencesHighlight: "off",
