@@ -75,7 +75,7 @@ it("gives a file's kernels the same inputs, and calls none faster that is not kn
   expect(vectors).toMatchObject({ bytesRead: 2048, bytesWritten: 1024, countsAreExact: true, localBytes: 0 });
   expect(renamed.speedup).toBeCloseTo(slow.medianMs / renamed.medianMs);
   expect(renamed.speedup).toBeGreaterThanOrEqual(renamed.speedupRange[0]);
-  expect(renamed.diagnostics.map(({ message }) => message).join()).toMatch(/(?=.*x as first).*out as result/);
+  expect(renamed.diagnostics.map(({ message }) => message).join()).toMatch(/(?=.*first = x).*result = out/);
 });
 
 it("compares files, a pipeline and a define's values from the command line, whatever would be proposed for each", async () => {

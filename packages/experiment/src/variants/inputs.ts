@@ -169,7 +169,7 @@ export function bindInputs(first: Side, own: Side, label: string, scratch: strin
   if (renamed.length > 0)
     binder.say(
       guessed.length > 0 ? "warning" : "note",
-      `It got ${renamed.map(([slot, { name }]) => `${name} as ${slot.name}`).join(", ")}.`,
+      `Its arguments are those of ${label}: ${renamed.map(([slot, { name }]) => `${slot.name} = ${name}`).join(", ")}.`,
       guessed.length > 0
         ? `For ${guessed.map(({ name }) => name).join(" and ")}, that is a guess from their order.`
         : undefined,

@@ -22,7 +22,7 @@ const COLUMNS: [title: string, cell: (result: VariantResult) => string | undefin
   ["Variant", ({ name }) => name],
   ["Time", ({ medianMs }) => (medianMs === null ? undefined : formatDuration(medianMs))],
   ["Speed-up", describeSpeedup],
-  ["Operations", (result) => counted(result, result.flops, formatShort)],
+  ["Float operations", (result) => counted(result, result.flops, formatShort)],
   ["Read", (result) => counted(result, result.bytesRead, formatBytes)],
   ["Written", (result) => counted(result, result.bytesWritten, formatBytes)],
   ["Registers", ({ registers }) => registers?.toString()],
@@ -49,7 +49,10 @@ export function conclusionOf([first, ...others]: VariantResult[]): string {
   const timed = others.filter(({ speedup }) => speedup !== null).sort((a, b) => (b.speedup ?? 0) - (a.speedup ?? 0));
   const faster = timed.filter(({ speedup, withinNoise }) => (speedup ?? 0) > 1 && !withinNoise);
   const [best] = faster;
-  if (timed.length === 0) return `No variant is known to match ${first.name} and has a time.`;
+  if (timed.length === 0)
+    return others.some(({ ok }) => ok)
+      ? "Too little was timed to tell."
+      : `No variant is known to match ${first.name}.`;
   if (!best) return `No variant that matches ${first.name} is faster beyond noise.`;
   const ties = faster.filter(({ speedupRange }) => (speedupRange?.[1] ?? 0) >= (best.speedupRange?.[0] ?? 0)).slice(1);
   const lead = `${best.name} matches ${first.name} and is ${factor(best.speedup ?? 0)} times as fast.`;
