@@ -56,7 +56,7 @@ test("hovers a line, sees its instructions, edits and sees the diff", async ({ t
   await expect(view).toContainText("h.h:2 return v * 3.5f;");
   await page.keyboard.press("Enter");
   await expect.poll(() => linesWith(editor, "code-lit")).toContain("return v * 3.5f");
-  await tab.tab("k.cl").click();
+  await tab.tab(/^k\.cl/).click();
 
   await page.reload();
   await tab.select("Kernel of the code").selectOption("second");

@@ -3,17 +3,27 @@ import { namesIn, statOf } from "@clplay/jobs/disk";
 import type { Tool } from "@clplay/protocol";
 import { findOclgrind } from "./drivers/discover.ts";
 
-/** Every file in the folders of the path, and in some others. */
+const listings = new Map<string, { changedAt?: number; programs: { folder: string; file: string }[] }>();
+
+/** Listing `/usr/bin` at every key would take longer than starting the tool. */
+function programsIn(folder: string) {
+  const changedAt = statOf(folder)?.mtimeMs;
+  const known = listings.get(folder);
+  if (known && known.changedAt === changedAt) return known.programs;
+  const programs = namesIn(folder).map((file) => ({ folder, file }));
+  listings.set(folder, { changedAt, programs });
+  return programs;
+}
+
+/** For each folder of the path, and for some others, its files. */
 export const programsOnPath = (...others: string[]) =>
-  [...(process.env.PATH ?? "").split(delimiter), ...others].flatMap((folder) =>
-    namesIn(folder).map((file) => ({ folder, file })),
-  );
+  [...(process.env.PATH ?? "").split(delimiter), ...others].map(programsIn);
 
 /** The newest `NAME-VERSION` on the path, as Debian names them, else plain `NAME`. */
 function findNewest(name: string, programs = programsOnPath()): string | undefined {
   const pattern = new RegExp(`^${name}(?:-(\\d+))?(?:\\.exe)?$`);
   const found = programs
-    .filter(({ file }) => file.startsWith(name) && pattern.test(file))
+    .flatMap((listed) => listed.filter(({ file }) => file.startsWith(name) && pattern.test(file)))
     .map(({ folder, file }) => ({ path: join(folder, file), version: Number(pattern.exec(file)?.[1] ?? 0) }));
   return found.sort((a, b) => b.version - a.version)[0]?.path;
 }

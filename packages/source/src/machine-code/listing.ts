@@ -31,7 +31,7 @@ export interface Listing {
 
 export const linesOf = (text: string) => text.split(/\r?\n/);
 
-export const instruction = (text: string) => `  ${text.trim().replace(/\s+/g, " ")}`;
+export const instruction = (text: string) => `  ${text.trim().replace(/\s\s+|\t/g, " ")}`;
 
 export function numberIn(text: string, pattern: RegExp): number | undefined {
   const digits = pattern.exec(text)?.[1];
@@ -63,9 +63,11 @@ export const fileTableOf = (text: string) =>
     ]),
   );
 
-/** The places of a `.loc` directive. */
-export const placesOfLoc = (directive: string, files: ReturnType<typeof fileTableOf>): TablePlace[] =>
-  [...directive.matchAll(/(?:\.loc|inlined_at)\s+(\d+)\s+(\d+)/g)].flatMap(([, file, line]) => {
-    const name = files.get(file);
-    return name === undefined ? [] : { name, line: Number(line) };
-  });
+/** The place of a `.loc` directive, and the call that it was inlined at. */
+export function placesOfLoc(directive: string, files: ReturnType<typeof fileTableOf>): TablePlace[] {
+  const [, file, line, outerFile, outerLine] =
+    /^\.loc\s+(\d+)\s+(\d+)(?:[^;]*inlined_at\s+(\d+)\s+(\d+))?/.exec(directive) ?? [];
+  const [name, outer] = [files.get(file), files.get(outerFile)];
+  const own = name === undefined ? [] : [{ name, line: Number(line) }];
+  return outer === undefined ? own : [...own, { name: outer, line: Number(outerLine) }];
+}

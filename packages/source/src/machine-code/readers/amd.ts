@@ -40,15 +40,15 @@ const FOR_DEBUGGER = /^(\.(file|cfi_\w+)\b|\.L(tmp|func_begin)\d+:|$)/;
 
 /** Reads clang's assembly for an AMD GPU. */
 export function readAmdAssembly(text: string): Listing {
-  const files = fileTableOf(text);
+  const [code = ""] = text.split(/\.section\s+\.debug_|\.amdgpu_metadata/, 1);
+  const files = fileTableOf(code);
   const lines: ListedLine[] = [];
   const sizes = new Map<string | undefined, number>();
   let owner: string | undefined;
   let places: TablePlace[] | undefined;
   let isCode = false;
-  for (const whole of linesOf(text)) {
+  for (const whole of linesOf(code)) {
     const line = whole.trim();
-    if (/^(\.section\s+\.debug_|\.amdgpu_metadata)/.test(line)) break;
     if (FOR_DEBUGGER.test(line)) continue;
     if (/^\.loc\s/.test(line)) {
       places = placesOfLoc(line, files);

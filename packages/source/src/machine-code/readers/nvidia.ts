@@ -98,8 +98,6 @@ export function readSass(text: string): Listing {
       if (kernel) kernel.codeBytes = Number.parseInt(address ?? "0", 16) + 16;
     }
   }
-  for (const [, name, registers] of text.matchAll(/\.text\.([^,\s]+),.*\n.*\n?.*SHI_REGISTERS=(\d+)/g))
-    Object.assign(kernels.get(name) ?? {}, { registers: Number(registers) });
   const model = numberIn(text, /(?:\.target\s+sm_|EF_CUDA_SM)(\d+)/);
   return { lines, kernels: [...kernels.values()], model: model ? `sm_${model}` : undefined };
 }
