@@ -1,6 +1,6 @@
 import type { ClDocument } from "@clplay/protocol";
 import { fromInput, inPage } from "../browser.ts";
-import { withEdit } from "../inputs.ts";
+import { fresh } from "../inputs.ts";
 import { report } from "../report.ts";
 import { CLPLAY, type Stage } from "../stage.ts";
 import { timed } from "../timing.ts";
@@ -13,7 +13,7 @@ const KERNELS = ["plain", "added"];
 const documentOf = (count: number, kernel = "plain"): ClDocument => ({
   version: 1,
   main: "k.cl",
-  files: { "k.cl": withEdit(SOURCE) },
+  files: { "k.cl": `${SOURCE}constant int edit = ${fresh()};\n` },
   buffers: { in: { type: "float", count, init: { kind: "random" } }, out: { type: "float", count } },
   launches: [
     {
