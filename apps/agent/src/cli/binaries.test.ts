@@ -49,6 +49,32 @@ test("a C header compiles, and holds a binary that loads", async () => {
   expect(String(read("fft.h"))).toContain('#define PROGRAM_2_FFT_DEVICE "Oclgrind Simulator"');
 });
 
+test("SPIR-V that clplay has compiled builds and runs, and one that is too new is explained", async () => {
+  // Of Debian's drivers only Clover takes SPIR-V, in version 1.0. This gives it a device.
+  const clover = { env: { OCL_ICD_VENDORS: "/etc/OpenCL/vendors/mesa.icd", LP_CL: "1", CLPLAY_OCLGRIND: "" } };
+  sandbox.write({ "scale.cl": "kernel void scale(global int *x, int by) { x[get_global_id(0)] *= by; }" });
+  await sandbox.clplay(["asm", "scale.cl", "--target", "spirv", "-o", "scale.spv"]);
+  const args = [{ buffer: "x" }, { value: 3, type: "int" }];
+  sandbox.write({
+    "new.spv": read("scale.spv").fill(4, 5, 6),
+    "scale.clplay.json": {
+      version: 1,
+      main: "scale.spv",
+      files: { "scale.spv": { path: "scale.spv" } },
+      buffers: { x: { type: "int", init: { kind: "values", values: [1, 2, 3] }, expect: { values: [3, 6, 9] } } },
+      launches: [{ kernel: "scale", global: [3], args }],
+    },
+  });
+  const [run, byFlags, tooNew] = await Promise.all([
+    sandbox.clplay(["run", "scale.clplay.json", "--json"], clover),
+    sandbox.clplay(["run", "scale.spv", "--arg", "by=3"], clover),
+    sandbox.clplay(["build", "new.spv"], clover),
+  ]);
+  expect(run.json).toMatchObject({ results: [{ verdict: "passed", buffers: { x: { values: [3, 6, 9] } } }] });
+  expect(byFlags.stderr).toContain("The driver does not tell the parameters of scale. Give all 2 arguments");
+  expect(tooNew.stdout + tooNew.stderr).toMatch(/It is SPIR-V 1\.4, and llvmpipe.* lists only 1\.0\./);
+});
+
 test("the wrong device's binary, a cut-off one and SPIR-V that is not taken each get their own error", async () => {
   const spirv = Uint32Array.of(0x07230203, 0x10000, 0, 9, 0, 0x50036, 1, 3, 0, 2, 0x10038);
   sandbox.write({

@@ -40,12 +40,14 @@ function describeKernel(device: OpenDevice, kernel: Handle): Kernel {
     unlessRefused(() => query("clGetKernelWorkGroupInfo", kernel, device.handle, name)) ?? Buffer.alloc(8);
   const parameterCount = asNumber(query("clGetKernelInfo", kernel, KERNEL.NUM_ARGS));
   const required = asSizes(group(GROUP.COMPILE_SIZE));
+  const parameters = unlessRefused(() =>
+    Array.from({ length: parameterCount }, (_, index) => describeParameter(kernel, index)),
+  );
   return {
     name: asText(query("clGetKernelInfo", kernel, KERNEL.FUNCTION_NAME)),
     parameterCount,
-    parameters: unlessRefused(() =>
-      Array.from({ length: parameterCount }, (_, index) => describeParameter(kernel, index)),
-    ),
+    // Clover answers with empty types where it does not know them.
+    parameters: parameters?.every(({ type }) => type !== "") ? parameters : undefined,
     workGroupSize: asNumber(group(GROUP.SIZE)),
     preferredMultiple: asNumber(group(GROUP.PREFERRED_MULTIPLE)),
     requiredWorkGroupSize: required[0] ? required : undefined,

@@ -19,6 +19,9 @@ export function parseRecord(text: DocumentFile | undefined): BinaryRecord | unde
   }
 }
 
+const spirvVersionsOf = ({ intermediateLanguages }: Device): string[] =>
+  intermediateLanguages.match(/(?<=SPIR-V_)\d+\.\d+/g) ?? [];
+
 export function prepareBinary(document: ClDocument, bytes: Uint8Array, device: Device): PreparedProgram {
   const file = document.main;
   const record = parseRecord(document.files[recordName(file)]);
@@ -28,7 +31,7 @@ export function prepareBinary(document: ClDocument, bytes: Uint8Array, device: D
   if (record && record.binarySha256 !== sha256(bytes)) {
     throw badInput(`${file} is cut off or changed: it is not the binary that ${recordName(file)} describes.`);
   }
-  if (format === SPIRV && !device.intermediateLanguages.includes("SPIR-V"))
+  if (format === SPIRV && spirvVersionsOf(device).length === 0)
     throw badInput(`${file} is SPIR-V, which ${device.name} does not take.`);
   // Another model of the same vendor may well take it, so only the driver can say.
   if (record && format !== SPIRV && record.platform !== device.platform) {
@@ -42,7 +45,15 @@ export function prepareBinary(document: ClDocument, bytes: Uint8Array, device: D
   return { file, device, job, sources: { main: file, files: {}, folders: {} }, dependencies: [], record };
 }
 
+/** Some drivers take more versions than they list, so the list only explains a refusal. */
+function refusedSpirvHint(bytes: Uint8Array, device: Device): string | undefined {
+  const [version, taken] = [`${bytes[6]}.${bytes[5]}`, spirvVersionsOf(device).sort()];
+  if (taken.some((other) => other >= version)) return undefined;
+  return `It is SPIR-V ${version}, and ${device.name} lists only ${taken.join(", ")}. llvm-spirv makes that with --spirv-max-version=${taken.at(-1)}.`;
+}
+
 export function refusedBinaryHint({ record, job, device }: PreparedProgram): string | undefined {
+  if (job.code.kind === "spirv") return refusedSpirvHint(job.code.bytes, device);
   if (job.code.kind !== "binary") return undefined;
   const origin = record
     ? `It was built for ${record.device} with driver ${record.driverVersion}`

@@ -7,6 +7,7 @@ import {
   matchArguments,
   randomBeside,
   setupOf,
+  untoldParameters,
   withLaunch,
   withoutUnusedBuffers,
 } from "@clplay/experiment/plan";
@@ -135,7 +136,9 @@ export function withLaunchOverrides(whole: ClDocument, kernels: Kernel[], overri
   const document = { ...original, steps, tune, files: { ...original.files }, buffers: openCopyOf(setup.buffers) };
   const unused = new Set(given.keys());
   const overridden = launches.map((launch) => {
-    const parameters = kernels.find(({ name }) => name === launch.kernel)?.parameters ?? [];
+    const built = kernels.find(({ name }) => name === launch.kernel);
+    if (built && !built.parameters && given.size > 0) throw untoldParameters(built);
+    const parameters = built?.parameters ?? [];
     const sized = { ...launch, ...(global && { global }), ...(local && { local }), ...(offset && { offset }) };
     if (!parameters.some(({ name }) => given.has(name))) return sized;
     const old = matchArguments(parameters, launch.args);

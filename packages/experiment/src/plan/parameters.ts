@@ -69,14 +69,13 @@ export function kindOfArgument(argument: Argument, buffers: Setup["buffers"]): P
   return argument.localBytes !== undefined ? "local" : argument.sampler ? "sampler" : "value";
 }
 
+export const untoldParameters = ({ name, parameterCount }: Kernel) =>
+  badInput(`The driver does not tell the parameters of ${name}. Give all ${parameterCount} arguments in a document.`);
+
 /** Where a driver keeps no signatures, as some do for binaries, the document's arguments stand in for them. */
 export function parametersOf(kernel: Kernel, { args = [] }: Launch, buffers: Setup["buffers"]): Parameter[] {
   if (kernel.parameters) return kernel.parameters;
-  if (args.length !== kernel.parameterCount) {
-    throw badInput(
-      `The driver does not tell the parameters of ${kernel.name}. Give all ${kernel.parameterCount} arguments in a document.`,
-    );
-  }
+  if (args.length !== kernel.parameterCount) throw untoldParameters(kernel);
   return args.map((argument, at) => {
     const kind = kindOfArgument(argument, buffers);
     const buffer = entryOf(buffers, argument.buffer);

@@ -111,15 +111,21 @@ export const llvm: Toolchain = {
 
 /** LLVM's optimisations can make types and instructions that SPIR-V lacks. The code as written never has those. */
 async function spirvOf(tools: ToolRunner, program: ProgramJob, ...flags: string[]) {
+  const unlessUntranslatable = (error: unknown) => {
+    if (!(error instanceof Error && /^llvm-spirv (failed|crashed)/.test(error.message))) throw error;
+  };
   async function translated(...more: string[]) {
     const output = await bitcodeOf(tools, program, ...flags, ...more);
     const call = { files: { bitcode: fileOf(output, "code") }, keep: /^code$/ };
-    return { log: output.log, bytes: fileOf(await tools.run("llvm-spirv", ["bitcode", ...TO_FILE], call), "code") };
+    const translate = (...limit: string[]) => tools.run("llvm-spirv", [...limit, "bitcode", ...TO_FILE], call);
+    // Left to itself it picks a version that few drivers take, for the sake of mere hints.
+    const oldest = await translate("--spirv-max-version=1.0").catch(unlessUntranslatable);
+    return { log: output.log, bytes: fileOf(oldest ?? (await translate()), "code") };
   }
   try {
     return { ...(await translated()), notes: [PORTABLE] };
   } catch (error) {
-    if (!(error instanceof Error && /^llvm-spirv (failed|crashed)/.test(error.message))) throw error;
+    unlessUntranslatable(error);
     const notes = [PORTABLE, "It is not optimised, since llvm-spirv could not translate the optimised code."];
     return { ...(await translated("-Xclang", "-disable-llvm-passes")), notes };
   }
