@@ -9,20 +9,30 @@ export const clplay = join(root, "apps/agent/dist/clplay.js");
 
 export const quietTools = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", TURBO_TELEMETRY_DISABLED: "1" };
 
-/** On Windows, npm and the packages' commands are batch files. @param {string} command */
-const needsShell = (command) => process.platform === "win32" && command !== process.execPath;
+/**
+ * On Windows, npm and the packages' commands are batch files, and the shell that they need takes one line. A plain name
+ * stays bare, since a batch file that is found on the path in quotes cannot tell where it lies.
+ * @param {string[]} words
+ */
+function launchOf(words) {
+  const [command = "", ...args] = words;
+  if (process.platform !== "win32" || command === process.execPath) return { command, args, shell: false };
+  const line = words.map((word) => (/^[\w-]+$/.test(word) ? word : `"${word}"`)).join(" ");
+  return { command: line, args: [], shell: true };
+}
 
 /**
  * Runs a command in the checkout, and returns its exit status.
  * @param {string[]} words
  * @param {import("node:child_process").SpawnSyncOptions} [options]
  */
-export function attempt([command = "", ...args], options) {
+export function attempt(words, options) {
+  const { command, args, shell } = launchOf(words);
   const { status, error } = spawnSync(command, args, {
     cwd: root,
     stdio: "inherit",
     env: quietTools,
-    shell: needsShell(command),
+    shell,
     ...options,
   });
   if (error) console.error(`Could not run ${command}: ${error.message}`);
@@ -40,8 +50,9 @@ export function run(words, options) {
  * this script if it has failed.
  * @param {string[]} words
  */
-export function runBeside([command = "", ...args]) {
-  const child = spawn(command, args, { cwd: root, env: quietTools, shell: needsShell(command) });
+export function runBeside(words) {
+  const { command, args, shell } = launchOf(words);
+  const child = spawn(command, args, { cwd: root, env: quietTools, shell });
   if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const ended = Promise.all([child.stdout.toArray(), child.stderr.toArray(), once(child, "close")]);
   return async () => {

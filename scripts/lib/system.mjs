@@ -15,6 +15,8 @@ export const onPath = (name) =>
 async function agrees(question) {
   if (!process.stdin.isTTY) return false;
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  // At a question, Ctrl+C is only a key.
+  terminal.on("SIGINT", () => process.exit(130));
   const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
   terminal.close();
   return /^y/i.test(answer.trim());
