@@ -12,7 +12,9 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   // A command that listens too, as `tune` does, ends in its own way.
   process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(128 + constants.signals[signal]));
 }
-process.stdout.on("error", () => process.exit(128 + constants.signals.SIGPIPE));
+/** As a shell gives it for SIGPIPE, which Windows lacks. */
+const CLOSED_PIPE = 141;
+process.stdout.on("error", () => process.exit(CLOSED_PIPE));
 
 createCommands(exit)
   .parseAsync()

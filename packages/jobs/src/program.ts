@@ -8,8 +8,13 @@ export interface Staging {
   links: { name: string; folder: string; staged: boolean }[];
 }
 
-/** Where a path lies below `tree`. */
-export const mirrored = (tree: string, path: string) => join(tree, path.replace(/^([A-Za-z]):/, "$1"));
+/** Where a path lies below `tree`. A drive becomes a folder, and Windows's shares lie in one of their own. */
+export const mirrored = (tree: string, path: string) =>
+  join(tree, path.replace(/^([A-Za-z]):/, "$1").replace(/^\/\/(?=[^/])/, process.platform === "win32" ? "UNC/" : "/"));
+
+/** The path that lies at this route below a tree. */
+export const unmirrored = (route: string) =>
+  process.platform === "win32" ? `/${route}`.replace(/^\/([A-Za-z])\//, "$1:/").replace(/^\/UNC\//, "//") : `/${route}`;
 
 /** All that a worker needs to build a program, so that any worker can build it again. */
 export interface ProgramJob extends Staging {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statfsSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, statfsSync } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -40,7 +40,7 @@ const LEAST_FREE_BYTES = 8 * 2 ** 20;
 const folderFault = (clause: string) =>
   new ClplayError(
     "failed",
-    `The temporary folder ${resolve(tmpdir())} ${clause}. Make room there, or set TMPDIR to another folder.`,
+    `The temporary folder ${resolve(tmpdir())} ${clause}. Make room there, or set TMPDIR to another folder and restart clplay.`,
     "temporaryFolder",
   );
 
@@ -70,7 +70,8 @@ function makeFolder(prefix: string): string {
 /** This process's temporary folder. Only the user can enter it, and it goes when the process does. */
 export function scratchRoot(): string {
   if (root) return root;
-  const created = makeFolder(join(resolve(tmpdir()), `clplay-${process.pid}-`));
+  // Compilers name files by their real paths, and the temporary folder can lie behind a link, as it does on macOS.
+  const created = realpathSync.native(makeFolder(join(resolve(tmpdir()), `clplay-${process.pid}-`)));
   process.on("exit", () => removeFolder(created));
   root = created;
   return created;

@@ -1,6 +1,10 @@
 // Paths with forward slashes, as documents and `#include` spell them. The page needs them too, and has no node:path.
 
-const rootOf = (path: string) => /^([A-Za-z]:)?\//.exec(path)?.[0] ?? "";
+/** Only on Windows is `//server/share` a root. Elsewhere a doubled slash means no more than one. */
+const shareOf = (path: string) =>
+  globalThis.process?.platform === "win32" ? /^\/\/[^/]+\/[^/]+/.exec(path)?.[0].concat("/") : undefined;
+
+const rootOf = (path: string) => shareOf(path) ?? /^([A-Za-z]:)?\//.exec(path)?.[0] ?? "";
 
 export const isAbsolute = (path: string) => rootOf(path) !== "";
 
@@ -17,7 +21,7 @@ export function normalize(path: string): string {
 }
 
 export const resolve = (folder: string, path: string) =>
-  normalize(isAbsolute(path) || folder === "" ? path : `${folder}/${path}`);
+  normalize(isAbsolute(path) || folder === "" ? path : `${folder.replace(/\/$/, "")}/${path}`);
 
 /** The way from a folder to a path, both normalised and from the same root. */
 export function relative(folder: string, path: string): string {

@@ -4,6 +4,7 @@ import { includeLines, VIRTUAL_ROOT } from "@clplay/source/includes";
 import { definesForDriver, flagsForDriver, formatOptions, isKnownFlag, optionsOf } from "@clplay/source/options";
 import { copiesOf } from "../project/copies.ts";
 import { includesOf, type Project } from "../project/includes.ts";
+import { linkTo, optionFor, spellingsOf } from "./include-links.ts";
 import { keyed, type PreparedProgram } from "./prepared-program.ts";
 
 /**
@@ -20,19 +21,19 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
   const isComputed = graph.computed.size > 0;
   const { files, realFolders, userName } = copiesOf(project, graph);
   const needsFiles = isWrapped || isComputed || graph.hasIncludes;
-  const links = [
-    ...(needsFiles ? graph.folders : []).map((folder, at) => ({ name: `inc${at}`, folder, staged: true })),
-    ...realFolders.map((folder, at) => ({ name: `disk${at}`, folder, staged: false })),
+  const searched = [
+    ...(needsFiles ? graph.folders : []).map((folder, at) => linkTo(folder, `inc${at}`, true, graph)),
+    ...realFolders.map((folder, at) => linkTo(folder, `disk${at}`, false, graph)),
   ];
   const text = isWrapped
     ? `${defines.lines.join("\n")}\n${includeLines(main, [...graph.prelude, main])}`
     : (files.get(main) ?? "").replace(/^\uFEFF/, "");
-  const words = [...flagsForDriver(options, device), ...defines.words, ...links.map(({ name }) => `-I ${name}`)];
+  const words = [...flagsForDriver(options, device), ...defines.words, ...searched.map(optionFor)];
   const job = {
     code: { kind: "source", text } as const,
     options: words.join(" "),
     files: needsFiles ? [...files] : [],
-    links,
+    links: searched.map(({ link }) => link),
   };
   // A macro, or an option such as -include, can make the compiler read a file that the key knows nothing of.
   const isComplete = !isComputed && options.flags.every(isKnownFlag);
@@ -45,7 +46,7 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
       main: document.main,
       prelude: graph.prelude.map(userName),
       files: Object.fromEntries([...files].map(([path, content]) => [userName(path), content])),
-      folders: Object.fromEntries(links.map(({ name, folder }) => [name, userName(folder)])),
+      folders: Object.fromEntries(searched.flatMap(spellingsOf).map(([name, folder]) => [name, userName(folder)])),
       wrapped: isWrapped,
     },
     dependencies: [...graph.lookedAt],

@@ -5,10 +5,16 @@ import { confined } from "../confinement/confine.ts";
 import { lowerPriority } from "../priority.ts";
 
 /**
- * Limits the memory, then becomes the tool. A second shell waits on descriptor 3, whose other end only the agent holds:
- * however the agent ends, that closes, and the shell kills the tool's group.
+ * Limits the memory, then becomes the tool. macOS refuses that limit, so there a shell looks at the tool's size each second.
+ * Another waits on descriptor 3, whose other end only the agent holds: however the agent ends, that closes, and the shell
+ * kills the tool's group.
  */
-const GUARD = `ulimit -c 0; ulimit -d ${limits.workerMemoryBytes / 1024}
+export const guardScript = (kibibytes: number) => `ulimit -c 0
+if ! ulimit -d ${kibibytes} 2>/dev/null; then
+  while sleep 1 && size=$(ps -o rss= -p $$); do
+    [ $size -le ${kibibytes} ] || { echo "out of memory" >&4; kill -9 0; }
+  done 4>&2 >/dev/null 2>&1 &
+fi
 (read -r _ <&3; kill -9 0) >/dev/null 2>&1 &
 exec "$@" 3<&-`;
 
@@ -42,7 +48,7 @@ export class ToolProcess {
     this.child =
       process.platform === "win32"
         ? spawn(path, args, { cwd: folder, env, windowsHide: true })
-        : (spawn("/bin/sh", ["-c", GUARD, name, path, ...args], {
+        : (spawn("/bin/sh", ["-c", guardScript(limits.workerMemoryBytes / 1024), name, path, ...args], {
             cwd: folder,
             env,
             stdio: ["pipe", "pipe", "pipe", "pipe"],

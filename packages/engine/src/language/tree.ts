@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isInside, withSlashes } from "@clplay/jobs/disk";
-import { mirrored } from "@clplay/jobs/program";
+import { mirrored, unmirrored } from "@clplay/jobs/program";
 import { removeFolder } from "@clplay/jobs/scratch";
 import type { Unit } from "./unit.ts";
 
@@ -29,8 +29,7 @@ export class Tree {
   /** The user's path for a file that the compiler has read. */
   originalOf(path: string): string {
     if (!isInside(this.root, path)) return withSlashes(path);
-    const route = withSlashes(relative(this.root, path));
-    return process.platform === "win32" ? `/${route}`.replace(/^\/([A-Za-z])\//, "$1:/") : `/${route}`;
+    return unmirrored(withSlashes(relative(this.root, path)));
   }
 
   flagsFor({ flags, folders, realFolders }: Unit): string[] {

@@ -6,6 +6,7 @@ import {
   scanFileMacros,
   scanFileNames,
   scanIncludes,
+  summitOf,
 } from "@clplay/source/includes";
 
 /** A main file and its headers, with no trace of where they lay. */
@@ -60,7 +61,7 @@ export function sourceTree(
         if (isAbsolute(name)) absolute.add(name);
         else {
           searched.add(folder);
-          reached.add(resolve(folder, /^(\.\.\/)*/.exec(resolve("", name))?.[0] ?? ""));
+          reached.add(summitOf(folder, name));
         }
       }
     }

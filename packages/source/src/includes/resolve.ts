@@ -22,6 +22,8 @@ export interface IncludeGraph {
   missing: Set<string>;
   /** Folders that an include goes into and out of again, as in `sub/../x.h`. The system needs them to exist. */
   passedFolders: Set<string>;
+  /** The highest folder that each include with a `..` gets to. */
+  climbedTo: Set<string>;
   /** Includes that a macro names, and that only the compiler can follow for sure. */
   computed: Set<string>;
   /** Whether any include was found. That can be the main file itself. */
@@ -41,6 +43,10 @@ interface Project {
 /** The lines with which a file at `from` includes some others. */
 export const includeLines = (from: string, paths: string[]) =>
   paths.map((path) => `#include "${relative(folderOf(from), path)}"\n`).join("");
+
+/** The highest folder on the way from a folder to a file. */
+export const summitOf = (folder: string, name: string) =>
+  resolve(folder, /^(\.\.\/)*/.exec(resolve("", name))?.[0] ?? "");
 
 /** Follows the includes of a document's main file. The document's own files hide those on disk. */
 export function resolveIncludes(
@@ -65,6 +71,7 @@ export function resolveIncludes(
     lookedAt: new Set(),
     missing: new Set(),
     passedFolders: new Set(),
+    climbedTo: new Set(before.map((path) => summitOf(folderOf(mainPath), relative(folderOf(mainPath), path)))),
     computed: new Set(),
     hasIncludes: false,
     targetOf: (from, include) =>
@@ -99,6 +106,7 @@ export function resolveIncludes(
       targets.set(keyOf(from, { form, name }), path);
       const detour = name.search(/(?<=[^./])\/\.\.\//);
       if (detour > 0) graph.passedFolders.add(resolve(folder, name.slice(0, detour)));
+      if (name.includes("../")) graph.climbedTo.add(summitOf(folder, name));
       if (isAbsolute(name) || graph.absolute.has(from)) graph.absolute.add(path);
       return true;
     }
