@@ -8,6 +8,7 @@ export const CLANG = { what: "clang, to find the lines of bad accesses and data 
 export const CLANGD = { what: "clangd, for instant errors and completion", packages: ["clangd"] };
 /** Chromium with no window of its own, which costs a third of each page's load. */
 export const CHROMIUM = "chromium-headless-shell";
+export const FIREFOX = "firefox-esr";
 
 /** @returns {{ devices: import("@clplay/protocol").Device[], problems: import("@clplay/protocol").DriverProblem[], tools: import("@clplay/protocol").Tool[], codeTools: import("@clplay/protocol").Tool[] }} */
 export const askDoctor = () =>
@@ -26,6 +27,8 @@ export async function installTestNeeds() {
     hasTool(report, "clangd") ? [] : CLANGD,
     hasTool(report, "clang") ? [] : CLANG,
     onPath(CHROMIUM) ? [] : { what: "Chromium", packages: [CHROMIUM, "fonts-dejavu-core"] },
+    onPath(FIREFOX) ? [] : { what: "Firefox", packages: [FIREFOX] },
+    onPath("ps") ? [] : { what: "ps", packages: ["procps"] },
     onPath("nvim") ? [] : { what: "Neovim", packages: ["neovim"] },
     onPath("clinfo") ? [] : { what: "clinfo", packages: ["clinfo"] },
     onPath("g++") ? [] : { what: "a C and C++ compiler", packages: ["g++"] },

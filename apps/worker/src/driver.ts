@@ -7,11 +7,12 @@ import { settings } from "./settings.ts";
 let loaded: LoadedDriver | undefined;
 
 function load(): LoadedDriver {
-  let failed: "loader" | "library" = "loader";
+  const { library = "", isDirect } = settings;
+  let failed: "loader" | "library" = isDirect ? "library" : "loader";
   try {
-    loadLoader();
+    loadLoader(isDirect ? library : undefined);
     failed = "library";
-    return { libraryPath: settings.library ? loadVendorLibrary(settings.library) : "" };
+    return { libraryPath: library && !isDirect ? loadVendorLibrary(library) : library };
   } catch (error) {
     return { failed, reason: messageOf(error).replace(/^Failed to load shared library: /, "") };
   }
@@ -22,8 +23,12 @@ export function loadDriver(): LoadedDriver {
   return loaded;
 }
 
-export function deviceAt(address: DeviceAddress) {
+export function requireDriver(): void {
   const driver = loadDriver();
   if ("failed" in driver) throw new Error(`The driver no longer loads: ${driver.reason}`);
+}
+
+export function deviceAt(address: DeviceAddress) {
+  requireDriver();
   return openDevice(address);
 }

@@ -1,9 +1,11 @@
-import { binaryOf, buildProgram, listPlatforms, releaseProgram } from "@clplay/cl-core";
+import { binaryOf, buildProgram, listPlatforms, releaseProgram, tryContext } from "@clplay/cl-core";
 import type { JobEvents, JobName, JobParams, JobResult } from "@clplay/jobs/table";
 import { limits } from "@clplay/protocol/limits";
 import type { JobContext } from "./context.ts";
-import { deviceAt, loadDriver } from "./driver.ts";
+import { deviceAt, loadDriver, requireDriver } from "./driver.ts";
 import { builtProgram, programFor } from "./programs.ts";
+
+declare const CLPLAY_VERSION: string;
 
 type Jobs = {
   [Name in JobName]: (
@@ -17,6 +19,11 @@ export const jobs: Jobs = {
   list() {
     const driver = loadDriver();
     return "failed" in driver ? driver : { ...driver, platforms: listPlatforms() };
+  },
+
+  tryContext(device) {
+    requireDriver();
+    tryContext(device);
   },
 
   warmUp(device) {
@@ -37,8 +44,9 @@ export const jobs: Jobs = {
   launchBinary: async (job) => (await import("./launch-binary.ts")).launchBinary(job),
 
   async report(device) {
-    const { readReport } = await import("@clplay/cl-core/native/capabilities");
-    return readReport(deviceAt(device));
+    const { reportAt } = await import("@clplay/cl-core/native/capabilities");
+    requireDriver();
+    return reportAt(device, `clplay ${CLPLAY_VERSION}`);
   },
 
   peaks: async (device) => (await import("./peaks/measure.ts")).measurePeaks(device),

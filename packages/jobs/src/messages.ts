@@ -24,6 +24,8 @@ export interface WorkerSettings {
   scratch: string;
   /** The vendor's library. Missing where the system's loader cannot be limited to one. */
   library?: string;
+  /** Whether the library is called directly, in place of the loader. */
+  isDirect?: boolean;
   /** Starts each mark in the output; a kernel cannot guess it. */
   markPrefix: string;
 }

@@ -35,6 +35,8 @@ interface Job<Params, Result, Events = Record<never, never>> {
 /** What a worker can do. The engine and the worker both take their types from here. */
 interface Jobs {
   list: Job<undefined, Listing>;
+  /** Fails unless the device makes a context. */
+  tryContext: Job<DeviceAddress, void>;
   /** Pays for a process's first build, which is several times slower than the later ones. */
   warmUp: Job<DeviceAddress, void>;
   build: Job<ProgramJob, DriverBuild>;

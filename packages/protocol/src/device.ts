@@ -32,6 +32,8 @@ export const deviceSchema = z.object({
   maxConstantBytes: z.number(),
   images: z.boolean(),
   nonUniformGroups: z.boolean(),
+  /** Set once it has failed to make a context. It still tells its capabilities. */
+  unusable: z.literal(true).optional(),
 });
 export type Device = z.infer<typeof deviceSchema>;
 
@@ -48,11 +50,12 @@ export const driverProblemSchema = z.object({
     "hung",
     "noPlatform",
     "noDevices",
+    "noContext",
     "temporaryFolder",
   ]),
   message: z.string(),
   fix: z.string(),
-  /** The driver works all the same, because clplay got round the problem. */
+  /** There is nothing to do, because clplay got round the problem. */
   mended: z.boolean().optional(),
 });
 export type DriverProblem = z.infer<typeof driverProblemSchema>;
@@ -60,8 +63,12 @@ export type DriverProblem = z.infer<typeof driverProblemSchema>;
 export const deviceListSchema = z.object({ devices: z.array(deviceSchema), problems: z.array(driverProblemSchema) });
 export type DeviceList = z.infer<typeof deviceListSchema>;
 
-const defaultDevice = (devices: Device[]) =>
+export const usableAmong = (devices: Device[]) => devices.filter(({ unusable }) => !unusable);
+
+const bestOf = (devices: Device[]) =>
   devices.find(({ type }) => type === "gpu") ?? devices.find(({ type }) => type !== "simulator") ?? devices[0];
+
+const defaultDevice = (devices: Device[]) => bestOf(usableAmong(devices)) ?? bestOf(devices);
 
 export const hintFor = ({ platform, name }: Device): DeviceHint => ({ platform, name });
 
@@ -75,7 +82,7 @@ export const matchesHint = (device: Device, { platform, name }: DeviceHint) =>
 export function deviceForHint(devices: Device[], hint: DeviceHint = {}): Device | undefined {
   return (
     defaultDevice(devices.filter((device) => matchesHint(device, hint))) ??
-    defaultDevice(devices.filter(({ platform }) => platform === hint.platform)) ??
+    bestOf(usableAmong(devices).filter(({ platform }) => platform === hint.platform)) ??
     defaultDevice(devices)
   );
 }

@@ -70,7 +70,7 @@ export function createCommands(exit: (status: number) => void): Command {
 
   withJson(program.command("doctor"))
     .description("say what is installed, what is broken and how to mend it")
-    .action(withDrivers(async () => (await import("./commands/doctor.ts")).doctor));
+    .action(lazily(async () => (await import("./commands/doctor.ts")).doctor));
 
   withProgram(program.command("build"))
     .description("build sources, documents, folders or binaries")

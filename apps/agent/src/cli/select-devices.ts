@@ -41,7 +41,7 @@ const noDevice = ({ known }: DeviceCatalog) =>
   );
 
 async function byDefault(catalog: DeviceCatalog, hint?: DeviceHint): Promise<Device> {
-  const fits = (device: Device) => (hint ? matchesHint(device, hint) : device.type !== "simulator");
+  const fits = (device: Device) => (hint ? matchesHint(device, hint) : device.type !== "simulator" && !device.unusable);
   const real = await settle(
     catalog,
     () => true,
@@ -49,6 +49,11 @@ async function byDefault(catalog: DeviceCatalog, hint?: DeviceHint): Promise<Dev
   );
   const device = deviceForHint(real.some(fits) ? real : await settle(catalog, () => true), hint);
   if (!device) throw noDevice(catalog);
+  const problem = device.unusable ? undefined : await catalog.tryOut(device);
+  if (problem) {
+    complain(problem.message);
+    return byDefault(catalog, hint);
+  }
   if (hint && !fits(device)) complain(`${describeHint(hint)} is not on this machine; using ${device.name}.`);
   return device;
 }

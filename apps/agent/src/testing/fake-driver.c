@@ -11,6 +11,10 @@
 #ifndef DEVICES
 #define DEVICES 1
 #endif
+/* This many of the devices make no context. The others make one, but no program. */
+#ifndef REFUSING
+#define REFUSING 0
+#endif
 
 extern void needed(void);
 
@@ -28,7 +32,7 @@ __attribute__((constructor)) static void load(void) {
 }
 
 static void *table[256];
-static struct { void **table; } platform = {table}, devices[2] = {{table}, {table}};
+static struct { void **table; } platform = {table}, context = {table}, devices[2] = {{table}, {table}};
 
 static int answer(const void *from, size_t size, void *to, size_t *size_out) {
   if (to) memcpy(to, from, size);
@@ -53,13 +57,21 @@ static int device_ids(void *self, unsigned long type, unsigned room, void **to, 
   return DEVICES ? 0 : -1;
 }
 
-static void *create_context(void *properties, unsigned count, void *list, void *notify, void *data, int *status) {
-  *status = -2;
+static void *create_context(void *properties, unsigned count, void **list, void *notify, void *data, int *status) {
+  *status = list[0] < (void *)&devices[REFUSING] ? -2 : 0;
+  return *status ? NULL : &context;
+}
+
+static int release_context(void *self) { return 0; }
+
+static void *create_program(void *self, unsigned count, void *texts, void *sizes, int *status) {
+  *status = -6;
   return NULL;
 }
 
 int clIcdGetPlatformIDsKHR(unsigned room, void **to, unsigned *count) {
   table[1] = platform_info, table[2] = device_ids, table[3] = device_info, table[4] = create_context;
+  table[6] = release_context, table[26] = create_program;
   if (to) *to = &platform;
   if (count) *count = PLATFORMS;
   return PLATFORMS ? 0 : -1001;

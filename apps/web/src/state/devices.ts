@@ -55,7 +55,10 @@ export function createDevices({ connection, preferences, drafts }: Needs) {
     const chosen = byId(deviceId) ?? (hint ? undefined : byId(preferences.get().deviceId));
     const fallback = deviceForHint(devices, hint);
     const isSure =
-      isComplete || (!deviceId && fallback && (hint ? matchesHint(fallback, hint) : fallback.type !== "simulator"));
+      isComplete ||
+      (!deviceId &&
+        fallback &&
+        (hint ? matchesHint(fallback, hint) : fallback.type !== "simulator" && !fallback.unusable));
     return chosen ?? (isSure ? fallback : undefined);
   }
 

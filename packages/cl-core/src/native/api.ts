@@ -107,8 +107,9 @@ koffi.pointer(HANDLE, koffi.opaque());
 let loader: ReturnType<typeof koffi.load> | undefined;
 const bound = new Map<string, (...args: unknown[]) => unknown>();
 
-export function loadLoader() {
-  loader ??= koffi.load(loaderName());
+/** The first call decides which library gets all later ones. */
+export function loadLoader(name = loaderName()) {
+  loader ??= koffi.load(name);
   return loader;
 }
 

@@ -1,6 +1,6 @@
 import type { Device } from "@clplay/protocol";
 import type { DeviceAddress, DeviceFacts } from "../driver.ts";
-import { call, create, type Handle, words } from "./api.ts";
+import { attempt, call, create, type Handle, words } from "./api.ts";
 import { asEntries, asNumber, asSizes, asText, listHandles, query, unlessRefused } from "./info.ts";
 
 const PLATFORM = { VERSION: 0x0901, NAME: 0x0902, ICD_SUFFIX: 0x0920 };
@@ -115,15 +115,30 @@ export function listPlatforms(): { name: string; devices: DeviceFacts[] }[] {
 
 const opened = new Map<string, OpenDevice>();
 
-export function openDevice({ platformIndex, deviceIndex }: DeviceAddress): OpenDevice {
-  const key = `${platformIndex}:${deviceIndex}`;
-  const known = opened.get(key);
-  if (known) return known;
+const keyOf = ({ platformIndex, deviceIndex }: DeviceAddress) => `${platformIndex}:${deviceIndex}`;
+
+export function findDevice({ platformIndex, deviceIndex }: DeviceAddress): Omit<OpenDevice, "context"> {
   const platform = platforms()[platformIndex];
   const handle = platform && devicesOf(platform)[deviceIndex];
   if (!platform || !handle) throw new Error("The driver no longer lists this device. Rescan the devices.");
+  return { platform, handle };
+}
+
+export function openDevice(address: DeviceAddress): OpenDevice {
+  const known = opened.get(keyOf(address));
+  if (known) return known;
+  const { platform, handle } = findDevice(address);
   const context = create("clCreateContext", words(CONTEXT_PLATFORM, platform, 0), 1, words(handle), null, null);
   const device = { platform, handle, context };
-  opened.set(key, device);
+  opened.set(keyOf(address), device);
   return device;
+}
+
+/** Throws unless the device makes a context. Only the process's first is kept: each takes much of a GPU's memory. */
+export function tryContext(address: DeviceAddress): void {
+  const isKept = opened.size === 0 || opened.has(keyOf(address));
+  const { context } = openDevice(address);
+  if (isKept) return;
+  opened.delete(keyOf(address));
+  attempt("clReleaseContext", context);
 }

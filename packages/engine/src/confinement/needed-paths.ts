@@ -7,9 +7,9 @@ import { isInside, namesIn, statOf } from "@clplay/jobs/disk";
 
 /** The parts of an installation that hold code. The rest of `share` can be the user's data, as in `~/.local`. */
 const CODE_FOLDER = /^(s?bin|lib(32|64|exec)?|\w+-conda-linux-gnu)$/;
-const DRIVER_DATA = ["share/pocl", "include/oclgrind"];
+const DRIVER_DATA = ["share/pocl", "include/oclgrind", "etc/OpenCL"];
 const SYSTEM = [
-  ...["/proc", "/sys", "/usr/share", "/nix/store", "/gnu/store"],
+  ...["/proc", "/sys", "/usr/share", "/nix/store", "/gnu/store", "/run/opengl-driver"],
   ...["/etc/ld.so.cache", "/etc/alternatives", "/etc/OpenCL", "/usr/include/clc"],
 ];
 const VENDOR_FOLDER = /^(rocm|amdgpu|intel|cuda|nvidia)/;

@@ -6,7 +6,7 @@ import type { Driver } from "../pool/driver.ts";
 import { WorkerPool } from "../pool/pool.ts";
 import { Scheduler } from "../scheduling/scheduler.ts";
 import { discoverDrivers } from "./discover.ts";
-import { type Probe, probeDriver } from "./probe.ts";
+import { type Probe, probeDriver, tryDevice } from "./probe.ts";
 
 export interface Target {
   device: Device;
@@ -32,7 +32,8 @@ export class DeviceCatalog {
   private entries: Entry[] = [];
   private setupProblems: DriverProblem[] = [];
 
-  constructor() {
+  /** A GPU's context can take seconds to make, so a command that needs one device tries only that one. */
+  constructor(private readonly tries: "every device" | "on request" = "on request") {
     this.rescan();
   }
 
@@ -54,11 +55,21 @@ export class DeviceCatalog {
     return this.entries
       .filter(({ driver, probe }) => !probe && wanted(driver))
       .map((entry) => {
-        entry.started ??= probeDriver(new WorkerPool(entry.driver, this.scheduler.cpuLoad)).then((probe) =>
-          Object.assign(entry, { probe }),
-        );
+        entry.started ??= this.probe(entry.driver).then((probe) => Object.assign(entry, { probe }));
         return entry.started;
       });
+  }
+
+  private async probe(driver: Driver): Promise<Probe> {
+    const probe = await probeDriver(new WorkerPool(driver, this.scheduler.cpuLoad));
+    if (this.tries === "every device") for (const device of probe.devices) await tryDevice(probe, device);
+    return probe;
+  }
+
+  /** Why a known device makes no context, if it does not. It is then marked as unusable. */
+  async tryOut(device: Device): Promise<DriverProblem | undefined> {
+    const { probe } = this.entries.find((entry) => entry.probe?.devices.some(({ id }) => id === device.id)) ?? {};
+    return probe && tryDevice(probe, device);
   }
 
   get known(): DeviceList {

@@ -8,7 +8,7 @@ import { messageOf, reasonOf } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
 import type { Driver } from "../pool/driver.ts";
 import type { WorkerPool } from "../pool/pool.ts";
-import { WorkerLost } from "../pool/process.ts";
+import { isCrash, WorkerLost } from "../pool/process.ts";
 import { problems } from "./problems.ts";
 
 export interface Probe extends DeviceList {
@@ -62,7 +62,8 @@ async function list(pool: WorkerPool): Promise<Probe | DriverProblem> {
     });
     if ("failed" in answer)
       return answer.failed === "loader" ? problems.noLoader(answer.reason) : await loadFailure(pool, answer.reason);
-    if (answer.platforms.length === 0) return problems.noPlatform(driver);
+    if (answer.platforms.length === 0)
+      return driver.searched ? problems.noDriver(driver.searched) : problems.noPlatform(driver);
     return {
       pool,
       devices: identify(
@@ -70,9 +71,12 @@ async function list(pool: WorkerPool): Promise<Probe | DriverProblem> {
         driver,
         answer.libraryPath,
       ),
-      problems: answer.platforms
-        .filter(({ devices }) => devices.length === 0)
-        .map(({ name }) => problems.noDevices(driver, name)),
+      problems: [
+        ...(driver.icdFlaw ? [problems.flawedIcdFile(driver)] : []),
+        ...answer.platforms
+          .filter(({ devices }) => devices.length === 0)
+          .map(({ name }) => problems.noDevices(driver, name)),
+      ],
     };
   } catch (error) {
     const folderFault = reasonOf(error) === "temporaryFolder" ? error : fullFolderError(messageOf(error));
@@ -95,4 +99,24 @@ export async function probeDriver(pool: WorkerPool): Promise<Probe> {
   const probe = "kind" in answer ? { pool, devices: [], problems: [answer] } : answer;
   if (probe.devices.length === 0 || probe.pool !== pool) pool.close();
   return probe;
+}
+
+async function contextFault(pool: WorkerPool, device: Device, mayRetry = true): Promise<string | undefined> {
+  try {
+    const doing = `making a context on ${device.name}`;
+    await pool.run("tryContext", device, { doing, timeoutSeconds: limits.buildSeconds });
+    return undefined;
+  } catch (error) {
+    return mayRetry && isCrash(error as Error) ? contextFault(pool, device, false) : messageOf(error);
+  }
+}
+
+/** Marks a device that makes no context, and returns why. The worker keeps its first context, for the first build. */
+export async function tryDevice(probe: Probe, device: Device): Promise<DriverProblem | undefined> {
+  const fault = await contextFault(probe.pool, device);
+  if (fault === undefined) return undefined;
+  const problem = problems.noContext(probe.pool.driver, device, fault);
+  probe.devices = probe.devices.map((one) => (one.id === device.id ? { ...one, unusable: true } : one));
+  probe.problems.push(problem);
+  return problem;
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { DriverProblem } from "@clplay/protocol";
+import type { Device, DriverProblem } from "@clplay/protocol";
 import type { Driver } from "../pool/driver.ts";
 
 const onThisSystem = (advice: { linux: string; win32: string; darwin: string }) =>
@@ -16,14 +16,17 @@ const reinstall = ({ icdFile }: Driver) =>
     ? `Reinstall or update that driver. If you have removed it, delete ${icdFile} too.`
     : "Reinstall or update that driver.";
 
+/** A process keeps the variables and the groups that it started with. */
+const restart = (when: string) => `Restart clplay ${when}: scanning again is not enough.`;
+
 function deviceAdvice(platform: string): string {
   if (/rusticl/i.test(platform))
-    return "rusticl shows only the devices that RUSTICL_ENABLE names: try RUSTICL_ENABLE=radeonsi, iris or, for the CPU, llvmpipe.";
+    return `rusticl shows only the devices that RUSTICL_ENABLE names: try RUSTICL_ENABLE=radeonsi, iris or, for the CPU, llvmpipe. ${restart("with the variable set")}`;
   if (/clover/i.test(platform))
     return "Clover serves only some older AMD and NVIDIA GPUs. Without one, there is nothing to mend.";
   if (/nvidia/i.test(platform))
-    return "Check that `nvidia-smi` lists the GPU, and that CUDA_VISIBLE_DEVICES does not hide it.";
-  return "Check that the hardware is present and that you may use it: GPUs often need you in the `render` and `video` groups.";
+    return `Check that \`nvidia-smi\` lists the GPU, and that CUDA_VISIBLE_DEVICES does not hide it. ${restart("if you change the variable")}`;
+  return `Check that the hardware is present and that you may use it: GPUs often need you in the \`render\` and \`video\` groups. ${restart("from a new login if you join one")}`;
 }
 
 /** Each way in which a device can be missing, with what to do about it. */
@@ -41,7 +44,7 @@ export const problems = {
   noDriver: (vendors: string): DriverProblem => ({
     driver: "loader",
     kind: "noDriver",
-    message: `No OpenCL driver is registered: there is no .icd file in ${vendors}.`,
+    message: `No OpenCL driver is registered: there is no .icd file in ${vendors}, and the loader finds none by itself.`,
     fix: INSTALL_DRIVER,
   }),
   badIcdFile: (file: string, reason: string): DriverProblem => ({
@@ -49,6 +52,12 @@ export const problems = {
     kind: "badIcdFile",
     message: `${file} names no library: ${reason}.`,
     fix: "An ICD file holds one line, the path of the driver's library. Reinstall that driver, or delete the file.",
+  }),
+  flawedIcdFile: ({ name, icdFile, icdFlaw, library }: Driver): DriverProblem => ({
+    driver: name,
+    kind: "badIcdFile",
+    message: `${icdFile} has ${icdFlaw}. Loaders refuse that, so other programs lack this driver, though clplay can use it.`,
+    fix: `Save the file with nothing but ${library} and a line feed (LF).`,
   }),
   missingLibrary: (driver: Driver): DriverProblem => ({
     driver: driver.name,
@@ -59,7 +68,7 @@ export const problems = {
   loadFailed: (driver: Driver, reason: string): DriverProblem => ({
     driver: driver.name,
     kind: "loadFailed",
-    message: `Its library ${driver.library} will not load: ${reason}`,
+    message: `${driver.library ? `Its library ${driver.library}` : "It"} will not load: ${reason}`,
     fix: `\`ldd\` on the library lists what it needs. ${reinstall(driver)}`,
   }),
   libstdcxx: (driver: Driver, reason: string): DriverProblem => ({
@@ -68,7 +77,7 @@ export const problems = {
     message: `It needs a newer libstdc++ than the one that Node has loaded, so it can work in other programs and fail under Node: ${reason}`,
     fix: driver.preload
       ? `Nothing to do: clplay starts this driver with LD_PRELOAD=${driver.preload}.`
-      : "Start clplay with LD_PRELOAD set to the libstdc++.so.6 that came with the driver.",
+      : `Start clplay with LD_PRELOAD set to the libstdc++.so.6 that came with the driver. ${restart("if it is running")}`,
     mended: driver.preload !== undefined,
   }),
   lost: (driver: Driver, kind: "crashed" | "hung", message: string): DriverProblem => ({
@@ -95,5 +104,11 @@ export const problems = {
     kind: "noDevices",
     message: `The platform ${platform} has no devices.`,
     fix: deviceAdvice(platform),
+  }),
+  noContext: (driver: Driver, { name }: Device, reason: string): DriverProblem => ({
+    driver: driver.name,
+    kind: "noContext",
+    message: `${name} is listed, but makes no context, so nothing can be built or run on it: ${reason}`,
+    fix: `Check that no other program holds the device or its memory, and that you may use it. After a driver's update, restart the machine. ${reinstall(driver)}`,
   }),
 };

@@ -71,6 +71,7 @@ export class WorkerProcess {
       agentScratch: scratchRoot(),
       scratch,
       library: driver.library,
+      isDirect: driver.isDirect,
       markPrefix,
     };
     const command = {

@@ -1,8 +1,8 @@
 import { availableMeans, describeConfinement } from "@clplay/engine/confinement/confine";
-import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
+import { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { describeCodeTools } from "@clplay/engine/machine-code/tools";
 import { optionalTools } from "@clplay/engine/tools";
-import type { Tool } from "@clplay/protocol";
+import { type Tool, usableAmong } from "@clplay/protocol";
 import { version } from "../../installation.ts";
 import type { JsonFlags } from "../flags.ts";
 import { EXIT, print, printJson, styled } from "../terminal.ts";
@@ -18,21 +18,25 @@ function printTools(heading: string, tools: Tool[]): void {
   }
 }
 
-/** Fails only where there is no device at all: a broken driver beside a working one is reported, and no more. */
-export async function doctor(catalog: DeviceCatalog, flags: JsonFlags): Promise<number> {
-  const { devices, problems } = await catalog.list();
+/** Fails only where no device works: a broken driver beside a working one is reported, and no more. */
+export async function doctor(flags: JsonFlags): Promise<number> {
+  const { devices, problems } = await new DeviceCatalog("every device").list();
   const tools = optionalTools();
   const codeTools = describeCodeTools();
   const confinement = availableMeans();
-  const status = devices.length > 0 ? EXIT.done : EXIT.failed;
+  const status = usableAmong(devices).length > 0 ? EXIT.done : EXIT.failed;
   if (flags.json) {
     printJson({ version, devices, problems, tools, codeTools, confinement });
     return status;
   }
   print(`clplay ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`);
   print("\n", styled("bold", "Devices"));
-  for (const { name, platform, type, driver, driverVersion } of devices)
-    print("  ", styled("green", "ok"), `  ${name} (${type}; ${platform} ${driverVersion}; ${driver})`);
+  for (const { name, platform, type, driver, driverVersion, unusable } of devices)
+    print(
+      "  ",
+      unusable ? styled("red", "broken") : styled("green", "ok"),
+      `  ${name} (${type}; ${platform} ${driverVersion}; ${driver})`,
+    );
   if (devices.length === 0) print("  ", styled("red", "none"));
   if (problems.length > 0) print("\n", styled("bold", "Drivers"));
   for (const { driver, message, fix, mended } of problems)

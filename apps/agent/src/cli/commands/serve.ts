@@ -71,7 +71,11 @@ async function handOver(request: OpenRequest, port: number, token: string) {
 }
 
 async function startOrHandOver(request: OpenRequest, wanted: number, token: string) {
-  const agent = { ...createEngine(new DeviceCatalog()), openings: new Openings(), pairing: new PairingCodes() };
+  const agent = {
+    ...createEngine(new DeviceCatalog("every device")),
+    openings: new Openings(),
+    pairing: new PairingCodes(),
+  };
   const id = agent.openings.add(request, (error) => complain(error.message));
   const devPort = Number(process.env.CLPLAY_DEV_PORT);
   const page = devPort ? (await import("../../server/dev-page.ts")).devPage(devPort) : builtPage();

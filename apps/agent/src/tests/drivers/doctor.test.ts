@@ -1,5 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { discoverDrivers } from "@clplay/engine/drivers/discover";
+import { problems } from "@clplay/engine/drivers/problems";
+import { deviceForHint, documentOf } from "@clplay/protocol";
 import { describe, expect, test } from "vitest";
 import { eventually, kernel, sandboxForFile, workersOf } from "../../testing/builds.ts";
 import { compileLibrary, installDriver, installNewerLibstdcxx } from "../../testing/fake-drivers.ts";
@@ -119,7 +122,97 @@ test("the default is a GPU, twins need an id, and a driver's failure leaves the 
   expect(byDefault.json.results[0].device).toMatch(/^twin-/);
   expect(byName.json.error.message).toMatch(/^Several devices fit.*\n +twin-.*\n +twin-/);
   expect([all.status, ...all.json.results.map(({ ok }) => ok)]).toEqual([1, true, false, false, true]);
-  expect(all.json.results[1].diagnostics[0].message).toBe("clCreateContext failed with CL_DEVICE_NOT_AVAILABLE (-2)");
+  expect(all.json.results[1].diagnostics[0].message).toMatch(
+    /^clCreateProgramWithSource failed with CL_OUT_OF_HOST_MEMORY/,
+  );
+});
+
+test("a device that makes no context is called broken, is not the default, and still tells its capabilities", async () => {
+  sandbox.write({ "locked/pocl.icd": POCL, "k.cl": kernel() });
+  installDriver(sandbox, "locked", "locked", "-DREFUSING=1");
+  const REFUSAL = "clCreateContext failed with CL_DEVICE_NOT_AVAILABLE (-2)";
+  const ask = (...args) => sandbox.clplay(args, using("locked"));
+  const [alone, byDefault, byName] = await Promise.all([
+    sandbox.clplay(["doctor"], using("locked/locked.icd", { CLPLAY_OCLGRIND: "" })),
+    ask("build", "k.cl"),
+    ask("build", "k.cl", "-d", "locked", "--json"),
+  ]);
+  expect([alone.status, alone.stdout]).toEqual([1, expect.stringMatching(/broken +locked GPU.*makes no context/s)]);
+  expect(byDefault).toMatchObject({ status: 0, stderr: expect.stringContaining(REFUSAL) });
+  expect(byName.json.results[0].diagnostics[0].message).toBe(REFUSAL);
+
+  installDriver(sandbox, "locked", "half", "-DDEVICES=2", "-DREFUSING=1");
+  const client = await (await sandbox.serve([], using("locked"))).connect();
+  const { devices, problems: found } = await client.call("devices", {});
+  expect(devices.map(({ unusable }) => unusable)).toEqual([true, undefined, true, undefined, undefined]);
+  expect(found.map(({ kind }) => kind)).toEqual(["noContext", "noContext"]);
+  expect(deviceForHint(devices)).toBe(devices[1]);
+  expect(await client.call("info", { device: devices[2].id })).toMatchObject({
+    device: { identifier: { devicename: "locked GPU" }, imageformats: [] },
+    environment: { appversion: expect.stringMatching(/^clplay \d/) },
+  });
+});
+
+test.each([
+  ["CRLF", `${POCL.trim()}\r\n`],
+  ["byte order mark", `\uFEFF${POCL}`],
+  ["blanks", `${POCL.trim()} \n`],
+])("an ICD file with %s, which the loader refuses, is reported and still used", async (flaw, text) => {
+  sandbox.write({ "flawed/pocl.icd": text });
+  const { env } = using("flawed", { CLPLAY_OCLGRIND: "" });
+  expect(execFileSync("clinfo", ["-l"], { env: { ...sandbox.env, ...env }, encoding: "utf8" })).toBe("");
+  const { json } = await sandbox.clplay(["devices", "--json"], { env });
+  expect(platforms(json)).toEqual(["Portable Computing Language"]);
+  expect(json.problems).toMatchObject([{ kind: "badIcdFile", message: expect.stringContaining(flaw) }]);
+});
+
+test("advice about a variable says to restart, since a rescan cannot see it", () => {
+  const driver = { name: "a.icd", library: "liba.so" };
+  const advice = [
+    ...["rusticl", "NVIDIA CUDA"].map((name) => problems.noDevices(driver, name)),
+    problems.libstdcxx(driver, ""),
+  ];
+  for (const { fix } of advice) expect(fix).toMatch(/[A-Z]+_[A-Z]+.*Restart clplay/);
+});
+
+test("a loader with a folder of its own, as conda's has, is asked where no ICD file is found", async () => {
+  // A copy of the system's loader that learns of its folder from a variable unknown to clplay.
+  const loader = readFileSync(
+    execFileSync("gcc", ["-print-file-name=libOpenCL.so.1"], { encoding: "utf8" }).trim(),
+    "latin1",
+  );
+  sandbox.write({
+    "conda/lib/libOpenCL.so.1": Buffer.from(loader.replaceAll("OCL_ICD_VENDORS", "OWN_ICD_VENDORS"), "latin1"),
+    "conda/etc/OpenCL/vendors/pocl.icd": POCL,
+  });
+  const own = { LD_LIBRARY_PATH: sandbox.path("conda/lib"), OWN_ICD_VENDORS: sandbox.path("conda/etc/OpenCL/vendors") };
+  const client = await (await sandbox.serve([], using("absent", { ...own, CLPLAY_OCLGRIND: "" }))).connect();
+  const list = await client.call("devices", {});
+  expect(list).toMatchObject({
+    devices: [{ platform: "Portable Computing Language", driver: "system" }],
+    problems: [],
+  });
+  const params = { device: list.devices[0].id, document: documentOf("k.cl", kernel()), trusted: false };
+  expect(await client.call("build", params)).toMatchObject({ ok: true });
+});
+
+test("with no loader at all, doctor says what to install, and what needs no driver still works", async () => {
+  // The dynamic linker asks this about each place where it would look.
+  sandbox.write({
+    "hide.c": `#include <string.h>
+      unsigned la_version(unsigned version) { return version; }
+      char *la_objsearch(char *name, void *cookie, unsigned flag) { return strstr(name, "/libOpenCL") ? NULL : name; }`,
+    "k.cl": kernel(),
+  });
+  compileLibrary(sandbox, "libhide.so", "hide.c");
+  const options = { env: { LD_AUDIT: sandbox.path("libhide.so") } };
+  const [doctor, run, asm] = await Promise.all(
+    [["doctor"], ["run", "k.cl"], ["asm", "k.cl", "--target", "llvm"]].map((args) => sandbox.clplay(args, options)),
+  );
+  expect(doctor.status).toBe(1);
+  expect(doctor.stdout).toMatch(/none\n\nDrivers\n +loader: .*No such file.*\n.*install ocl-icd-libopencl1`\.\n\n/);
+  expect(run).toMatchObject({ status: 2, stderr: "clplay: There is no OpenCL device. `clplay doctor` says why.\n" });
+  expect(asm).toMatchObject({ status: 0, stdout: expect.stringContaining("store i32 1") });
 });
 
 test("drivers come from OCL_ICD_FILENAMES too, once each, and from the system's loader on macOS and Windows", () => {

@@ -22,6 +22,17 @@ test("the report survives saving, and is the same each time", () => {
   expect(parseReport(JSON.stringify(report), "The report")).toStrictEqual(readReport(device));
 });
 
+test("it has the fields by which OpenCLCapsViewer knows a device and a system", () => {
+  const { name, version, driverVersion } = facts;
+  expect(report).toMatchObject({
+    device: {
+      identifier: { devicename: name, gpuname: name, deviceversion: version, driverversion: driverVersion },
+      opencl: { versionmajor: 3, versionminor: 0 },
+    },
+    environment: { type: 1, reportversion: "1.1" },
+  });
+});
+
 test("extensions have versions, and handles become names", () => {
   expect(report.device.extensions).toContainEqual({ name: "cl_khr_fp64", version: 0x400000 });
   expect(entry("CL_DEVICE_PLATFORM").value).toBe(facts.platform);
