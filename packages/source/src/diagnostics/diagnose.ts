@@ -38,7 +38,7 @@ function agreeWithStatus(groups: Group[], unread: string[], { status, call }: Bu
 
 /** PoCL preprocesses a source twice, and logs the preprocessor's warnings both times. */
 function withoutRepeats(groups: Group[], device?: Device): Group[] {
-  if (device?.suffix.toLowerCase() !== "pocl") return groups;
+  if (device?.platform !== "Portable Computing Language") return groups;
   const seen = new Set<string>();
   return groups.filter((group) => {
     const key = JSON.stringify(group);
