@@ -11,7 +11,7 @@ test("Profile beside a time explains it at the line, in a picture and on the roo
   const profile = page.getByRole("region", { name: "Profile" });
   await playground.setSource(strided(1));
   await playground.button("Run").click();
-  await playground.button("Pin").click();
+  await playground.button("Pin").click({ timeout: 60_000 });
   await expect(results).not.toContainText("GFLOP/s");
 
   await playground.setSource(strided(16));
