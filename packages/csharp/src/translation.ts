@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@clplay/protocol";
+import type { CSharpKernel, Diagnostic } from "@clplay/protocol";
 
 export interface Translator {
   /** Takes all the `.cs` files of a folder by relative name. `only` limits the kernels to those of one file. */
@@ -7,6 +7,8 @@ export interface Translator {
 
 export interface Translation {
   kernels: TranslatedKernel[];
+  /** Those of all files, whatever `only` says. */
+  listed: CSharpKernel[];
   /** Those that belong to no kernel. */
   diagnostics: Diagnostic[];
 }

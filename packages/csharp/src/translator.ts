@@ -25,7 +25,8 @@ export async function loadTranslator(wasm: { runtime: Uint8Array; grammar: Uint8
       const folder = new Folder([...parsed.values()].map(({ file }) => file));
       const { kernels, diagnostics } = findKernels(folder);
       const wanted = kernels.filter(({ file }) => only === undefined || file === only);
-      return { kernels: wanted.map((kernel) => translateKernel(kernel, folder)), diagnostics };
+      const listed = kernels.map(({ name, file, className }) => ({ name, file, className }));
+      return { kernels: wanted.map((kernel) => translateKernel(kernel, folder)), listed, diagnostics };
     },
   };
 }

@@ -11,7 +11,7 @@ import { plan } from "@clplay/engine/run/plan";
 import { run } from "@clplay/engine/run/run";
 import { optionalTools } from "@clplay/engine/tools";
 import type { CallOptions, Device, ParamsOf } from "@clplay/protocol";
-import { ClplayError, compileOnlyName, PROTOCOL_VERSION, type ProgramParams, textFilesOf } from "@clplay/protocol";
+import { ClplayError, compileOnlyName, PROTOCOL_VERSION, type ProgramParams } from "@clplay/protocol";
 import type { Openings } from "../disk-sync/openings.ts";
 import { version } from "../installation.ts";
 import type { Handlers } from "./connection.ts";
@@ -84,10 +84,7 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       if (compileOnlyName(params.buildId) === undefined) return binaryOf(agent, params, signal);
       return (await machineCode()).binaryForTarget(agent, params.buildId, signal);
     },
-    async translate({ document }) {
-      const { translate } = await import("@clplay/engine/build/prepare-csharp");
-      return { code: (await translate(textFilesOf(document), document.main)).kernels[0]?.code };
-    },
+    translate: async ({ document }) => (await import("@clplay/engine/build/prepare-csharp")).codeAndKernelsOf(document),
 
     plan: async (params, { signal }) => plan(agent, await orderOf(params), { ...params, signal }),
     async export(params, { signal }) {

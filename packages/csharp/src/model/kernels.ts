@@ -1,4 +1,4 @@
-import { type Diagnostic, fileNameProblem } from "@clplay/protocol";
+import { type CSharpKernel, type Diagnostic, fileNameProblem } from "@clplay/protocol";
 import { safeName, stemOf } from "@clplay/protocol/paths";
 import { field, modifiersOf, textOf } from "../syntax/node.ts";
 import { errorAt, Refusal } from "../syntax/refusal.ts";
@@ -10,7 +10,7 @@ export interface KernelClass {
   run: Member;
 }
 
-export type FoundKernel = { name: string; file: string } & (KernelClass | { error: Diagnostic });
+export type FoundKernel = CSharpKernel & (KernelClass | { error: Diagnostic });
 
 const isEntry = ({ kind, modifiers, node }: Member) =>
   kind === "method" && modifiers.includes("public") && textOf(field(node, "returns") ?? node) === "void";
@@ -21,7 +21,7 @@ function kernelOf(definition: Definition, folder: Folder): FoundKernel | undefin
   const { first, members } = definition;
   if (!/^(class|struct)_/.test(first.node.type) || isAbstract(definition)) return undefined;
   const own = members.get("Run")?.find(isEntry);
-  const place = { name: first.name, file: (own?.part ?? first).file.source.name };
+  const place = { name: first.name, className: first.fullName, file: (own?.part ?? first).file.source.name };
   try {
     const entries = folder.lineage(definition).map((owner) => owner.members.get("Run")?.filter(isEntry) ?? []);
     const [run, second] = entries.find(({ length }) => length > 0) ?? [];

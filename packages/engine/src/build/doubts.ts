@@ -8,7 +8,7 @@ const warnings = (...messages: (string | false)[]): Diagnostic[] =>
 
 /** What a binary's record says of the program that it was built from. */
 export const originOf = ({ file, job, sources, wrappedDefines }: PreparedProgram) => ({
-  options: [job.options, wrappedDefines].filter(Boolean).join(" "),
+  options: [job.options, wrappedDefines?.options].filter(Boolean).join(" "),
   source: file,
   sourceSha256: sha256(
     job.code.kind === "source"

@@ -1,7 +1,21 @@
 import { readFileSync } from "node:fs";
-import { loadTranslator, type Translation, type Translator, toCSharpPlace } from "@clplay/csharp";
+import {
+  loadTranslator,
+  type TranslatedKernel,
+  type Translation,
+  type Translator,
+  toCSharpPlace,
+} from "@clplay/csharp";
 import { bundled } from "@clplay/jobs/bundled";
-import { badInput, type ClDocument, type Device, documentOf, hasErrors, textFilesOf } from "@clplay/protocol";
+import {
+  badInput,
+  type ClDocument,
+  type Device,
+  documentOf,
+  hasErrors,
+  type ResultOf,
+  textFilesOf,
+} from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
 import type { Project } from "../project/includes.ts";
 import { prepareSource } from "./prepare-source.ts";
@@ -34,21 +48,39 @@ async function translationOf({ files: all, main }: ClDocument) {
 /** The files that hold a kernel, or that cannot be read well enough to tell. */
 export async function kernelFilesOf(document: ClDocument): Promise<string[]> {
   const files = textFilesOf(document);
-  const { kernels, diagnostics } = await translate(files);
-  wholeFolders.set(document.files, { kernels, diagnostics, files });
+  const { kernels, diagnostics, listed } = await translate(files);
+  wholeFolders.set(document.files, { kernels, diagnostics, listed, files });
   const broken = diagnostics.flatMap(({ severity, file }) => (severity === "error" && file ? [file] : []));
   return [...new Set([...kernels.map(({ file }) => file), ...broken])].sort();
 }
 
+/** The kernel that a document means, if it is clear which. */
+function chosenOf({ kernels, listed }: Translation, { kernelClass }: ClDocument): TranslatedKernel | undefined {
+  const [only, second] = kernels;
+  if (kernelClass === undefined) return second ? undefined : only;
+  const classOf = ({ name }: TranslatedKernel) => listed.find((kernel) => kernel.name === name)?.className;
+  // One whose class a syntax error hides may be the one, and its error is what the user needs.
+  return kernels.find((kernel) => (classOf(kernel) ?? kernelClass) === kernelClass);
+}
+
+export async function codeAndKernelsOf(document: ClDocument): Promise<ResultOf<"translate">> {
+  const translation = await translationOf(document);
+  return { code: chosenOf(translation, document)?.code, kernels: translation.listed };
+}
+
+function whyNoneIsChosen({ listed, diagnostics }: Translation, { main, kernelClass }: ClDocument) {
+  const classes = listed.flatMap(({ file, className }) => (file === main ? [className] : [])).join(", ");
+  if (!classes && hasErrors(diagnostics)) return new SourceErrors(diagnostics);
+  if (!classes) return badInput(`${main} has no class with a \`public void Run(...)\` method.`);
+  const has = kernelClass === undefined ? "holds several kernels" : `has no kernel ${kernelClass}`;
+  return badInput(`${main} ${has}. Choose one in the page, or as a document's kernelClass: ${classes}.`);
+}
+
 export async function prepareCSharp({ document, isTrusted }: Project, device: Device): Promise<PreparedProgram> {
-  const { kernels, diagnostics, files } = await translationOf(document);
-  const [kernel, second] = kernels;
-  if (!kernel && hasErrors(diagnostics)) throw new SourceErrors(diagnostics);
-  if (!kernel) throw badInput(`${document.main} has no class with a \`public void Run(...)\` method.`);
-  if (second)
-    throw badInput(
-      `${document.main} holds several kernels. Give each a file of its own, or build what \`clplay import\` writes.`,
-    );
+  const translation = await translationOf(document);
+  const { diagnostics, files } = translation;
+  const kernel = chosenOf(translation, document);
+  if (!kernel) throw whyNoneIsChosen(translation, document);
   if (kernel.code === undefined) throw new SourceErrors([...kernel.diagnostics, ...diagnostics]);
   const generated = { ...document, ...documentOf(`${kernel.name}.cl`, kernel.code) };
   return {

@@ -51,6 +51,11 @@ export function prepareSource(project: Project, device: Device): PreparedProgram
     },
     dependencies: [...graph.lookedAt],
     unused: Object.keys(isComplete ? textFilesOf(document) : {}).filter((name) => !files.has(resolve(root, name))),
-    wrappedDefines: defines.lines.length > 0 ? formatOptions({ ...options, flags: [], includeFolders: [] }) : undefined,
+    ...(defines.lines.length > 0 && {
+      wrappedDefines: {
+        options: formatOptions({ ...options, flags: [], includeFolders: [] }),
+        lines: defines.lines.map((line) => line.trimEnd()),
+      },
+    }),
   };
 }

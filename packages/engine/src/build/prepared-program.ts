@@ -16,8 +16,8 @@ export interface PreparedProgram {
   dependencies: string[];
   /** The document's text files that the compiler is not given. */
   unused?: string[];
-  /** As options, the defines that reach the driver as source lines and so are not among the job's. */
-  wrappedDefines?: string;
+  /** The defines that reach the driver as source lines and so are not among the job's options, in both forms. */
+  wrappedDefines?: { options: string; lines: string[] };
   /** For a binary: what was recorded when it was exported. */
   record?: BinaryRecord;
   /** For generated code: moves a diagnostic to the line that the user wrote. */

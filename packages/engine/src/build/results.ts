@@ -95,5 +95,11 @@ export function forUser(program: PreparedProgram, result: BuildResult, others: D
   );
   const isKeptOut = program.job.isConfined && !result.ok && (result.status === null || NO_ACCESS.test(result.log));
   const doubts = result.ok ? doubtsOfBuild(program) : isKeptOut ? [CONFINED] : [];
-  return { ...result, file: program.file, diagnostics: [...diagnostics, ...doubts, ...others] };
+  const defineLines = program.wrappedDefines?.lines;
+  return {
+    ...result,
+    ...(defineLines && { defineLines }),
+    file: program.file,
+    diagnostics: [...diagnostics, ...doubts, ...others],
+  };
 }

@@ -1,5 +1,5 @@
 import type { Device } from "@clplay/protocol";
-import { type BuildOptions, isHarmlessForClang } from "@clplay/source/options";
+import { type BuildOptions, defaultStandard, isHarmlessForClang } from "@clplay/source/options";
 
 const STANDARD = /^-cl-std=(CL|cl)(1\.[012]|2\.0|3\.\d|C\+\+(1\.0|2021)?)$/;
 /** Clang does not take these, or not with every value. */
@@ -14,10 +14,9 @@ const ONCE_WARNINGS = [
   "incompatible-pointer-types",
 ];
 
-/** The default is the highest 1.x, but PoCL takes its highest of all. What came after 3.0 is read as 3.0. */
-function standardOf({ flags }: BuildOptions, { languageVersions, suffix }: Device): string {
-  const highest = languageVersions.findLast((version) => /^pocl$/i.test(suffix) || version.startsWith("CL1."));
-  const standard = flags.findLast((flag) => STANDARD.test(flag)) ?? `-cl-std=${highest ?? "CL1.2"}`;
+/** What came after 3.0 is read as 3.0. */
+function standardOf({ flags }: BuildOptions, device: Device): string {
+  const standard = flags.findLast((flag) => STANDARD.test(flag)) ?? `-cl-std=${defaultStandard(device)}`;
   return standard.replace(/3\.\d$/, "3.0");
 }
 

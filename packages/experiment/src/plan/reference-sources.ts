@@ -7,7 +7,7 @@ export function referenceDocument(document: ClDocument, { source, defines, refer
   );
   return {
     ...document,
-    main: source ?? document.main,
+    ...(source !== undefined && source !== document.main && { main: source, kernelClass: undefined }),
     defines: { ...document.defines, ...defines },
     buffers: Object.fromEntries(named.map(([name, { expect: _, ...spec }]) => [name, spec])),
     launches: reference,

@@ -14,6 +14,7 @@ const launch = (argument) => [{ kernel: "k", args: [argument] }];
 
 test.each([
   [2, { prelude: ["k.cl"] }],
+  [2, { kernelClass: "K" }],
   [2, { launches: launch({ buffer: null }) }],
   [2, { launches: launch({ buffer: "x", offset: 0 }) }],
   [2, { launches: launch({ file: "k.cl" }) }],

@@ -17,8 +17,11 @@ const isNewBuffer = ({ image, view, expect, propose }: BufferSpec) =>
  * can, and refuses what it would misread.
  */
 export function withFormat(document: ClDocument): ClDocument {
-  const { prelude = [], buffers = {}, launches = [], cases } = document;
+  const { prelude = [], buffers = {}, launches = [], cases, kernelClass } = document;
   const isNew =
-    cases !== undefined || prelude.length > 0 || launches.some(isNewLaunch) || Object.values(buffers).some(isNewBuffer);
+    (cases ?? kernelClass) !== undefined ||
+    prelude.length > 0 ||
+    launches.some(isNewLaunch) ||
+    Object.values(buffers).some(isNewBuffer);
   return { ...document, version: isNew ? 2 : 1 };
 }

@@ -18,7 +18,7 @@ const withValues = (values) => ({ buffers: { x: { init: { kind: "values", values
 
 test("a document of format 1 that uses every field opens unchanged", () => {
   expect(parseDocument(stored, "It")).toEqual(JSON.parse(stored));
-  expect([...Object.keys(JSON.parse(stored)), "prelude", "cases", "capture"].sort()).toEqual(
+  expect([...Object.keys(JSON.parse(stored)), "prelude", "cases", "capture", "kernelClass"].sort()).toEqual(
     Object.keys(documentSchema.shape).sort(),
   );
 });

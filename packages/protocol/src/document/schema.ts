@@ -77,6 +77,8 @@ export const documentSchema = z
   .looseObject({
     version: z.literal([DOCUMENT_VERSION, NEWEST_VERSION], "expected the number 1 or 2"),
     main: z.string(),
+    /** Of a main file in C# that holds several kernels: the class to build, with its namespace. */
+    kernelClass: z.string().optional(),
     /** Files that go before the main one, in order. */
     prelude: z.array(z.string()).optional(),
     files: z.record(fileNameSchema, fileSchema),

@@ -40,6 +40,8 @@ export const buildResultSchema = z.object({
   /** The OpenCL status, or null where the driver gave none: it crashed, hung or was never asked. */
   status: z.int().nullable(),
   options: z.string(),
+  /** The defines, where they went before the source and not into the options. */
+  defineLines: z.array(z.string()).optional(),
   log: z.string(),
   kernels: z.array(kernelSchema),
   diagnostics: z.array(diagnosticSchema),
@@ -68,6 +70,10 @@ export const binaryRecordSchema = z.looseObject({
 /** Where a binary came from; it is saved beside the binary. */
 export type BinaryRecord = z.infer<typeof binaryRecordSchema>;
 
+/** `className` has its namespace, and is missing where a syntax error hides the class. */
+const cSharpKernelSchema = z.object({ name: z.string(), file: z.string(), className: z.string().optional() });
+export type CSharpKernel = z.infer<typeof cSharpKernelSchema>;
+
 export const buildMethods = {
   build: method(
     programParams.extend({
@@ -81,8 +87,15 @@ export const buildMethods = {
     }),
     { log: textEvent },
   ),
-  /** The OpenCL C for a main file in C#; missing where that has errors. */
-  translate: method(programParams.pick({ document: true }), z.object({ code: z.string().optional() })),
+  translate: method(
+    programParams.pick({ document: true }),
+    z.object({
+      /** The OpenCL C for a main file in C#; missing where that has errors. */
+      code: z.string().optional(),
+      /** Those of all the document's files, as `clplay import` names them. */
+      kernels: z.array(cSharpKernelSchema),
+    }),
+  ),
   binary: method(
     z.object({ buildId: z.string(), setup: setupSchema.optional() }),
     z.object({ name: z.string(), record: binaryRecordSchema, bytes: bytesSchema }),

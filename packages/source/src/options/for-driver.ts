@@ -18,6 +18,10 @@ export function definesForDriver({ defines }: BuildOptions): { words: string[]; 
     : { words: [], lines: all.map(([name, value]) => `#define ${name} ${value}\n`) };
 }
 
+/** With no -cl-std a driver compiles its highest 1.x, but PoCL its highest of all. */
+export const defaultStandard = ({ languageVersions, suffix }: Pick<Device, "languageVersions" | "suffix">) =>
+  languageVersions.findLast((version) => /^pocl$/i.test(suffix) || version.startsWith("CL1.")) ?? "CL1.2";
+
 /** The user's flags, and those that make the driver tell more without changing the code. */
 export function flagsForDriver({ flags }: BuildOptions, device: Pick<Device, "version" | "extensions">): string[] {
   const reporting = [

@@ -74,3 +74,18 @@ test("share packs only the siblings that a C# file uses, and the link builds", a
   expect(json.files.sort()).toEqual(["K.cs", "Sizes.cs", "sub/Units.cs"]);
   expect((await build(json.link)).status).toBe(0);
 });
+
+test("a document names one of a file's kernels, and is told which there are", async () => {
+  const files = { "Two.cs": `namespace N { ${kernelClass("Good", "")}${kernelClass("Bad", "new int[2];")} }` };
+  const names = ["N.Good", "N.Bad", "Gone", undefined].map((chosen) => {
+    sandbox.write({ [`${chosen}.clplay.json`]: { version: 2, main: "Two.cs", kernelClass: chosen, files } });
+    return `${chosen}.clplay.json`;
+  });
+  const { json } = await build(...names);
+  expect(json.results.map(({ ok, diagnostics }) => ok || diagnostics[0].message)).toEqual([
+    true,
+    expect.stringContaining("new"),
+    expect.stringMatching(/has no kernel Gone.*N.Good, N.Bad/),
+    expect.stringMatching(/holds several kernels.*N.Good, N.Bad/),
+  ]);
+});
