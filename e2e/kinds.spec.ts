@@ -44,5 +44,7 @@ kernel void grid(global real *out, int width) { out[get_global_id(1) * width + g
     await playground.button("Run").click();
     await playground.button("Trust it").click();
     await playground.expectValues("out", [64, 64]);
+    await playground.tab("Preprocessed").click();
+    await expect(playground.page.getByText("k.bin is a binary")).toBeVisible();
   });
 }

@@ -10,6 +10,7 @@ import "@/styles/machine-code.css";
 import "@/styles/results.css";
 import "@/styles/trace.css";
 import "@/styles/profile.css";
+import "@/styles/phone.css";
 
 export const metadata: Metadata = { title: "clplay", description: "An OpenCL playground on your own drivers" };
 

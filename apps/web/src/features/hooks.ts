@@ -60,6 +60,8 @@ export const useRevision = () => useSlice("program", ({ revision }) => revision)
 export const useIsConnected = () => useSlice("connection", ({ status }) => status === "connected");
 export const useSelectedDevice = () => useDerived(({ devices }) => devices.selected());
 export const useVerdict = () => useDerived(({ builds }) => builds.verdict());
+export const useCSharpKernel = () => useDerived(({ cSharp }) => cSharp.chosen());
+export const useAnswerAge = () => useDerived(({ builds }) => builds.age());
 
 const NONE = new Set<string>();
 

@@ -3,6 +3,7 @@ import { CaptureBanner } from "@/features/files/captures.tsx";
 import { DiskBanner } from "@/features/files/disk-banner.tsx";
 import { LinkBanner } from "@/features/files/link-banner.tsx";
 import { usePage, useSlice } from "@/features/hooks.ts";
+import { OverriddenBanner } from "@/features/options/overridden.tsx";
 import type { ConnectionStatus } from "@/state/connection.ts";
 import { Button } from "@/ui/button.tsx";
 import { Banner, WithCode } from "@/ui/pieces.tsx";
@@ -42,6 +43,7 @@ export function Banners() {
       <LinkBanner />
       <DeviceBanner />
       <DiskBanner />
+      <OverriddenBanner />
     </>
   );
 }

@@ -57,7 +57,12 @@ export function Header({ examples }: { examples: Example[] }) {
       />
       <Menu label="Export" items={exportItems} />
       <span className="spacer" />
-      <IconButton label="Keyboard shortcuts" icon={Keyboard} onClick={() => showDialog(shortcutsDialog)} />
+      <IconButton
+        label="Keyboard shortcuts"
+        className="icon not-on-phone"
+        icon={Keyboard}
+        onClick={() => showDialog(shortcutsDialog)}
+      />
       <IconButton
         label={`Use the ${other} theme`}
         icon={other === "dark" ? Moon : Sun}

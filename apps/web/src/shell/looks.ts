@@ -12,6 +12,7 @@ function mediaQuery(query: string) {
 
 const useSystemIsDark = mediaQuery("(prefers-color-scheme: dark)");
 export const useIsWide = mediaQuery("(min-width: 1050px)");
+export const useIsPhone = mediaQuery("(max-width: 599px)");
 
 export function useChosenTheme(): "light" | "dark" {
   const system = useSystemIsDark() ? "dark" : "light";

@@ -3,6 +3,7 @@ import { DeviceTree } from "@/features/devices/tree.tsx";
 import { EditorPane } from "@/features/editor/editor.tsx";
 import type { Models } from "@/features/editor/models.ts";
 import { DropZone } from "@/features/files/drop-zone.tsx";
+import { FileList } from "@/features/files/list.tsx";
 import { FileTabs } from "@/features/files/tabs.tsx";
 import { StoreContext, useDraft, usePage, useSlice } from "@/features/hooks.ts";
 import { emptyDocument } from "@/state/drafts/draft.ts";
@@ -11,22 +12,29 @@ import { Dialog } from "@/ui/dialog.tsx";
 import { Split } from "@/ui/split.tsx";
 import { Banners } from "./banners.tsx";
 import { type Example, Header } from "./header.tsx";
-import { useChosenTheme, useIsWide, useShowsDevices } from "./looks.ts";
+import { useChosenTheme, useIsPhone, useIsWide, useShowsDevices } from "./looks.ts";
 import { Notices, QuestionDialog } from "./messages.tsx";
 import { CompilerPanel, ResultsPanel } from "./panels.tsx";
+import { Stacked } from "./stacked.tsx";
 import { start } from "./start.ts";
 import { Toolbar } from "./toolbar.tsx";
 
-/** A narrow window gives the editor its whole width, and puts the two panels below it. */
+/** A narrow window gives the editor its whole width, and puts the two panels below it. A phone stacks all, and scrolls. */
 const Workbench = memo(({ models }: { models: Models }) => {
   const isWide = useIsWide();
+  const isPhone = useIsPhone();
   const showsDevices = useShowsDevices();
   const showsCode = useSlice("preferences", ({ buildTab }) => buildTab === "Binary");
-  const [editor, compiler, results] = [
-    <EditorPane key="editor" models={models} tabs={<FileTabs />} />,
+  const [side, editor, compiler, results] = [
+    <div key="side" className="column">
+      <FileList />
+      <DeviceTree />
+    </div>,
+    <EditorPane key="editor" models={models} tabs={<FileTabs showsList={showsDevices} />} />,
     <CompilerPanel key="compiler" />,
     <ResultsPanel key="results" />,
   ];
+  if (isPhone) return <Stacked panes={[...(showsDevices ? [side] : []), editor, compiler, results]} />;
   const panes = isWide ? (
     <Split
       key="wide"
@@ -55,9 +63,7 @@ const Workbench = memo(({ models }: { models: Models }) => {
     />
   );
   return (
-    <main>
-      {showsDevices ? <Split name="the side panel" firstSize="236px" first={<DeviceTree />} second={panes} /> : panes}
-    </main>
+    <main>{showsDevices ? <Split name="the side panel" firstSize="236px" first={side} second={panes} /> : panes}</main>
   );
 });
 

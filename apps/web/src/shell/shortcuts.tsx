@@ -1,6 +1,7 @@
 import { TRACE_KEYS } from "@/features/editor/trace.ts";
 import { pickToOpen } from "@/features/files/gather.ts";
 import type { Store } from "@/state/store.ts";
+import { keyOf } from "@/ui/keys.ts";
 import { Scroller, Table } from "@/ui/pieces.tsx";
 
 const IS_MAC = navigator.platform.startsWith("Mac");
@@ -32,7 +33,7 @@ const IN_TRACE = Object.entries(TRACE_KEYS).map(([title, [keys]]) => [keys, `Tra
 
 export function startShortcuts(store: Store): void {
   const onKey = (event: KeyboardEvent) => {
-    const keys = `${event.shiftKey ? "Shift+" : ""}${event.altKey ? "Alt+" : ""}${event.key?.length === 1 ? event.key.toUpperCase() : event.key}`;
+    const keys = `${event.shiftKey ? "Shift+" : ""}${event.altKey ? "Alt+" : ""}${keyOf(event)}`;
     const action =
       (event.ctrlKey || event.metaKey) && !document.querySelector("dialog") && OWN.find(([own]) => own === keys)?.[2];
     if (!action) return;

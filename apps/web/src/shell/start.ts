@@ -6,7 +6,7 @@ import type { Host } from "@/state/host.ts";
 import { createPageStore } from "@/state/store.ts";
 import { download, pickFiles } from "@/ui/download.ts";
 import { readSetting, writeSetting } from "@/ui/settings.ts";
-import { setFragment } from "./browser/address.ts";
+import { onNavigation, setFragment, tabHistory } from "./browser/address.ts";
 import { connect, takeCredentials } from "./browser/agent.ts";
 import { lock, lockedIds, records } from "./browser/storage.ts";
 import { startShortcuts } from "./shortcuts.tsx";
@@ -16,6 +16,7 @@ const browser: Host = {
   takeCredentials,
   address: () => new URL(location.href),
   setFragment,
+  history: tabHistory,
   readSetting,
   writeSetting,
   records,
@@ -42,6 +43,6 @@ export function start(firstDocument: ClDocument) {
   addEventListener("pagehide", autosave.flush);
   arrival
     .arrive(firstDocument)
-    .then(() => addEventListener("hashchange", () => arrival.followAddress()), messages.report);
+    .then(() => onNavigation(messages.reporting(() => arrival.followHistory(firstDocument))), messages.report);
   return { store, models };
 }

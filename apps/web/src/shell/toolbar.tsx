@@ -16,7 +16,7 @@ function CancelButton() {
 }
 
 export function Toolbar() {
-  const { preferences, drafts, builds, runs } = usePage();
+  const { preferences, optionsEditor, builds, runs } = usePage();
   const options = useDocument((document) => document.options ?? "");
   const isLive = useSlice("preferences", ({ buildsAsYouType }) => buildsAsYouType);
   const device = useSelectedDevice();
@@ -31,7 +31,7 @@ export function Toolbar() {
         spellCheck={false}
         autoComplete="off"
         value={options}
-        onChange={(event) => drafts.typeIn({ options: event.target.value })}
+        onChange={(event) => optionsEditor.type(event.target.value)}
       />
       <div className="row">
         <Checkbox

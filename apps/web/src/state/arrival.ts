@@ -9,8 +9,11 @@ import { type Draft, isUntouched, newDraft } from "./drafts/draft.ts";
 import type { DraftStorage } from "./drafts/storage.ts";
 import type { Host } from "./host.ts";
 import type { Messages } from "./messages.ts";
+import { newestOnly } from "./newest.ts";
 
 const SEEN_KEY = "clplay.opening";
+
+const fragmentOf = (link: string) => link.trim().replace(/^[^#]*/, "");
 
 interface Needs {
   host: Host;
@@ -32,7 +35,14 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
 
   const openExample = (document: ClDocument) => autosave.open(newDraft(document, { isExample: true }));
 
-  const openLink = async (link: string) => openForeign(await decodeLink(link), link.trim().replace(/^[^#]*/, ""));
+  const openLink = async (link: string) => openForeign(await decodeLink(link), fragmentOf(link));
+
+  /** As if it had been entered in the address bar, so that Back returns from it. */
+  async function openPastedLink(link: string): Promise<void> {
+    const document = await decodeLink(link);
+    host.history.push();
+    await openForeign(document, fragmentOf(link));
+  }
 
   const storedDrafts = async () =>
     (await storage.list()).flatMap(({ draft, isDeleted }) => (draft && !isDeleted ? draft : []));
@@ -95,6 +105,36 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
     return own;
   }
 
+  /** Examples and copies that this tab has left. The storage drops those, and Back must still find them. */
+  const spares = new Map<string, Draft>();
+
+  async function returnTo(id: string, otherwise: ClDocument): Promise<void> {
+    const stored = await storage.read(id).catch(() => undefined);
+    const spare = spares.get(id);
+    if (stored?.draft && !stored.isDeleted) await autosave.resume(id);
+    else await (!stored && spare ? autosave.open(spare) : openExample(otherwise));
+  }
+
+  /** The address holds a link only while it is true of the draft, so that a reload never shows older work. */
+  function showInAddress(): void {
+    host.setFragment(drafts.current().link);
+    host.history.mark(drafts.current().id);
+  }
+
+  const nextMove = newestOnly();
+
+  /**
+   * After Back, Forward or a new address. Where an entry's draft is gone, the first document stands in.
+   * A link that cannot be opened stays in the address, to be mended.
+   */
+  async function followHistory(firstDocument: ClDocument): Promise<void> {
+    const { ifNewest } = nextMove();
+    const id = host.history.draftId();
+    if (id === undefined) await followAddress();
+    else if (id !== drafts.current().id) await returnTo(id, firstDocument);
+    ifNewest(() => (id === undefined ? host.history.mark(drafts.current().id) : showInAddress()))();
+  }
+
   async function arrive(firstDocument: ClDocument): Promise<void> {
     connection.onOpen(() => {
       const opened = ({ id, name }: { id: string; name: string }) =>
@@ -108,13 +148,12 @@ export function createArrival({ host, connection, messages, drafts, storage, aut
       const earlier = own ?? (await latestOwnDraft().catch(() => undefined));
       if (!earlier || !(await autosave.resume(earlier.id).catch(messages.report))) await openExample(firstDocument);
     }
-    // The address holds a link only while it is true of the draft, so that a reload never shows older work.
-    host.setFragment(drafts.current().link);
-    drafts.subscribe(
-      ({ draft }, before) =>
-        (draft.link !== before.draft.link || draft.id !== before.draft.id) && host.setFragment(draft.link),
-    );
+    showInAddress();
+    drafts.subscribe(({ draft }, { draft: before }) => {
+      if (draft.id !== before.id && (before.isExample || before.copyOf)) spares.set(before.id, before);
+      if (draft.id !== before.id || draft.link !== before.link) showInAddress();
+    });
   }
 
-  return { arrive, followAddress, openForeign, openExample, openLink, openNamed, openStored, backToOwnDraft };
+  return { arrive, followHistory, openForeign, openExample, openPastedLink, openNamed, openStored, backToOwnDraft };
 }

@@ -73,3 +73,18 @@ test("a new agent is asked for the build again", async () => {
   expect(builds.verdict()).toBeUndefined();
   expect(agent.all("build")).toHaveLength(2);
 });
+
+test("the last answer stands while the next is on its way, and not for a text that nobody can check", async () => {
+  const { agent, builds, devices, type } = await openPage();
+  expect(builds.age()).toBe("none");
+  await agent.last("build").answer(built());
+  await type("second");
+  expect(builds.age()).toBe("present");
+  await agent.last("build").answer(built());
+  agent.hangUp();
+  await settle();
+  expect(builds.age()).toBe("present");
+  await type("broken");
+  await devices.scan(true);
+  expect([builds.age(), devices.get().isComplete]).toEqual(["earlier", true]);
+});

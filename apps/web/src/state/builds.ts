@@ -59,6 +59,15 @@ export function createBuilds({ connection, jobs, preferences, drafts, program }:
     return attempt?.state === "done" && attempt.revision === program.revision() ? attempt.verdict : undefined;
   }
 
+  /** What the shown problems are about. While an answer is on its way the last one stands, or a mark would blink at every key. */
+  function age(): "none" | "present" | "earlier" {
+    const { problems, attempt } = slice.get();
+    if (problems.revision < 0) return "none";
+    const isAsked = attempt?.revision === program.revision();
+    const isComing = isAsked ? attempt.state === "building" : program.mayCompile() && preferences.get().buildsAsYouType;
+    return problems.revision === program.revision() || isComing ? "present" : "earlier";
+  }
+
   /** Either compiler's diagnostics, unless better ones are shown. */
   function offer(problems: Answer): void {
     if (replaces(problems, slice.get().problems, program.revision())) slice.set({ problems });
@@ -115,5 +124,5 @@ export function createBuilds({ connection, jobs, preferences, drafts, program }:
     slice.set(blank());
   });
 
-  return { ...slice, verdict, offer, build, buildNow };
+  return { ...slice, verdict, age, offer, build, buildNow };
 }

@@ -28,6 +28,7 @@ export function createDevices({ connection, preferences, drafts }: Needs) {
   });
 
   async function scan(rescan = false): Promise<void> {
+    if (!connection.isOpen()) return;
     // A list that is there already stays until the new one is whole, so that the choice does not jump about.
     const isFirst = slice.get().devices.length === 0;
     slice.set({ isComplete: false });

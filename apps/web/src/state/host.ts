@@ -15,6 +15,8 @@ export interface Host {
   takeCredentials(fragment: URLSearchParams): Promise<boolean>;
   address(): URL;
   setFragment(fragment?: string): void;
+  /** The tab's history. Each entry knows the draft that was last shown at it. */
+  history: { draftId(): string | undefined; mark(draftId: string): void; push(): void };
   readSetting<Value>(key: string, schema: z.ZodType<Value>, area?: Area): Value | undefined;
   writeSetting(key: string, value: unknown, area?: Area): void;
   /** The stored drafts, unchecked. */

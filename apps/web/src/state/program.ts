@@ -29,11 +29,12 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
 
   function inputs(): unknown[] {
     const { id, document } = drafts.current();
-    const { files, main, prelude, options, defines, platformOptions } = document;
+    const { files, main, kernelClass, prelude, options, defines, platformOptions } = document;
     return [
       id,
       files,
       main,
+      kernelClass,
       prelude,
       options,
       defines,
@@ -67,11 +68,11 @@ export function createProgram({ connection, messages, drafts, devices, disk, pre
   /** Leaves out data and launches, which can be large and which no compiler reads. */
   function buildParams(device?: Device, document = drafts.document()): ProgramParams {
     const { adapt: _adapt, watch: _watch, document: _document, ...params } = runParams(device);
-    const { version, main, prelude, options, defines, platformOptions } = document;
+    const { version, main, kernelClass, prelude, options, defines, platformOptions } = document;
     const files = Object.fromEntries(
       Object.entries(document.files).filter(([name, file]) => typeof file === "string" || name === main),
     );
-    return { ...params, document: { version, main, prelude, files, options, defines, platformOptions } };
+    return { ...params, document: { version, main, kernelClass, prelude, files, options, defines, platformOptions } };
   }
 
   const mayCompile = () =>

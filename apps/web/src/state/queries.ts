@@ -1,5 +1,5 @@
 import { Elements } from "@clplay/experiment/data";
-import { type BufferResult, type ClDocument, type ParamsOf, textFilesOf } from "@clplay/protocol";
+import type { BufferResult, ParamsOf } from "@clplay/protocol";
 import type { Connection } from "./connection.ts";
 import type { Program } from "./program.ts";
 
@@ -30,8 +30,6 @@ export function createQueries({ connection, program }: Needs) {
     /** Not to be cancelled when the text changes: that would kill the warm worker that the next build needs. */
     binary: (buildId: string) => call("binary", { buildId }),
     plan: () => call("plan", program.runParams()),
-    translate: ({ main, files }: Pick<ClDocument, "main" | "files">, signal: AbortSignal) =>
-      call("translate", { document: { version: 1, main, files: textFilesOf({ files }) } }, { signal }),
     preprocess: (signal: AbortSignal) =>
       program.mayCompile() ? call("preprocess", program.buildParams(), { signal }) : undefined,
     /** clangd is a compiler, so it waits for consent too. */

@@ -3,6 +3,7 @@ import { createArrival } from "./arrival.ts";
 import { createBuilds } from "./builds.ts";
 import { createComparing } from "./comparing.ts";
 import { createConnection } from "./connection.ts";
+import { createCSharp } from "./csharp.ts";
 import { createDevices } from "./devices.ts";
 import { createDiskSync } from "./disk/sync.ts";
 import { createAutosave } from "./drafts/autosave.ts";
@@ -17,6 +18,7 @@ import { startLiveBuilds } from "./live-builds.ts";
 import { createLitLine, createMachineCode } from "./machine-code.ts";
 import { createMarks } from "./marks.ts";
 import { createMessages } from "./messages.ts";
+import { createOptionsEditor } from "./options.ts";
 import { createOverlay } from "./overlay.ts";
 import { createPortable } from "./portable.ts";
 import { createPreferences } from "./preferences.ts";
@@ -52,6 +54,7 @@ export function createPageStore(host: Host) {
   const core = { ...base, autosave, disk, devices, program, builds, runs, machineCode, overlay };
 
   const marks = createMarks(core);
+  const cSharp = createCSharp(core);
   const arrival = createArrival(core);
   const portable = createPortable(core);
   startLiveBuilds(core);
@@ -72,7 +75,9 @@ export function createPageStore(host: Host) {
     comparing: createComparing(core),
     profiles: createProfiles(core),
     queries: createQueries(core),
-    files: createFileEditor(core),
+    cSharp,
+    optionsEditor: createOptionsEditor(core),
+    files: createFileEditor({ ...core, marks, cSharp }),
     opener: createOpener({ ...core, arrival }),
     saving: createSaving({ ...core, portable }),
     sharing: createSharing({ ...core, builds, portable }),

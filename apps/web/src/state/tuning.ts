@@ -7,6 +7,7 @@ import {
   messageOf,
   type Trial,
 } from "@clplay/protocol";
+import { withDefines } from "@clplay/source/options";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
@@ -89,7 +90,7 @@ export function createTuning({ connection, jobs, messages, drafts, devices, prog
   async function apply(configuration: Configuration): Promise<void> {
     // The source may need the defines in order to build, and its kernels are known only then.
     const isCurrent = slice.get().revision === program.revision();
-    drafts.edit({ defines: { ...drafts.document().defines, ...configuration.defines } });
+    drafts.edit(withDefines(drafts.document(), configuration.defines));
     if (isCurrent) slice.set({ revision: program.revision() });
     if (configuration.local) {
       const verdict = builds.verdict() ?? (await builds.build());

@@ -7,6 +7,7 @@ import { SetupEditor } from "@/state/setup/editor.ts";
 import { asLaunched } from "@/state/setup/own.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Select } from "@/ui/fields.tsx";
+import { keyOf } from "@/ui/keys.ts";
 import { Empty, Failure, numbered, Scroller } from "@/ui/pieces.tsx";
 import { useDocument, useDraft, usePage, useRevision, useSlice } from "../hooks.ts";
 import { KeptSettings } from "./kept.tsx";
@@ -103,10 +104,10 @@ export function ArgumentsPanel() {
   const next = kernels.find(({ name }) => own.launches.every(({ kernel }) => kernel !== name)) ?? kernels[0];
 
   function onKeyDown(event: KeyboardEvent) {
-    const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
-    if (key !== "z" && key !== "y") return;
+    const key = (event.ctrlKey || event.metaKey) && !event.altKey && keyOf(event);
+    if (key !== "Z" && key !== "Y") return;
     event.preventDefault();
-    messages.reporting(key === "y" || event.shiftKey ? settings.redo : settings.undo)();
+    messages.reporting(key === "Y" || event.shiftKey ? settings.redo : settings.undo)();
   }
   return (
     <Scroller label="Launches">

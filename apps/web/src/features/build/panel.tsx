@@ -2,20 +2,13 @@ import { Download } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { Scroller, WithCode } from "@/ui/pieces.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
-import { usePage, useRevision, useSlice, useVerdict } from "../hooks.ts";
+import { useAnswerAge, usePage, useSlice, useVerdict } from "../hooks.ts";
 
-/** While a build is at work the last answer stays unmarked, or the mark would blink at every key. */
-function useAge() {
-  const revision = useRevision();
-  const answered = useSlice("builds", ({ problems }) => problems.revision);
-  const isBuilding = useSlice("builds", ({ attempt }) => attempt?.state === "building");
-  const isLive = useSlice("preferences", ({ buildsAsYouType }) => buildsAsYouType);
-  const hasEnded = useSlice("builds", ({ attempt }) => attempt?.state === "ended");
-  return {
-    isKnown: answered >= 0,
-    isOld: answered >= 0 && answered !== revision && !isBuilding && (!isLive || hasEnded),
-  };
-}
+const NO_PROBLEMS = {
+  none: "Errors and warnings show here after a build.",
+  present: "No errors or warnings.",
+  earlier: "No compiler has checked the present text.",
+};
 
 const OldTag = () => <span className="tag warn">of an earlier text</span>;
 
@@ -23,11 +16,11 @@ function Problems() {
   const { marks } = usePage();
   const clangdFailure = useSlice("builds", (state) => state.clangdFailure);
   const { diagnostics, isProvisional } = useSlice("marks");
-  const { isKnown, isOld } = useAge();
+  const age = useAnswerAge();
   return (
     <div className="column">
       <h3 className="caption">
-        Problems {isOld && <OldTag />}{" "}
+        Problems {age === "earlier" && diagnostics.length > 0 && <OldTag />}{" "}
         {isProvisional && diagnostics.length > 0 && (
           <span className="tag" title="From clangd. The driver's verdict will replace them.">
             provisional
@@ -36,11 +29,7 @@ function Problems() {
       </h3>
       <div className="scroller">
         <ProblemList label="Problems" diagnostics={diagnostics} onSelect={marks.reveal} />
-        {diagnostics.length === 0 && (
-          <p className="quiet-note">
-            {isKnown ? "No errors or warnings." : "Errors and warnings show here after a build."}
-          </p>
-        )}
+        {diagnostics.length === 0 && <p className="quiet-note">{NO_PROBLEMS[age]}</p>}
         {clangdFailure && (
           <p className="quiet-note" role="status">
             clangd gave no answer, so errors show only when the driver has built. <WithCode text={clangdFailure} />
@@ -53,16 +42,16 @@ function Problems() {
 
 function BuildLog() {
   const log = useSlice("builds", (state) => state.log);
-  const { isKnown, isOld } = useAge();
+  const age = useAnswerAge();
   return (
     <div className="column">
-      <h3 className="caption">Log {isOld && log && <OldTag />}</h3>
+      <h3 className="caption">Log {age === "earlier" && log && <OldTag />}</h3>
       <Scroller label="Build log" role="log">
         {log.trim() ? (
           <pre>{log}</pre>
         ) : (
           <p className="quiet-note">
-            {isKnown ? "The compiler printed nothing." : "The compiler's own output shows here."}
+            {age === "present" ? "The compiler printed nothing." : "The compiler's own output shows here."}
           </p>
         )}
       </Scroller>

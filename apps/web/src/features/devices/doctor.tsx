@@ -2,7 +2,7 @@ import type { Tool } from "@clplay/protocol";
 import { RefreshCw } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { plural, WithCode } from "@/ui/pieces.tsx";
-import { usePage, useQuery, useSlice } from "../hooks.ts";
+import { useIsConnected, usePage, useQuery, useSlice } from "../hooks.ts";
 
 export function DriverProblems() {
   const problems = useSlice("devices", (list) => list.problems);
@@ -62,4 +62,16 @@ function Doctor() {
   );
 }
 
-export const doctorDialog = { title: "Doctor", content: <Doctor /> };
+const DoctorIfConnected = () =>
+  useIsConnected() ? (
+    <Doctor />
+  ) : (
+    <div className="dialog-body">
+      <p>
+        Only the agent can ask the drivers, and this page is not connected to it. Start <code>clplay</code>, or run{" "}
+        <code>clplay doctor</code> in a terminal.
+      </p>
+    </div>
+  );
+
+export const doctorDialog = { title: "Doctor", content: <DoctorIfConnected /> };

@@ -2,13 +2,14 @@ import { byPlatform, describeHint, matchesHint } from "@clplay/protocol";
 import { Button } from "@/ui/button.tsx";
 import { useUi } from "@/ui/context.ts";
 import { Banner } from "@/ui/pieces.tsx";
-import { useDocument, useDraft, usePage, useSelectedDevice, useSlice } from "../hooks.ts";
+import { useDocument, useDraft, useIsConnected, usePage, useSelectedDevice, useSlice } from "../hooks.ts";
 import { doctorDialog } from "./doctor.tsx";
 
 export function DeviceSelect() {
   const { select } = usePage().devices;
   const { devices, targets = [], isComplete } = useSlice("devices");
   const selected = useSelectedDevice();
+  const isConnected = useIsConnected();
   return (
     <select
       className="input device-select"
@@ -18,7 +19,7 @@ export function DeviceSelect() {
     >
       {!selected && (
         <option value="" disabled>
-          {isComplete ? "No device" : "Looking for devices…"}
+          {isComplete ? "No device" : isConnected ? "Looking for devices…" : "Waiting for the agent"}
         </option>
       )}
       {byPlatform(devices).map((group) => (

@@ -7,9 +7,6 @@ import { useIsConnected, usePage, useSelectedDevice, useSlice } from "../hooks.t
 import { capabilitiesDialog } from "./capabilities.tsx";
 import { DriverProblems, doctorDialog } from "./doctor.tsx";
 
-/** With more devices than this, only the chosen one shows its facts. */
-const MOST_OPEN = 4;
-
 const factsOf = (device: Device) => ({
   Vendor: device.vendor,
   Version: /^OpenCL \S+/.exec(device.version)?.[0] ?? device.version,
@@ -23,7 +20,7 @@ const factsOf = (device: Device) => ({
   "Local memory": formatBytes(device.localMemoryBytes),
 });
 
-function DeviceEntry({ device, isSelected, isOpen }: { device: Device; isSelected: boolean; isOpen: boolean }) {
+function DeviceEntry({ device, isSelected }: { device: Device; isSelected: boolean }) {
   const { select } = usePage().devices;
   const { showDialog } = useUi();
   const facts = factsOf(device);
@@ -38,7 +35,7 @@ function DeviceEntry({ device, isSelected, isOpen }: { device: Device; isSelecte
           </span>
         </span>
       </label>
-      {isOpen && (
+      {isSelected && (
         <dl>
           {Object.entries(facts).map(([name, value]) => (
             <div key={name}>
@@ -78,12 +75,7 @@ export function DeviceTree() {
               <h3 title={group[0].platformVersion}>{group[0].platform}</h3>
               <ul>
                 {group.map((device) => (
-                  <DeviceEntry
-                    key={device.id}
-                    device={device}
-                    isSelected={device === selected}
-                    isOpen={device === selected || devices.length <= MOST_OPEN}
-                  />
+                  <DeviceEntry key={device.id} device={device} isSelected={device === selected} />
                 ))}
               </ul>
             </li>

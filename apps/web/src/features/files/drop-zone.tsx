@@ -29,7 +29,7 @@ export function DropZone() {
         const text = event.clipboardData?.getData("text/plain") ?? "";
         if (!isLink(text)) return;
         take(event);
-        messages.reporting(arrival.openLink)(text);
+        messages.reporting(arrival.openPastedLink)(text);
       },
       options,
     );

@@ -1,57 +1,40 @@
 import { isCSharpFile, isKernelFile } from "@clplay/source/text";
-import { Ellipsis, Plus } from "lucide-react";
+import { Ellipsis, List, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { diskTextOf, isOnDisk } from "@/state/disk/texts.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { useUi } from "@/ui/context.ts";
 import { Menu } from "@/ui/menu.tsx";
 import { Tabs } from "@/ui/tabs.tsx";
 import { useDraft, usePage, useUnusedFiles } from "../hooks.ts";
 import { KernelPicker } from "./kernel-picker.tsx";
+import { useFileLabels } from "./labels.tsx";
 import { nameDialog } from "./name-dialog.tsx";
 
-export function FileTabs() {
-  const { drafts, files, saving } = usePage();
+export function FileTabs({ showsList }: { showsList: boolean }) {
+  const { drafts, files, saving, preferences } = usePage();
   const { showDialog } = useUi();
-  const names = useDraft(
-    useShallow(({ document }) =>
-      Object.keys(document.files).filter((name) => name === document.main || typeof document.files[name] === "string"),
-    ),
-  );
-  const unsaved = useDraft(
-    useShallow((draft) => names.filter((name) => diskTextOf(draft, name) !== undefined && !isOnDisk(draft, name))),
-  );
+  const { names, labelOf } = useFileLabels();
   const unused = useUnusedFiles();
   const [main, active] = useDraft(useShallow((draft) => [draft.document.main, draft.activeFile] as const));
   const prelude = useDraft(useShallow(({ document }) => document.prelude ?? []));
   const bar = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the main file's tab is wider
   useEffect(() => {
     bar.current
       ?.querySelector(`[title="${CSS.escape(active)}"]`)
       ?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [active]);
-  const tabs = names.map((name) => ({
-    id: name,
-    title: name,
-    content: (
-      <>
-        <span className={unused.has(name) ? "unused" : undefined}>{name}</span>
-        {name === main && names.length > 1 && <span className="tag">main</span>}
-        {prelude.includes(name) && (
-          <span className="tag">prelude{prelude.length > 1 && ` ${prelude.indexOf(name) + 1}`}</span>
-        )}
-        {unsaved.includes(name) && <span className="unsaved" role="img" aria-label="not saved" />}
-      </>
-    ),
-  }));
+  }, [active, main]);
+  const tabs = names.map((name) => ({ id: name, title: name, ...labelOf(name) }));
   const makeMain = () => files.makeMain(active);
   const togglePrelude = () => files.togglePrelude(active);
   const mayGoBefore = active !== main && !isCSharpFile(main) && !isCSharpFile(active);
   return (
     <>
-      {" "}
       <div className="bar files" ref={bar}>
+        {!showsList && names.length > 1 && (
+          <IconButton label="List all files" icon={List} onClick={() => preferences.set({ showsDevices: true })} />
+        )}
         <Tabs
           label="Files"
           look="files"

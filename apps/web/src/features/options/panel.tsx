@@ -1,4 +1,4 @@
-import { standardOptions } from "@clplay/source/options";
+import { defaultStandard, standardOptions } from "@clplay/source/options";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Pairs } from "@/ui/pairs.tsx";
 import { Scroller } from "@/ui/pieces.tsx";
@@ -12,7 +12,7 @@ const STANDARD = "-cl-std=";
 function StandardOptions() {
   const { drafts } = usePage();
   const words = wordsOf(useDocument(({ options }) => options ?? ""));
-  const versions = useSelectedDevice()?.languageVersions ?? [];
+  const device = useSelectedDevice();
   const replace = (isOld: (word: string) => boolean, added?: string | false) =>
     drafts.typeIn({ options: [...words.filter((word) => !isOld(word)), ...(added ? [added] : [])].join(" ") });
   return (
@@ -23,7 +23,10 @@ function StandardOptions() {
         <Select
           label="Language version"
           value={words.findLast((word) => word.startsWith(STANDARD))?.slice(STANDARD.length) ?? ""}
-          options={[["", "default: the highest 1.x"], ...versions]}
+          options={[
+            ["", device ? `default: ${defaultStandard(device)}` : "default"],
+            ...(device?.languageVersions ?? []),
+          ]}
           onChange={(version) => replace((word) => word.startsWith(STANDARD), version && STANDARD + version)}
         />
       </div>
@@ -56,7 +59,7 @@ function Watching() {
 }
 
 export function OptionsPanel() {
-  const { drafts } = usePage();
+  const { drafts, optionsEditor } = usePage();
   const defines = useDocument((document) => document.defines);
   const platformOptions = useDocument((document) => document.platformOptions);
   const verdict = useVerdict();
@@ -70,7 +73,7 @@ export function OptionsPanel() {
           pairs={asText}
           placeholders={["NAME", "value, as in #define"]}
           firstValue="1"
-          onChange={(pairs) => drafts.edit({ defines: pairs })}
+          onChange={optionsEditor.setTable}
         />
         <h3>Options for one platform</h3>
         <Pairs
@@ -81,6 +84,12 @@ export function OptionsPanel() {
         />
         <h3>What the driver got</h3>
         <code>{verdict?.options || "Shown after a build."}</code>
+        {verdict?.defineLines && (
+          <>
+            <p className="muted">And before the source, since drivers disagree on quoting:</p>
+            <pre>{verdict.defineLines.join("\n")}</pre>
+          </>
+        )}
         <h3>Running</h3>
         <Watching />
       </div>

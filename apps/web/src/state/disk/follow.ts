@@ -3,6 +3,7 @@ import { isCSharpFile, isKernelFile, likelyMain } from "@clplay/source/text";
 import type { Draft } from "../drafts/draft.ts";
 import { preludeAfter } from "../drafts/prelude.ts";
 import { keeping } from "../drafts/versions.ts";
+import { shelfAfterRename, withMain } from "../setup/by-class.ts";
 import { diskTextOf, knownText } from "./texts.ts";
 
 /** Records what the disk holds, so that the next save expects that. With no text, the file is forgotten. */
@@ -34,9 +35,14 @@ export function withoutDiskFile(draft: Draft, name: string): Draft {
     return disk.missing?.includes(name)
       ? draft
       : { ...draft, disk: { ...disk, missing: [...(disk.missing ?? []), name] } };
+  const { changes, otherSetups } =
+    renamed === undefined
+      ? withMain(draft, main === document.main ? document : { main })
+      : { changes: { main }, otherSetups: shelfAfterRename(draft.otherSetups, name, renamed) };
   const without = {
     ...withKnown(draft, name),
-    document: { ...document, files, main, ...preludeAfter(document, name, renamed) },
+    otherSetups,
+    document: { ...document, ...changes, files, ...preludeAfter(document, name, renamed) },
     activeFile: activeFile === name ? (renamed ?? main) : activeFile,
     link: undefined,
   };

@@ -1,22 +1,27 @@
 import { withReferenceSources } from "@clplay/experiment/plan";
 import { badInput, documentSchema, fileNameProblem, parseDocument, textFilesOf } from "@clplay/protocol";
 import { isKernelFile } from "@clplay/source/text";
+import type { CSharp } from "../csharp.ts";
 import { diskTextOf, namesByPath } from "../disk/texts.ts";
 import type { Drafts } from "../drafts/current.ts";
 import type { Version } from "../drafts/draft.ts";
 import { preludeAfter } from "../drafts/prelude.ts";
 import type { Host } from "../host.ts";
+import type { Marks } from "../marks.ts";
 import type { Messages } from "../messages.ts";
+import { shelfAfterRename, withMain } from "../setup/by-class.ts";
 import { asData } from "./bytes.ts";
 
 interface Needs {
   host: Host;
   messages: Messages;
   drafts: Drafts;
+  marks: Marks;
+  cSharp: CSharp;
 }
 
 /** Changes to the document's list of files. None touches the disk. */
-export function createFileEditor({ host, messages, drafts }: Needs) {
+export function createFileEditor({ host, messages, drafts, marks, cSharp }: Needs) {
   function checkName(name: string) {
     const problem = Object.hasOwn(drafts.document().files, name)
       ? `there is a file ${name} already`
@@ -26,7 +31,8 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
 
   function add(name: string): void {
     checkName(name);
-    drafts.edit({ files: { ...drafts.document().files, [name]: "" } }, { activeFile: name });
+    drafts.edit({ files: { ...drafts.document().files, [name]: "" } });
+    marks.reveal({ file: name });
   }
 
   function rename(old: string, name: string): void {
@@ -42,7 +48,7 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
         ...preludeAfter(drafts.document(), old, name),
         ...withReferenceSources(drafts.document(), named),
       },
-      { activeFile: name },
+      { activeFile: name, otherSetups: shelfAfterRename(drafts.current().otherSetups, old, name) },
     );
   }
 
@@ -55,12 +61,23 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
       return;
     const { [name]: _deleted, ...files } = drafts.document().files;
     const names = Object.keys(textFilesOf({ files }));
-    const main =
-      drafts.document().main === name ? (names.find(isKernelFile) ?? names[0] ?? "") : drafts.document().main;
-    drafts.edit({ files, main, ...preludeAfter(drafts.document(), name) }, { activeFile: main }, "deleted");
+    const other = cSharp.get().kernels.find(({ file }) => names.includes(file))?.file;
+    const next =
+      drafts.document().main === name
+        ? cSharp.mainIn(other ?? names.find(isKernelFile) ?? names[0] ?? "")
+        : drafts.document();
+    const { changes, otherSetups } = withMain(drafts.current(), next);
+    drafts.edit(
+      { ...changes, files, ...preludeAfter(drafts.document(), name) },
+      { activeFile: next.main, otherSetups },
+      "deleted",
+    );
   }
 
-  const makeMain = (name: string) => drafts.edit({ main: name, ...preludeAfter(drafts.document(), name) });
+  function makeMain(name: string): void {
+    const { changes, otherSetups } = withMain(drafts.current(), cSharp.mainIn(name));
+    drafts.edit({ ...changes, ...preludeAfter(drafts.document(), name) }, { otherSetups });
+  }
 
   /** Puts a file last in the prelude, or takes it out. */
   function togglePrelude(name: string): void {
@@ -86,17 +103,6 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     drafts.setAside(name, diskTextOf(draft, name) ?? "", "replaced");
   }
 
-  /** Every C# kernel is called Run, so the launches of one would pass for another's. Each keeps its own. */
-  function chooseKernel(main: string): void {
-    const { document, otherSetups } = drafts.current();
-    const { [main]: setup, ...others } = otherSetups ?? {};
-    const { buffers = {}, launches = [] } = document;
-    drafts.edit(
-      { main, launches: setup?.launches, buffers: setup?.buffers },
-      { activeFile: main, otherSetups: { ...others, [document.main]: { buffers, launches } } },
-    );
-  }
-
   /** Adds a data file to the document, and returns its name there. */
   async function pickDataFile(): Promise<string | undefined> {
     const [file] = await host.pickFiles();
@@ -110,5 +116,5 @@ export function createFileEditor({ host, messages, drafts }: Needs) {
     return name;
   }
 
-  return { add, rename, remove, restore, makeMain, togglePrelude, chooseKernel, pickDataFile };
+  return { add, rename, remove, restore, makeMain, togglePrelude, pickDataFile };
 }

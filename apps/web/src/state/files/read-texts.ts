@@ -2,6 +2,7 @@ import { messageOf } from "@clplay/protocol";
 import { includedBy } from "@clplay/source/includes";
 import { decodeSource, type TextFormat } from "@clplay/source/text";
 import { bytesOf } from "./bytes.ts";
+import { sortedFiles } from "./list.ts";
 
 export interface Texts {
   texts: Record<string, string>;
@@ -16,7 +17,9 @@ export async function readTexts(files: Map<string, File>, names: string[]): Prom
   const left = new Map(files);
   for (let wanted = new Set(names); wanted.size > 0; ) {
     const newest = [];
-    for (const [name, file] of [...left].filter(([other]) => wanted.has(other))) {
+    for (const name of sortedFiles([...wanted])) {
+      const file = left.get(name);
+      if (!file) continue;
       left.delete(name);
       try {
         const { text, format } = decodeSource(await bytesOf(file), name);

@@ -1,5 +1,6 @@
 import { stepMs } from "@clplay/experiment/data";
 import { badInput, type Counts, type Larger } from "@clplay/protocol";
+import { withDefines } from "@clplay/source/options";
 import type { Builds } from "../builds.ts";
 import type { Connection } from "../connection.ts";
 import type { Drafts } from "../drafts/current.ts";
@@ -79,7 +80,7 @@ export function createProfiles({ connection, drafts, program, builds, runs, over
   }
 
   async function tryLarger({ defines, global }: Larger): Promise<void> {
-    if (defines) drafts.edit({ defines: { ...drafts.document().defines, ...defines } });
+    if (defines) drafts.edit(withDefines(drafts.document(), defines));
     if (global) {
       const verdict = builds.verdict() ?? (await builds.build());
       if (!verdict?.ok) throw badInput("The source does not build as it is now, so the size was not changed.");

@@ -4,6 +4,7 @@ import type { Builds } from "../builds.ts";
 import type { Drafts } from "../drafts/current.ts";
 import type { Draft } from "../drafts/draft.ts";
 import { createSlice } from "../slice.ts";
+import { keyOf } from "./by-class.ts";
 import { isReplaced } from "./own.ts";
 import { saveSettings } from "./save.ts";
 import { type Shelf, shelvedIn, wholeSetupOf, withoutShelved, withShelved } from "./shelf.ts";
@@ -79,7 +80,7 @@ export function createSettings({ drafts, builds }: { drafts: Drafts; builds: Bui
   }
 
   drafts.subscribe(({ draft }, { draft: before }) => {
-    if (draft.id !== before.id || draft.document.main !== before.document.main) {
+    if (draft.id !== before.id || keyOf(draft.document) !== keyOf(before.document)) {
       known = undefined;
       return clear();
     }

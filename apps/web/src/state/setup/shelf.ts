@@ -6,7 +6,7 @@ import type { Draft } from "../drafts/draft.ts";
 export type Shelf = NonNullable<Draft["otherSetups"]>;
 export type Shelved = Shelf[string];
 
-/** The other keys are names of C# files, and no file's name starts so. */
+/** The other keys begin with the names of files, and no file's name starts so. */
 const MARK = "/";
 
 export const shelfKeyOf = ({ launches = [] }: Partial<Setup>) => MARK + launches.map(({ kernel }) => kernel);

@@ -39,6 +39,7 @@ export class FakeBrowser {
       takeCredentials: async () => isSent,
       address: () => new URL("http://localhost/"),
       setFragment() {},
+      history: { mark() {} },
       download() {},
       readSetting: (key, _, area = "localStorage") => areas[area].get(key),
       writeSetting: (key, value, area = "localStorage") => areas[area].set(key, value),
