@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { repository } from "./harness.ts";
 
 export const examplesFolder = join(repository, "examples");
@@ -8,5 +8,8 @@ export const exampleNames = readdirSync(examplesFolder).flatMap((file) => /^(.*)
 
 export function example(name, edit = (source) => source) {
   const document = JSON.parse(readFileSync(join(examplesFolder, `${name}.clplay.json`), "utf8"));
-  return { ...document, files: { [document.main]: edit(readFileSync(join(examplesFolder, document.main), "utf8")) } };
+  return {
+    ...document,
+    files: { [document.main]: edit(readFileSync(join(examplesFolder, dirname(name), document.main), "utf8")) },
+  };
 }

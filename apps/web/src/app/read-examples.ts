@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { ClDocument } from "@clplay/protocol";
 import type { Example } from "@/shell/header.tsx";
 
@@ -16,6 +16,7 @@ const TITLES = {
   nbody: "N-body simulation",
   race: "A data race",
   border: "A wrong border",
+  "tour/means": "Row means, wrong and slow",
 };
 
 /** Runs when the page is built. */
@@ -24,6 +25,6 @@ export function readExamples(): Example[] {
   return Object.entries(TITLES).map(([name, title]) => {
     // The page shows no cases, and they would outlast the example in what a user makes of it.
     const { cases: _, ...document }: ClDocument = JSON.parse(read(`${name}.clplay.json`));
-    return { title, document: { ...document, files: { [document.main]: read(document.main) } } };
+    return { title, document: { ...document, files: { [document.main]: read(join(dirname(name), document.main)) } } };
   });
 }
