@@ -33,7 +33,7 @@ export async function saveBuffers(
       format === "png" &&
       info.view !== "heatmap" &&
       !isPacked(info.view) &&
-      (Number(min) < 0 || Number(max) > white * 1.001)
+      (min === "-inf" || max === "inf" || Number(min) < 0 || Number(max) > white * 1.001)
     )
       complain(`${buffer} runs from ${min} to ${max}, and is clamped to 0 to ${white} in ${path}.`);
     return {

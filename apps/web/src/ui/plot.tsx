@@ -5,7 +5,12 @@ import { useSize } from "./use-size.ts";
 
 export const cssColour = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
-const LEGEND_HEIGHT = 30;
+/** The readout wraps, and its room must not change as the pointer moves. */
+const legendHeight = (series: number, width: number) =>
+  7 + 23 * Math.ceil(series / Math.max(1, Math.floor(width / 185)));
+
+const axisWidth: uPlot.Axis.Size = (_, labels) =>
+  Math.max(56, ...(labels ?? []).map(({ length }) => 18 + 7.5 * length));
 
 interface PlotProps {
   label: string;
@@ -43,7 +48,7 @@ export function Plot({ label, data, isPlane, options }: PlotProps) {
           ...size,
           axes: [
             { ...axis, size: 30, space: 70 },
-            { ...axis, size: 56 },
+            { ...axis, size: axisWidth },
           ],
           ...options(),
         },
@@ -53,7 +58,8 @@ export function Plot({ label, data, isPlane, options }: PlotProps) {
     );
   });
   useEffect(() => {
-    const chart = width > 0 ? draw({ width, height: Math.max(60, height - LEGEND_HEIGHT) }, data, theme) : undefined;
+    const legend = legendHeight(data.length, width);
+    const chart = width > 0 ? draw({ width, height: Math.max(60, height - legend) }, data, theme) : undefined;
     return () => chart?.destroy();
   }, [width, height, data, theme]);
   return (

@@ -10,10 +10,11 @@ export function gridOf({ count, shape }: Pick<BufferInfo, "count" | "shape">): [
   return [width, Math.ceil(count / width)];
 }
 
-export function rangeOf({ min, max }: Stats): [low: number, high: number] {
-  const [low, high] = [Number(min), Number(max)];
-  const start = Number.isFinite(low) ? low : Math.min(0, high - 1) || 0;
-  return [start, Number.isFinite(high) && high > start ? high : start + 1];
+/** Of the finite values, and never empty. */
+export function rangeOf(stats: Stats): [low: number, high: number] {
+  const { min, max } = stats.finite ?? stats;
+  const [low, high] = [Number(min) || 0, Number(max)];
+  return [low, high > low ? high : low + 1];
 }
 
 type Viewed = Pick<BufferInfo, "layout" | "order" | "view">;

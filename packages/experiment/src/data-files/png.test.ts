@@ -2,7 +2,7 @@ import { crc32, deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { decode, encode } from "fast-png";
 import { describe, expect, it } from "vitest";
-import { builtinLayout, Elements } from "../data/index.ts";
+import { builtinLayout, Elements, StatsCollector } from "../data/index.ts";
 import { read, write } from "./testing/files.ts";
 
 function pngOf({ width, height, depth = 8, colour = 0, interlace = 0 }, rows, more = {}) {
@@ -97,7 +97,9 @@ describe("a saved PNG", () => {
     const layout = builtinLayout(type);
     const elements = new Elements(layout, new Uint8Array((values.length / layout.slots.length) * layout.size));
     for (const [at, value] of values.entries()) elements.set(at, value);
-    const stats = { min: Math.min(...values), max: Math.max(...values) };
+    const collector = new StatsCollector();
+    collector.add(elements);
+    const { stats } = collector;
     return write("png", elements, { stats, shape: [values.length / layout.slots.length, 1], ...info });
   }
 
@@ -118,6 +120,13 @@ describe("a saved PNG", () => {
     ["int4", [0, 0, 30, 255, -340, 600, 51, 255]],
   ])("clamps the %s values that are out of range, and leaves the others", async (type, values) => {
     expect([...decode(await saved(type, values)).data]).toEqual([0, 0, 30, 255, 0, 255, 51, 255]);
+  });
+
+  it.each(["heatmap", "image"])("as a %s draws the other values as it would without the infinities", async (view) => {
+    const pixelsOf = async (values) => [...decode(await saved("float", values, { view })).data];
+    const mixed = await pixelsOf([0.25, 0.5, 0.75, Infinity, -Infinity]);
+    expect(mixed.slice(0, 12)).toEqual(await pixelsOf([0.25, 0.5, 0.75]));
+    expect(new Set([0, 4, 8, 12, 16].map((at) => String(mixed.slice(at, at + 3)))).size).toBe(5);
   });
 
   it("has a heat map's colours where that is the buffer's view", async () => {

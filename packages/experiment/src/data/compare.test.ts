@@ -50,6 +50,8 @@ it("counts every mismatch and places the first ten, across blocks and chunks", (
 it.each([
   ["float", [3, "nan", -1, 1], { min: -1, max: 3, mean: 1, nans: 1 }],
   ["half", ["nan"], { min: "nan", max: "nan", mean: "nan", nans: 1 }],
+  ["float", [3, "inf", "nan", -1], { min: -1, max: "inf", mean: "inf", nans: 1, finite: { min: -1, max: 3 } }],
+  ["float", ["-inf", "inf"], { min: "-inf", max: "inf", mean: "nan", nans: 0 }],
   ["long", [-3, 7], { min: "-3", max: "7", mean: 2, nans: 0 }],
   [
     "ulong",

@@ -17,6 +17,17 @@ function summaryOf(numbers: Float64Array) {
   return { min, max, sum, nans };
 }
 
+function finiteEndsOf(numbers: Float64Array) {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let at = 0; at < numbers.length; at++) {
+    const value = numbers[at] as number;
+    if (value < min && value > -Infinity) min = value;
+    if (value > max && value < Infinity) max = value;
+  }
+  return { min, max };
+}
+
 /** Over all flat values. NaNs are counted and otherwise left out. */
 export class StatsCollector {
   private min: Scalar = Infinity;
@@ -24,6 +35,7 @@ export class StatsCollector {
   private sum = 0;
   private count = 0;
   private nans = 0;
+  private finite = { min: Infinity, max: -Infinity };
 
   add(elements: Elements): void {
     this.count += elements.length;
@@ -32,6 +44,8 @@ export class StatsCollector {
       const { min, max, sum, nans } = summaryOf(elements.read(first, numbers));
       this.sum += sum;
       this.nans += nans;
+      const ends = min === -Infinity || max === Infinity ? finiteEndsOf(numbers) : { min, max };
+      this.finite = { min: Math.min(this.finite.min, ends.min), max: Math.max(this.finite.max, ends.max) };
       for (const extreme of nans < numbers.length ? [min, max] : []) {
         if (!hasWide) this.include(extreme);
         else if (Number.isSafeInteger(extreme)) this.include(elements.get(first + numbers.indexOf(extreme)));
@@ -50,10 +64,11 @@ export class StatsCollector {
   }
 
   get stats(): Stats {
-    const { min, max, sum, count, nans } = this;
-    return count === nans
-      ? { min: "nan", max: "nan", mean: "nan", nans }
-      : { min: toValue(min), max: toValue(max), mean: toValue(sum / (count - nans)), nans };
+    const { min, max, sum, count, nans, finite } = this;
+    if (count === nans) return { min: "nan", max: "nan", mean: "nan", nans };
+    const isMixed = (min === -Infinity || max === Infinity) && finite.min <= finite.max;
+    const mean = toValue(sum / (count - nans));
+    return { min: toValue(min), max: toValue(max), mean, nans, ...(isMixed && { finite }) };
   }
 }
 

@@ -34,7 +34,14 @@ const comparisonSchema = z.object({
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
-const statsSchema = z.object({ min: valueSchema, max: valueSchema, mean: valueSchema, nans: z.int() });
+const statsSchema = z.object({
+  min: valueSchema,
+  max: valueSchema,
+  mean: valueSchema,
+  nans: z.int(),
+  /** Where there are infinities among other numbers: the range of those others. */
+  finite: z.object({ min: z.number(), max: z.number() }).optional(),
+});
 export type Stats = z.infer<typeof statsSchema>;
 
 /** What the kernels did to a buffer. With `toNaN`, every value that they changed is NaN. */

@@ -1,5 +1,5 @@
 import { Elements, StatsCollector } from "@clplay/experiment/data";
-import { gridOf } from "@clplay/experiment/data-files";
+import { gridOf, rangeOf } from "@clplay/experiment/data-files";
 import { type EventsOf, isPacked } from "@clplay/protocol";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { Button } from "@/ui/button.tsx";
@@ -21,12 +21,12 @@ function pictureOf({ info, bytes }: Frame) {
 function FrameView({ frame, first }: { frame: Frame; first: Frame }) {
   const { view, layout } = frame.info;
   const picture = useMemo(() => pictureOf(frame), [frame]);
-  const { min, max } = useMemo(() => pictureOf(first).stats, [first]);
+  const [low, high] = useMemo(() => rangeOf(pictureOf(first).stats), [first]);
   if (view === "image" || isPacked(view) || view === "heatmap")
     return (
       <Pixels label={`${frame.buffer} as it steps`} picture={picture} heatSlot={view === "heatmap" ? 0 : undefined} />
     );
-  const reach = layout.slots.length > 1 ? 1.5 * Math.max(-Number(min), Number(max)) : undefined;
+  const reach = layout.slots.length > 1 ? 1.5 * Math.max(-low, high) : undefined;
   return <ScatterPlot name={frame.buffer} points={pointsOf(picture.elements)} reach={reach} />;
 }
 

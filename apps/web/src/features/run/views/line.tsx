@@ -1,43 +1,28 @@
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type uPlot from "uplot";
-import type { Queries, RunBuffer } from "@/state/queries.ts";
+import { fetchLines, type Lines } from "@/state/line-plot.ts";
+import type { RunBuffer } from "@/state/queries.ts";
 import { Button } from "@/ui/button.tsx";
 import { Failure } from "@/ui/pieces.tsx";
 import { cssColour, Plot } from "@/ui/plot.tsx";
 import { useQuery } from "../../hooks.ts";
 
-const BUCKETS = 1500;
-const MOST_SERIES = 4;
-
-/** Each bucket becomes its least and its greatest value, so that no spike is lost however long the buffer is. */
-async function fetchLines(
-  queries: Queries,
-  source: RunBuffer,
-  first: number,
-  count: number,
-  signal: AbortSignal,
-): Promise<uPlot.AlignedData> {
-  const width = source.buffer.layout.slots.length;
-  const buckets = Math.min(count, BUCKETS, Math.ceil(500_000 / width));
-  const envelope = await queries.envelope(source, { first, count, buckets }, signal);
-  const each = buckets < count ? 2 : 1;
-  const points = Array.from({ length: buckets * each }, (_, point) => point);
-  const finite = (value = Number.NaN) => (Number.isFinite(value) ? value : null);
-  const line = (slot: number) =>
-    points.map((point) => finite(envelope[(Math.floor(point / each) * width + slot) * 2 + (point % each)]));
-  return [
-    points.map((point) => first + Math.floor((point * count) / points.length)),
-    ...Array.from({ length: Math.min(width, MOST_SERIES) }, (_, slot) => line(slot)),
-  ];
-}
+const readout =
+  (textAt: (point: number) => string): uPlot.Series.Value =>
+  (_chart, _value, _series, point) =>
+    point === null ? "–" : textAt(point);
 
 export function LineView(source: RunBuffer) {
   const { runId, name, buffer } = source;
   const [zoom, setZoom] = useState<{ first: number; count: number }>();
   const { first, count } = zoom ?? { first: 0, count: buffer.count };
-  const { value: data, error } = useQuery(
-    (queries, signal) => fetchLines(queries, source, first, count, signal),
+  const { value: lines, error } = useQuery(
+    (queries, signal) => fetchLines(queries, source, { first, count }, signal),
     [runId, name, first, count],
+  );
+  const data = useMemo(
+    (): uPlot.AlignedData | undefined => lines && [lines.indices, ...lines.series.map(({ values }) => values)],
+    [lines],
   );
   function zoomIn(chart: uPlot) {
     const { left, width } = chart.select;
@@ -45,21 +30,24 @@ export function LineView(source: RunBuffer) {
     const to = Math.min(buffer.count - 1, Math.ceil(chart.posToVal(left + width, "x")));
     if (width > 2 && to > from) setZoom({ first: from, count: to - from + 1 });
   }
-  const options = () => ({
+  const options = ({ indexAt, series }: Lines) => ({
     scales: { x: { time: false } },
     cursor: { drag: { x: true, setScale: false } },
     hooks: { setSelect: [zoomIn] },
     series: [
-      { label: "index" },
-      ...buffer.layout.slots
-        .slice(0, MOST_SERIES)
-        .map(({ path }, at) => ({ label: path || name, stroke: cssColour(`series-${at}`), width: 1.5 })),
+      { label: "index", value: readout(indexAt) },
+      ...series.map(({ label, valueAt }, at) => ({
+        label,
+        value: readout(valueAt),
+        stroke: cssColour(`series-${at}`),
+        width: 1.5,
+      })),
     ],
   });
   if (error) return <Failure>{error}</Failure>;
   return (
     <>
-      {data && <Plot label={`Line plot of ${name}`} data={data} options={options} />}
+      {lines && data && <Plot label={`Line plot of ${name}`} data={data} options={() => options(lines)} />}
       <div className="row padded">
         {zoom ? (
           <Button onClick={() => setZoom(undefined)}>Show all</Button>

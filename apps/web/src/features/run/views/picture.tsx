@@ -1,11 +1,12 @@
 import { formatScalar } from "@clplay/experiment/data";
-import { gridOf, rangeOf, unpacked } from "@clplay/experiment/data-files";
+import { gridOf, unpacked } from "@clplay/experiment/data-files";
 import { useState } from "react";
 import type { Queries, RunBuffer } from "@/state/queries.ts";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Failure, numbered } from "@/ui/pieces.tsx";
 import { useQuery } from "../../hooks.ts";
-import { heatGradient, type Picture, type Pixel, Pixels } from "./pixels.tsx";
+import { HeatScale } from "./heat-scale.tsx";
+import { type Picture, type Pixel, Pixels } from "./pixels.tsx";
 import { useLook } from "./use-look.ts";
 import { useTraceOf } from "./use-trace.ts";
 
@@ -69,7 +70,6 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
     (queries, signal) => fetchPicture(queries, source, slice, signal),
     [runId, name, slice, buffer.view],
   );
-  const [low, high] = rangeOf(buffer.stats).map((value) => Number(value.toPrecision(4)));
   if (error) return <Failure>{error}</Failure>;
   if (!picture) return null;
   const [[rowLength], rows] = [gridOf(buffer), buffer.shape?.[1] ?? 1];
@@ -116,13 +116,7 @@ function PictureView({ isHeat, ...source }: RunBuffer & { isHeat: boolean }) {
             onChange={(at) => setLook({ slot: Number(at) })}
           />
         )}
-        {isHeat && (
-          <span className="scale">
-            {low}
-            <i style={{ background: heatGradient }} />
-            {high}
-          </span>
-        )}
+        {isHeat && <HeatScale stats={buffer.stats} />}
         {!isHeat && unpacked(buffer).layout.slots.length === 4 && (
           <Checkbox checked={showsAlpha} onChange={(shown) => setLook({ showsAlpha: shown })}>
             Alpha

@@ -1,9 +1,7 @@
 import { Elements } from "@clplay/experiment/data";
-import { HEAT, makeOpaque, rangeOf, toHeat, toPixels, unpacked, whiteIn } from "@clplay/experiment/data-files";
+import { makeOpaque, rangeOf, toHeat, toPixels, unpacked, whiteIn } from "@clplay/experiment/data-files";
 import type { BufferInfo, Stats } from "@clplay/protocol";
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef } from "react";
-
-export const heatGradient = `linear-gradient(to right, ${HEAT.map((colour) => `rgb(${colour})`)})`;
 
 export interface Picture {
   info: BufferInfo;
