@@ -23,6 +23,9 @@ test("searches the capabilities, compares two devices, and compares with a saved
   await playground.upload(() => playground.select("Compare with").selectOption("file"), sandbox.path("colleague.json"));
   await dialog.getByRole("checkbox", { name: "Only differences" }).check();
   await expect(dialog.getByRole("row", { name: /differs/ })).toHaveText([/CL_DEVICE_MAX_SAMPLERS.*1,?234/]);
+  await expect(dialog.getByRole("columnheader").last()).toContainText("from the file colleague.json");
+  await dialog.getByRole("searchbox").fill("workgroup");
+  await expect(dialog).toContainText('The two reports are the same in all that has "workgroup".');
 });
 
 test("builds on the first device while another driver hangs", async ({ tab, sandbox }) => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compareSections, describeReport, filterSections, parseReport, reportTitle } from "./index.ts";
+import { compareSections, describeReport, filterSections, parseReport, reportTitle, searchReports } from "./index.ts";
 import { queries, queryNamed } from "./table/index.ts";
 
 const entry = (name, value, rest = {}) => ({
@@ -152,6 +152,32 @@ describe("filterSections", () => {
   test("a blank search keeps all, and one that misses a word keeps nothing", () => {
     expect(filterSections(sections, " ")).toEqual(sections);
     expect(filterSections(sections, "local (.*")).toEqual([]);
+  });
+});
+
+describe("searchReports", () => {
+  const info = [
+    entry("CL_DEVICE_NAME", "Small"),
+    entry("CL_DEVICE_MAX_WORK_GROUP_SIZE", 64),
+    entry("CL_DEVICE_DOUBLE_FP_CONFIG", 0),
+  ];
+  const small = reportOf({ info });
+  const large = reportOf({ info, extensions: [{ name: "cl_khr_fp64", version: 0 }] });
+  const lack = (name) => `Small does not list the extension ${name}.`;
+
+  test.each([
+    ["workgroup", [small], ["CL_DEVICE_MAX_WORK_GROUP_SIZE"], []],
+    ["Work-Group size", [small], ["CL_DEVICE_MAX_WORK_GROUP_SIZE"], []],
+    ["fp64", [small], ["CL_DEVICE_DOUBLE_FP_CONFIG"], [lack("cl_khr_fp64")]],
+    ["fp64", [large], ["CL_DEVICE_DOUBLE_FP_CONFIG", "cl_khr_fp64"], []],
+    ["fp64", [large, small], ["cl_khr_fp64"], ["The second report does not list the extension cl_khr_fp64."]],
+    ["cl_khr_gl_sharing", [small], [], [lack("cl_khr_gl_sharing")]],
+    ["", [small, small], [], ["The two reports are the same."]],
+    ["group", [small, large], [], ['The two reports are the same in all that has "group".']],
+    ["zebra", [small, large], [], ['No property, extension or image format has "zebra".']],
+  ])("answers %j (%#)", (search, reports, names, expected) => {
+    const { sections, notes } = searchReports(reports, search, true);
+    expect([rowsIn(sections).map(({ name }) => name), notes]).toEqual([names, expected]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { describeReport, filterSections, reportTitle } from "@clplay/cl-core/capabilities";
+import { describeLack, describeReport, filterSections, reportTitle, searchFor } from "@clplay/cl-core/capabilities";
 import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { reportOf } from "@clplay/engine/drivers/report";
 import type { Report } from "@clplay/protocol";
@@ -10,7 +10,9 @@ import { EXIT, print, printJson, styled } from "../terminal.ts";
 function printReport(report: Report, filter: string) {
   const sections = filterSections(describeReport(report), filter);
   print(styled("bold", reportTitle(report)));
-  if (sections.length === 0) print(`No property has "${filter}".`);
+  const lack = describeLack(report, filter);
+  if (lack) print(lack);
+  else if (sections.length === 0) print(`No property has "${filter}".`);
   for (const { title, rows } of sections) {
     const width = Math.max(...rows.map(({ name }) => name.length));
     print("\n", styled("cyan", title));
@@ -23,7 +25,8 @@ function printReport(report: Report, filter: string) {
 
 /** Keeps the layout, and of its entries those whose names have all the words. */
 function filtered(report: Report, words: string[]): Report {
-  const fits = ({ name }: { name: string }) => words.every((word) => name.toLowerCase().includes(word.toLowerCase()));
+  const hasWords = searchFor(words.join(" "));
+  const fits = ({ name }: { name: string }) => hasWords(name);
   const part = <Part extends Report["platform"]>(all: Part) => ({
     ...all,
     info: all.info.filter(fits),

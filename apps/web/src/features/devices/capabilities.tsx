@@ -1,12 +1,4 @@
-import {
-  type ComparedSection,
-  compareSections,
-  describeReport,
-  filterSections,
-  parseReport,
-  type Row,
-  reportTitle,
-} from "@clplay/cl-core/capabilities";
+import { type ComparedSection, parseReport, type Row, reportTitle, searchReports } from "@clplay/cl-core/capabilities";
 import { type Device, messageOf, type Report } from "@clplay/protocol";
 import { safeName } from "@clplay/protocol/paths";
 import { Download } from "lucide-react";
@@ -21,23 +13,6 @@ import { useQuery, useSlice } from "../hooks.ts";
 const useReport = (device?: string) =>
   useQuery(async (queries, signal) => (device ? queries.report(device, signal) : undefined), [device]);
 
-/** A row stays where the search finds it on either side. */
-function rowsToShow(
-  left: Report,
-  right: Report | undefined,
-  search: string,
-  onlyDifferences: boolean,
-): ComparedSection[] {
-  const [mine, theirs] = [describeReport(left), right ? describeReport(right) : []];
-  const found = new Set(filterSections([...mine, ...theirs], search).flatMap(({ rows }) => rows.map(({ key }) => key)));
-  return compareSections(mine, theirs)
-    .map(({ title, rows }) => ({
-      title,
-      rows: rows.filter(({ key, differs }) => found.has(key) && (differs || !onlyDifferences)),
-    }))
-    .filter(({ rows }) => rows.length > 0);
-}
-
 const ValueCell = ({ row }: { row?: Row }) => (
   <td className={!row ? "muted" : row.failed ? "warn" : undefined}>
     {row?.text ?? "—"}
@@ -51,14 +26,26 @@ const ValueCell = ({ row }: { row?: Row }) => (
   </td>
 );
 
-function ReportTable({ sections, left, right }: { sections: ComparedSection[]; left: Report; right?: Report }) {
+interface TableProps {
+  sections: ComparedSection[];
+  left: Report;
+  right?: Report;
+  /** Where the right one was read from. */
+  file?: string;
+}
+
+function ReportTable({ sections, left, right, file }: TableProps) {
   return (
     <table className="table report" aria-label="Capabilities">
       <thead>
         <tr>
           <th scope="col">Property</th>
           <th scope="col">{reportTitle(left)}</th>
-          {right && <th scope="col">{reportTitle(right)}</th>}
+          {right && (
+            <th scope="col">
+              {reportTitle(right)} {file && <span className="tag">from the file {file}</span>}
+            </th>
+          )}
         </tr>
       </thead>
       {sections.map(({ title, rows }) => (
@@ -85,19 +72,19 @@ function ReportTable({ sections, left, right }: { sections: ComparedSection[]; l
   );
 }
 
-const FROM_FILE = "file";
+const [FROM_FILE, SHOWN_FILE] = ["file", "shown"];
 
 function Capabilities({ device }: { device: Device }) {
   const devices = useSlice("devices", (list) => list.devices);
   const [search, setSearch] = useState("");
-  const [other, setOther] = useState<{ id?: string; report?: Report; error?: string }>({});
+  const [other, setOther] = useState<{ id?: string; report?: Report; file?: string; error?: string }>({});
   const [onlyDifferences, setOnlyDifferences] = useState(false);
   const own = useReport(device.id);
   const others = useReport(other.id);
   const [left, right] = [own.value, other.report ?? others.value];
   const wanted = useDeferredValue(search);
-  const sections = useMemo(
-    () => (left ? rowsToShow(left, right, wanted, onlyDifferences && right !== undefined) : []),
+  const { sections, notes } = useMemo(
+    () => (left ? searchReports([left, right], wanted, onlyDifferences) : { sections: [], notes: [] }),
     [left, right, wanted, onlyDifferences],
   );
 
@@ -105,7 +92,8 @@ function Capabilities({ device }: { device: Device }) {
     if (choice !== FROM_FILE) return setOther({ id: choice || undefined });
     const [file] = await pickFiles({ accept: ".json" });
     try {
-      if (file) setOther({ report: parseReport(new TextDecoder().decode(await bytesOf(file)), file.name) });
+      if (file)
+        setOther({ report: parseReport(new TextDecoder().decode(await bytesOf(file)), file.name), file: file.name });
     } catch (error) {
       setOther({ error: messageOf(error) });
     }
@@ -114,6 +102,7 @@ function Capabilities({ device }: { device: Device }) {
   const choices = [
     ["", "Compare with…"],
     ...devices.filter(({ id }) => id !== device.id).map(({ id, name }) => [id, name] as const),
+    ...(other.file ? [[SHOWN_FILE, other.file] as const] : []),
     [FROM_FILE, "A saved report…"],
   ] as const;
   const error = own.error ?? other.error ?? others.error;
@@ -131,7 +120,7 @@ function Capabilities({ device }: { device: Device }) {
         />
         <Select
           label="Compare with"
-          value={other.report ? reportTitle(other.report) : (other.id ?? "")}
+          value={other.file ? SHOWN_FILE : (other.id ?? "")}
           options={choices}
           onChange={compareWith}
         />
@@ -163,9 +152,12 @@ function Capabilities({ device }: { device: Device }) {
         </nav>
         <Scroller label="Report">
           {left && sections.length > 0 ? (
-            <ReportTable sections={sections} left={left} right={right} />
+            <>
+              {notes.length > 0 && <p className="callout">{notes.join(" ")}</p>}
+              <ReportTable sections={sections} left={left} right={right} file={other.file} />
+            </>
           ) : (
-            <Empty>{left ? "Nothing fits. Try fewer words." : "Asking the driver…"}</Empty>
+            !own.error && <Empty>{left ? notes.join(" ") : "Asking the driver…"}</Empty>
           )}
         </Scroller>
       </div>
