@@ -1,8 +1,9 @@
 import * as z from "zod";
 // Through `z.core`, all of zod's translations would be bundled.
 import { toDotPath } from "zod/v4/core";
-import { badInput, ClplayError } from "./errors.ts";
+import { ClplayError } from "./errors.ts";
 import { limits } from "./limits.ts";
+import { describeFault } from "./schema-faults.ts";
 
 // The page's Content-Security-Policy forbids generated code, and compiling a parser costs more than one parse saves.
 z.config({ jitless: true });
@@ -46,17 +47,31 @@ function renamed<Tree>(value: Tree, from: string, to: string): Tree {
 /** Without this, a small link that unpacks to millions of faulty values costs gigabytes of error reports. */
 const FIRST_FAULT_ONLY: z.core.ParseContextInternal<Issue> = { abortEarly: true };
 
+export class InvalidValue extends ClplayError {
+  /** `fault` is the first one, without its place: for a user who has typed into a field, and has never seen the JSON. */
+  constructor(
+    message: string,
+    readonly fault: string,
+  ) {
+    super("invalidParams", message);
+  }
+}
+
 /** Returns the checked value, or throws an error that names the faulty field. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, subject: string): z.output<Schema> {
   if (isDeeperThan(limits.nestingDepth, value)) {
     throw new ClplayError("limit", `${subject} is over the limit of ${limits.nestingDepth} levels of nesting.`);
   }
   const isRenamed = hasProto(value);
-  const parsed = schema.safeParse(isRenamed ? renamed(value, PROTO, STAND_IN) : value, FIRST_FAULT_ONLY);
-  if (parsed.success) return isRenamed ? renamed(parsed.data, STAND_IN, PROTO) : parsed.data;
-  const details = parsed.error.issues.slice(0, 3).map((issue) => {
-    const { path, message } = deepest(issue);
-    return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
+  const parsed = schema.safeParse(isRenamed ? renamed(value, PROTO, STAND_IN) : value, {
+    ...FIRST_FAULT_ONLY,
+    error: describeFault,
   });
-  throw badInput(`${subject} is not valid. ${details.join("; ").replaceAll(STAND_IN, PROTO)}`);
+  if (parsed.success) return isRenamed ? renamed(parsed.data, STAND_IN, PROTO) : parsed.data;
+  const faults = parsed.error.issues.slice(0, 3).map((issue) => deepest(issue));
+  const details = faults.map(({ path, message }) => (path.length > 0 ? `${toDotPath(path)}: ${message}` : message));
+  throw new InvalidValue(
+    `${subject} is not valid. ${details.join("; ").replaceAll(STAND_IN, PROTO)}`,
+    faults[0]?.message ?? "",
+  );
 }

@@ -3,12 +3,14 @@ import { usePage, useSlice } from "@/features/hooks.ts";
 import type { Notice } from "@/state/messages.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Dialog } from "@/ui/dialog.tsx";
-import { numbered, Scroller } from "@/ui/pieces.tsx";
+import { numbered, Scroller, WithCode } from "@/ui/pieces.tsx";
 
 const Items = ({ items }: { items: string[] }) => (
   <ul className="items">
     {numbered(items).map(([at, item]) => (
-      <li key={at}>{item}</li>
+      <li key={at}>
+        <WithCode text={item} />
+      </li>
     ))}
   </ul>
 );
@@ -29,7 +31,7 @@ export function Notices() {
           role={notice.tone === "error" ? "alert" : undefined}
         >
           <div>
-            {notice.text}
+            <WithCode text={notice.text} />
             {notice.items && (
               <Scroller label="Details">
                 <Items items={notice.items} />

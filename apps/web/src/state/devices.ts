@@ -65,7 +65,8 @@ export function createDevices({ connection, preferences, drafts }: Needs) {
 
   function select(deviceId: string): void {
     preferences.set({ deviceId });
-    drafts.update({ deviceId, link: undefined });
+    const deviceName = compileOnlyName(deviceId) ?? slice.get().devices.find(({ id }) => id === deviceId)?.name;
+    drafts.update({ deviceId, deviceName, link: undefined });
   }
 
   // A lost connection has its own banner, and the list is asked for again when it is back.

@@ -1,6 +1,7 @@
 import { messageOf } from "@clplay/protocol";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from "react";
 import { useUi } from "./context.ts";
+import { WithCode } from "./pieces.tsx";
 
 type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
   label: string;
@@ -48,7 +49,11 @@ export function TextField({ label, value, isProposed, onCommit, onRefusal, class
         onKeyDown={onKeyDown}
         {...rest}
       />
-      {draft?.error && <span role="alert">{draft.error}</span>}
+      {draft?.error && (
+        <span role="alert">
+          <WithCode text={draft.error} />
+        </span>
+      )}
     </span>
   );
 }

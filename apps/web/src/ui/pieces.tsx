@@ -1,9 +1,14 @@
-import type { ReactNode } from "react";
+import { Children, type ReactNode } from "react";
+import { splitAtCode } from "./code-marks.ts";
 
 /** Says what to do where there is nothing to show yet. */
 export const Empty = ({ children }: { children: ReactNode }) => <div className="empty">{children}</div>;
 
-export const Failure = ({ children }: { children: ReactNode }) => <p className="failure">{children}</p>;
+export const Failure = ({ children }: { children: ReactNode }) => (
+  <p className="failure">
+    {Children.map(children, (child) => (typeof child === "string" ? <WithCode text={child} /> : child))}
+  </p>
+);
 
 export function Banner({ tone = "info", children }: { tone?: "info" | "warning" | "error"; children: ReactNode }) {
   return (
@@ -57,6 +62,6 @@ export const plural = (count: number, noun: string) => `${count.toLocaleString("
 export const formatTime = (time: number) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
-/** The agent's messages mark commands with backticks. */
+/** For every message that the page shows. */
 export const WithCode = ({ text }: { text: string }) =>
-  numbered(text.split("`")).map(([at, part]) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
+  numbered(splitAtCode(text)).map(([at, part]) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));

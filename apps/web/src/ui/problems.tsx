@@ -2,7 +2,7 @@ import { type Diagnostic, placeOf } from "@clplay/protocol";
 import { CircleX, Footprints, Info, TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import { Button } from "./button.tsx";
-import { numbered } from "./pieces.tsx";
+import { numbered, WithCode } from "./pieces.tsx";
 
 const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
 /** More would slow down typing, and the first ones are those to mend. */
@@ -22,9 +22,13 @@ function Problem({ diagnostic, onSelect, onTrace }: Actions & { diagnostic: Diag
       <button type="button" onClick={() => onSelect(diagnostic)}>
         <Icon size={14} role="img" aria-label={severity} aria-hidden={false} />
         <span>
-          {message}
+          <WithCode text={message} />
           {count > 1 && <span className="tag">{count} times</span>} <span className="place">{placeOf(diagnostic)}</span>
-          {hint && <span className="hint">{hint}</span>}
+          {hint && (
+            <span className="hint">
+              <WithCode text={hint} />
+            </span>
+          )}
         </span>
       </button>
       {onTrace && diagnostic.workItem && (

@@ -126,7 +126,7 @@ export class DeviceCatalog {
     const name = compileOnlyName(id);
     if (name !== undefined) throw badInput(describeCompileOnly(name));
     const target = await this.find((device) => device.id === id);
-    if (!target) throw new ClplayError("notFound", `There is no device with the id "${id}".`);
+    if (!target) throw new ClplayError("notFound", "That device is not on this machine.");
     return target;
   }
 }

@@ -52,8 +52,29 @@ test.each([
   [{ defines: { X: "1\n#include <a>" } }, "one line"],
   [{ defines: { X: null } }, "defines.X: expected text or a number"],
   [{ launches: [{ kernel: "k", global: [1.5] }] }, "launches[0].global[0]"],
+  [{ main: undefined }, "main: it is missing, and should be text"],
+  [{ options: ["-w"] }, "options: expected text, not a list"],
+  [{ tune: { budget: Number.NaN } }, /budget: expected a number$/],
+  [{ tune: { budget: 1.5 } }, "budget: expected a whole number, not 1.5"],
+  [{ tune: { budget: 0 } }, "budget: expected more than 0"],
+  [{ launches: [{ kernel: "k", global: [1, 1, 1, 1] }] }, "global: expected at most 3 items"],
+  [{ buffers: { x: { view: "heat" } } }, '"rgba" or "argb", not "heat"'],
+  [{ buffers: { x: { init: { kind: "ones" } } } }, 'init.kind: expected "zero", "constant"'],
+  [{ files: { "k.cl": { base64: "?" } } }, "expected base64"],
 ])("%j is refused with its cause", (fields, message) => {
   expect(check(fields)).toThrow(message);
+});
+
+test.each([
+  [{ platform: {}, device: {}, environment: {} }, "is a device report, not"],
+  [{ platform: "", device: "", binarySha256: "" }, "is a binary's record, not"],
+  [{ clplayBaseline: 1, devices: {} }, "is a baseline of times, not"],
+  [{ results: [] }, "is a command's output, not"],
+  [{ name: "a-package", version: "1.0.0" }, "is not a clplay document"],
+  [[1], "is not a clplay document"],
+  [null, "is not a clplay document"],
+])("%j is called what it is", (value, message) => {
+  expect(() => checkDocument(value, "It")).toThrow(`It ${message}`);
 });
 
 test("each limit of a document is named", () => {
@@ -86,6 +107,7 @@ test("any value in any place is accepted or gets a message for the user", () => 
       expect(parseDocument(JSON.stringify(document), "It").version).toBe(1);
     } catch (error) {
       expect(error).toBeInstanceOf(ClplayError);
+      expect(error.message).not.toMatch(/Invalid |received|Too (big|small)|undefined|right form/);
     }
   });
   fc.assert(replaced, { seed: 3, numRuns: 400 });

@@ -5,6 +5,7 @@ import { entryOf } from "../records.ts";
 import { validate } from "../validate.ts";
 import { casesSchema } from "./cases.ts";
 import { fileNameProblem, nameUsedAsFolder } from "./file-name.ts";
+import { whyNoDocument } from "./other-json.ts";
 import {
   bufferSchema,
   defineName,
@@ -138,13 +139,6 @@ function hasTooManyFields(document: unknown): boolean {
   return count > limits.documentFields;
 }
 
-/** Its input, its cache or its results. */
-const isKernelTuners = (value: unknown) =>
-  typeof value === "object" &&
-  value !== null &&
-  !("main" in value) &&
-  ["ConfigurationSpace", "KernelSpecification", "tune_params", "tunable_parameters"].some((field) => field in value);
-
 /** Checks a stored value, and refuses one that a later clplay wrote. */
 export function checkDocument(value: unknown, subject: string, schema = embeddedDocumentSchema): ClDocument {
   const version = typeof value === "object" && value !== null && "version" in value ? value.version : undefined;
@@ -153,10 +147,8 @@ export function checkDocument(value: unknown, subject: string, schema = embedded
       `${subject} has format ${version}, and this clplay reads up to format ${NEWEST_VERSION}. Update clplay to open it.`,
     );
   }
-  if (isKernelTuners(value))
-    throw badInput(
-      `${subject} is a Kernel Tuner file, not a clplay document. Give clplay the kernel's own file: clplay tune sweeps its parameters.`,
-    );
+  const mistake = whyNoDocument(value);
+  if (mistake) throw badInput(`${subject} ${mistake}`);
   if (hasTooManyFields(value)) {
     throw new ClplayError(
       "limit",

@@ -2,6 +2,7 @@ import { languageName } from "@clplay/source/code-text";
 import { Pin } from "lucide-react";
 import type { Against } from "@/state/machine-code.ts";
 import { Button } from "@/ui/button.tsx";
+import { withQuotes } from "@/ui/code-marks.ts";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
 import { usePage, useRevision, useSlice, useVerdict } from "../hooks.ts";
@@ -60,7 +61,7 @@ function CodeControls() {
           (isAsking
             ? "Compiling…"
             : (failure || !isCurrent) && (
-                <span className="tag warn" title={failure}>
+                <span className="tag warn" title={failure && withQuotes(failure)}>
                   of an earlier text
                 </span>
               ))}

@@ -7,7 +7,7 @@ import type { DeviceRow } from "@/state/all-devices.ts";
 import { totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Checkbox } from "@/ui/fields.tsx";
-import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
+import { Empty, Scroller, Table, WithCode } from "@/ui/pieces.tsx";
 import { Verdict } from "@/ui/verdict.tsx";
 import { useDocument, usePage, useRevision, useSlice } from "../hooks.ts";
 import { describeFailure } from "./status.tsx";
@@ -15,8 +15,18 @@ import { describeFailure } from "./status.tsx";
 const SHOWN_ERRORS = 5;
 
 function Outcome({ verdict, run, error }: DeviceRow) {
-  if (error || !verdict) return <span className={error ? "warn" : "muted"}>{error ?? "Working…"}</span>;
-  if (!verdict.ok) return <span className="bad">{describeFailure(verdict)}</span>;
+  if (error || !verdict)
+    return (
+      <span className={error ? "warn" : "muted"}>
+        <WithCode text={error ?? "Working…"} />
+      </span>
+    );
+  if (!verdict.ok)
+    return (
+      <span className="bad">
+        <WithCode text={describeFailure(verdict)} />
+      </span>
+    );
   if (!run) return <span className="good">Built</span>;
   // The next column has the differences between devices.
   const differences = run.agreement && agreementOf(run.buffers, run.agreement.buffers).reason;
@@ -26,10 +36,12 @@ function Outcome({ verdict, run, error }: DeviceRow) {
   return (
     <>
       <Verdict result={run} />{" "}
-      {errors
-        .slice(0, SHOWN_ERRORS)
-        .map(({ message }) => message)
-        .join(" ")}
+      <WithCode
+        text={errors
+          .slice(0, SHOWN_ERRORS)
+          .map(({ message }) => message)
+          .join(" ")}
+      />
     </>
   );
 }

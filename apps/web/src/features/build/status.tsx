@@ -3,7 +3,8 @@ import { compileOnlyName, firstError, formatBytes } from "@clplay/protocol";
 import { describeStatus } from "@clplay/protocol/status";
 import type { Attempt, BuildVerdict } from "@/state/builds.ts";
 import { mayBuild } from "@/state/drafts/draft.ts";
-import { plural } from "@/ui/pieces.tsx";
+import { withQuotes } from "@/ui/code-marks.ts";
+import { plural, WithCode } from "@/ui/pieces.tsx";
 import { useDraft, useIsConnected, useRevision, useSlice, useUnusedFiles } from "../hooks.ts";
 
 export const describeFailure = ({ status, diagnostics }: BuildVerdict) =>
@@ -42,10 +43,12 @@ export function BuildStatus() {
         : "Not built yet";
   const [tone, word, details] = attempt?.revision === revision ? describeAttempt(attempt) : ["muted", idle];
   return (
-    <div className="build-status" role="status" aria-label="Build status" title={details}>
-      <strong className={isElsewhere && tone === "good" ? "muted" : tone}>{word}</strong>{" "}
+    <div className="build-status" role="status" aria-label="Build status" title={details && withQuotes(details)}>
+      <strong className={isElsewhere && tone === "good" ? "muted" : tone}>
+        <WithCode text={word} />
+      </strong>{" "}
       {isElsewhere && details !== undefined && `for ${main} · `}
-      {details}
+      <WithCode text={details ?? ""} />
     </div>
   );
 }

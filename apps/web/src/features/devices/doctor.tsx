@@ -11,7 +11,9 @@ export function DriverProblems() {
       {problems.map(({ driver, message, fix }) => (
         <li key={driver + message}>
           <strong>{driver}</strong>
-          <p>{message}</p>
+          <p>
+            <WithCode text={message} />
+          </p>
           <p className="muted">
             <WithCode text={fix} />
           </p>

@@ -51,6 +51,7 @@ export function DeviceBanner() {
   const selected = useSelectedDevice();
   const hint = useDocument((document) => document.device);
   const chosenId = useDraft((draft) => draft.deviceId);
+  const chosenName = useDraft((draft) => draft.deviceName);
   if (isComplete && devices.length === 0) {
     return (
       <Banner tone="error">
@@ -63,12 +64,12 @@ export function DeviceBanner() {
     return null;
   const missing =
     chosenId === undefined && hint
-      ? `This document's device, ${describeHint(hint)}`
-      : `The device that you chose, ${chosenId}`;
+      ? `This document's device, ${describeHint(hint)},`
+      : `The device that you chose${chosenName ? `, ${chosenName},` : ""}`;
   return (
     <Banner tone="warning">
       <span>
-        {missing}, is not on this machine. {selected.name} is chosen in its place.
+        {missing} is not on this machine. {selected.name} is chosen in its place.
       </span>
       <Button onClick={() => select(selected.id)}>OK</Button>
     </Banner>

@@ -2,6 +2,7 @@ import type { Diagnostic } from "@clplay/protocol";
 import { isCSharpFile } from "@clplay/source/text";
 import type { Store } from "@/state/store.ts";
 import { monaco, OPENCL } from "@/ui/code/monaco.ts";
+import { withQuotes } from "@/ui/code-marks.ts";
 import { decorationsOf, notesOfCoverage } from "./notes.ts";
 
 interface Entry {
@@ -28,7 +29,7 @@ function markerOf(
   const startColumn = column ?? model.getLineFirstNonWhitespaceColumn(line);
   return {
     severity: SEVERITIES[severity],
-    message: hint ? `${message}\n${hint}` : message,
+    message: withQuotes(hint ? `${message}\n${hint}` : message),
     source: isProvisional ? "clangd, provisional" : "driver",
     startLineNumber: line,
     endLineNumber: line,

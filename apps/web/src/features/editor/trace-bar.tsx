@@ -11,6 +11,8 @@ import {
   X,
 } from "lucide-react";
 import { Button, IconButton } from "@/ui/button.tsx";
+import { withQuotes } from "@/ui/code-marks.ts";
+import { WithCode } from "@/ui/pieces.tsx";
 import { usePage, useRevision, useSlice } from "../hooks.ts";
 import type { Models } from "./models.ts";
 import { TRACE_KEYS } from "./trace.ts";
@@ -56,9 +58,9 @@ export function TraceBar({ models }: { models: Models }) {
       <span
         role="status"
         className={`grow clipped ${error ? "bad" : told === caveat && caveat ? "warn" : "muted"}`}
-        title={told}
+        title={told && withQuotes(told)}
       >
-        {told ??
+        {(told && <WithCode text={told} />) ??
           (shown &&
             `Step ${Math.min(cursor + 1, shown.spans.count).toLocaleString("en")} of ${shown.spans.count.toLocaleString("en")}`)}
       </span>

@@ -6,7 +6,7 @@ import type { Stored } from "@/state/drafts/storage.ts";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { useUi } from "@/ui/context.ts";
 import { download } from "@/ui/download.ts";
-import { Empty, Failure, formatTime, plural } from "@/ui/pieces.tsx";
+import { Empty, Failure, formatTime, plural, WithCode } from "@/ui/pieces.tsx";
 import { usePage, useQuery } from "../hooks.ts";
 
 function summaryOf(draft: Draft): string {
@@ -47,7 +47,9 @@ function Entry({ row, change }: { row: Stored & { isOpen: boolean }; change(acti
         </button>
       ) : (
         <>
-          <span className="recent-open failure">Cannot be opened. {row.problem}</span>
+          <span className="recent-open failure">
+            Cannot be opened. <WithCode text={row.problem} />
+          </span>
           <IconButton
             label="Download it as it is stored"
             icon={Download}

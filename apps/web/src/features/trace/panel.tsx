@@ -1,6 +1,6 @@
 import { describeTraced } from "@clplay/experiment/trace";
 import { Button } from "@/ui/button.tsx";
-import { Empty, Failure } from "@/ui/pieces.tsx";
+import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
 import { Tabs } from "@/ui/tabs.tsx";
 import { useDocument, usePage, useRevision, useSlice } from "../hooks.ts";
@@ -17,7 +17,7 @@ function Difference() {
   const event = other.pairing?.firstDifference;
   return (
     <p className="callout breakable">
-      {other.pairing?.describe(other.name) ?? `It was not traced ${other.name}. ${other.error}`}{" "}
+      <WithCode text={other.pairing?.describe(other.name) ?? `It was not traced ${other.name}. ${other.error}`} />{" "}
       {event !== undefined && <Button onClick={() => tracing.move((spans) => spans.stepOf(event))}>Go there</Button>}
     </p>
   );

@@ -3,6 +3,7 @@ import { OUTCOME_LABELS } from "@clplay/experiment/tuning";
 import type { Trial } from "@clplay/protocol";
 import { useMemo, useState } from "react";
 import type uPlot from "uplot";
+import { WithCode } from "@/ui/pieces.tsx";
 import { cssColour, Plot } from "@/ui/plot.tsx";
 
 export function TrialChart({ trials }: { trials: Trial[] }) {
@@ -105,7 +106,10 @@ export function TrialTable({ trials, bestIndex }: { trials: Trial[]; bestIndex?:
             ))}
             {trial.message && (
               <td colSpan={RESULT_COLUMNS} className="breakable">
-                {OUTCOME_LABELS[trial.outcome]}: <span className="muted">{trial.message}</span>
+                {OUTCOME_LABELS[trial.outcome]}:{" "}
+                <span className="muted">
+                  <WithCode text={trial.message ?? ""} />
+                </span>
               </td>
             )}
           </tr>

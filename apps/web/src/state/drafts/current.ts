@@ -1,4 +1,4 @@
-import { type ClDocument, checkDocument, textFilesOf } from "@clplay/protocol";
+import { badInput, type ClDocument, checkDocument, InvalidValue, textFilesOf } from "@clplay/protocol";
 import { unsavedFiles } from "../disk/texts.ts";
 import { createSlice } from "../slice.ts";
 import { type Draft, emptyDocument, newDraft, type Version } from "./draft.ts";
@@ -15,6 +15,17 @@ const edited = (draft: Draft): Draft => ({
   copyOf: undefined,
   link: undefined,
 });
+
+/** The user knows what they have just changed, and not where the document keeps it. */
+function checkEdited(document: ClDocument): void {
+  try {
+    checkDocument(document, "The document");
+  } catch (error) {
+    throw error instanceof InvalidValue
+      ? badInput(`${error.fault.replace(/^[a-z]/, (first) => first.toUpperCase())}.`)
+      : error;
+  }
+}
 
 /**
  * The draft that this tab shows. `isLoaded` is false until the page knows which one that is.
@@ -35,7 +46,7 @@ export function createDrafts() {
   /** Throws, and changes nothing, if the document would no longer be valid. */
   function edit(changes: Partial<ClDocument>, details?: Details, why: Version["why"] = "replaced"): void {
     const next = { ...current(), ...details, document: { ...document(), ...changes } };
-    checkDocument(next.document, "That");
+    checkEdited(next.document);
     slice.set({ draft: edited(keeping(Object.entries(textFilesOf(document())), next, why)) });
   }
 

@@ -47,6 +47,8 @@ const aroundDocument = z.looseObject({
   origin: z.string().optional(),
   activeFile: z.string(),
   deviceId: z.string().optional(),
+  /** To tell of that device when it is gone. */
+  deviceName: z.string().optional(),
   /** An example or an empty document, until the first edit. */
   isExample: z.boolean().optional(),
   /** For a second tab's draft, until the first edit: the one that it was copied from. */

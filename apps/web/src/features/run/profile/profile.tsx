@@ -33,7 +33,7 @@ function Roofline({ run, peaks }: { run: Run; peaks: Peaks }) {
 }
 
 const asDiagnostic = ({ message, cure, file, line }: Advice) =>
-  ({ severity: "warning", message: message.replaceAll("`", ""), hint: cure, file, line }) as const;
+  ({ severity: "warning", message, hint: cure, file, line }) as const;
 
 export function Profile({ run, profile: { launches, model, peaks, larger } }: { run: Run; profile: ProfileResult }) {
   const { profiles, overlay, marks } = usePage();
