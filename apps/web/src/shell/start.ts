@@ -41,6 +41,7 @@ export function start(firstDocument: ClDocument) {
   startShortcuts(store);
   addEventListener("beforeunload", (event) => autosave.flush() && event.preventDefault());
   addEventListener("pagehide", autosave.flush);
+  addEventListener("pagehide", store.keptRuns.flush);
   arrival
     .arrive(firstDocument)
     .then(() => onNavigation(messages.reporting(() => arrival.followHistory(firstDocument))), messages.report);

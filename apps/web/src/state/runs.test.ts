@@ -100,3 +100,28 @@ test("another draft stops the run, and gets none of its results", async () => {
   await agent.last("run").answer(ran());
   expect(runs.get()).toMatchObject({ running: undefined, shown: undefined, history: [] });
 });
+
+test("an earlier run is shown without the latest one's animation", async () => {
+  const { agent, runs } = await running();
+  await agent.last("run").answer(ran());
+  runs.run();
+  await settle();
+  agent.last("run").on.frame({ step: 0 });
+  await agent.last("run").answer(ran());
+  expect(runs.get().frames).toHaveLength(1);
+  runs.show(runs.get().history[1]);
+  expect(runs.get()).toMatchObject({ shown: { number: 1 }, frames: [] });
+});
+
+test("Draw as takes the place of a view that was chosen before it, and of no other", async () => {
+  const { runs, drafts } = await openPage();
+  const viewsAfter = (buffers) => {
+    drafts.edit({ buffers });
+    return Object.fromEntries(runs.get().chosenViews);
+  };
+  runs.set({ chosenViews: new Map(Object.entries({ a: "line", b: "line" })) });
+  expect(viewsAfter({ a: { view: "heatmap" }, b: { count: 4 } })).toEqual({ a: "heatmap", b: "line" });
+  runs.set({ chosenViews: new Map([["a", "scatter"]]) });
+  expect(viewsAfter({ a: { view: "heatmap", count: 4 } })).toEqual({ a: "scatter" });
+  expect(viewsAfter(undefined)).toEqual({});
+});

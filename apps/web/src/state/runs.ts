@@ -13,6 +13,7 @@ import type {
   Timing,
   View,
 } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import type { Builds } from "./builds.ts";
 import type { Connection } from "./connection.ts";
 import type { Devices } from "./devices.ts";
@@ -34,6 +35,8 @@ export interface Run {
   profile?: ProfileResult;
   /** What the agent was given, so that the same run can be counted later. */
   params: ProgramParams;
+  /** From before a reload. Whether the program is still the same is then not known. */
+  isRestored?: boolean;
 }
 
 export interface Running {
@@ -53,6 +56,8 @@ interface RunsState {
   history: Run[];
   shown?: Run;
   pinned?: Run;
+  /** How many runs could not be kept over the reload. */
+  lost: number;
   /** The pictures of a run's steps. The page plays them at its own pace, since a GPU is done with them at once. */
   frames: EventsOf<"run">["frame"][];
   /** Places in the source that a run has found fault with. */
@@ -73,6 +78,7 @@ const blank = (): RunsState => ({
   history: [],
   shown: undefined,
   pinned: undefined,
+  lost: 0,
   frames: [],
   findings: undefined,
   chosenBuffer: undefined,
@@ -186,9 +192,24 @@ export function createRuns({ connection, jobs, preferences, drafts, devices, pro
   }
 
   function show(shown: Run): void {
-    slice.set({ shown, ended: undefined });
+    // The pictures are those of the latest run. One that is under way keeps the panel, and them.
+    slice.set(({ running, frames }) => ({ shown, ended: undefined, frames: running ? frames : [] }));
     preferences.set({ runTab: "Output" });
   }
+
+  // Of "Draw as" and the view that was chosen beside the result, the later choice holds.
+  drafts.subscribe(({ draft }, { draft: before }) => {
+    const [now = {}, old = {}] = [draft.document.buffers, before.document.buffers];
+    if (now === old || draft.id !== before.id) return;
+    for (const name of Object.keys({ ...now, ...old })) {
+      const view = entryOf(now, name)?.view;
+      if (view === entryOf(old, name)?.view) continue;
+      const chosenViews = new Map(slice.get().chosenViews);
+      if (view) chosenViews.set(name, view);
+      else chosenViews.delete(name);
+      slice.set({ chosenViews });
+    }
+  });
 
   drafts.onSwitch(() => {
     nextRun();

@@ -14,6 +14,7 @@ import { createOpener } from "./files/open.ts";
 import { createSaving } from "./files/save.ts";
 import type { Host } from "./host.ts";
 import { createJobs } from "./jobs.ts";
+import { keepRuns } from "./kept-runs.ts";
 import { startLiveBuilds } from "./live-builds.ts";
 import { createLitLine, createMachineCode } from "./machine-code.ts";
 import { createMarks } from "./marks.ts";
@@ -69,6 +70,7 @@ export function createPageStore(host: Host) {
     settings: createSettings(core),
     litLine: createLitLine(),
     marks,
+    keptRuns: keepRuns(core),
     tracing: createTracing({ ...core, marks }),
     allDevices: createAllDevices(core),
     tuning: createTuning(core),

@@ -1,7 +1,7 @@
 import { formatDuration } from "@clplay/experiment/data";
 import { speedAgainst, totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
-import { Empty, Scroller, Table } from "@/ui/pieces.tsx";
+import { Empty, plural, Scroller, Table } from "@/ui/pieces.tsx";
 import { Verdict } from "@/ui/verdict.tsx";
 import { usePage, useSlice } from "../hooks.ts";
 import { CompareButtons, Comparison } from "./comparison.tsx";
@@ -44,12 +44,18 @@ function EarlierRuns() {
 
 export function RunHistory() {
   const count = useSlice("runs").history.length;
+  const lost = useSlice("runs", (state) => state.lost);
   const isComparing = useSlice("comparing", ({ comparison }) => comparison !== undefined);
   return (
     <Scroller label="Earlier results">
       <CompareButtons hasRuns={count > 1} />
       <Comparison />
       {count > 0 && <EarlierRuns />}
+      {lost > 0 && (
+        <p className="footnote">
+          {plural(lost, "run")} did not survive the reload: too large, or with data that has since changed.
+        </p>
+      )}
       {count === 0 && !isComparing && (
         <Empty>Earlier runs are listed here. Pin one, edit and run again to see what changed.</Empty>
       )}

@@ -51,10 +51,14 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
         <span className="grow clipped muted" title={device?.name}>
           on {device?.name}
         </span>
-        {isOld && <span className="tag warn">before the last change</span>}
+        {isOld && <span className="tag warn">before the {run.isRestored ? "reload" : "last change"}</span>}
         <PinButton run={run} />
       </div>
-      {evidence && <p className="footnote">{evidence}</p>}
+      {evidence && (
+        <p className="footnote">
+          <WithCode text={evidence} />
+        </p>
+      )}
       <ProblemList
         label="Faults"
         diagnostics={ownDiagnostics(result)}

@@ -1,7 +1,9 @@
 import { formatOf } from "@clplay/cl-core/binaries";
 import { agreementOf } from "@clplay/experiment/verdict";
+import { isErrorOf } from "@clplay/protocol";
 import type { Queries } from "@/state/queries.ts";
 import { type Run, speedAgainst } from "@/state/runs.ts";
+import { WithCode } from "@/ui/pieces.tsx";
 import { useQuery } from "../hooks.ts";
 
 const registersOf = ({ result }: Run) =>
@@ -10,7 +12,11 @@ const registersOf = ({ result }: Run) =>
     .join(", ");
 
 async function describeOutput(queries: Queries, { result }: Run, against: string, signal: AbortSignal) {
-  const { buffers } = await queries.differences(result.runId ?? "", against, signal);
+  const { buffers } = await queries.differences(result.runId ?? "", against, signal).catch((error) => {
+    if (!isErrorOf(error, "notFound")) throw error;
+    return { buffers: undefined };
+  });
+  if (!buffers) return "The output is not compared, since the agent no longer has the buffers of both runs.";
   const named = Object.entries(buffers).map(([name, one]) => [name, { ...one, against: "the pinned run" }]);
   const { outcome, reason } = agreementOf(result.buffers, Object.fromEntries(named));
   if (outcome === "passed") return "The output is the same.";
@@ -39,7 +45,7 @@ export function AgainstPinned({ run, pinned }: { run: Run; pinned: Run }) {
     <p className="callout">
       Against pinned run {pinned.number}:{" "}
       {speed ? <strong>{speed.text}</strong> : "times on the simulator are not compared"}
-      {speed?.isWithinNoise && ", within noise"}. {output.value ?? output.error}{" "}
+      {speed?.isWithinNoise && ", within noise"}. <WithCode text={output.value ?? output.error ?? ""} />{" "}
       {now && before && (now === before ? `Registers stay at ${now}. ` : `Registers went from ${before} to ${now}. `)}
       {binary.value}
     </p>
