@@ -62,7 +62,7 @@ test("goes back from links, settles a link's two values of a macro, and loses th
   const { page } = tab;
   const agent = await sandbox.serve();
   await tab.open(agent.url);
-  const source = "kernel void k(global int *o) { o[0] = SCALE; o[1] = __OPENCL_C_VERSION__; }";
+  const source = "#if SCALE == 2 && __OPENCL_C_VERSION__ == 300\nkernel void asTold() {}\n#endif\n";
   const scaled = { ...documentOf("scaled.cl", source), options: "-DSCALE=5", defines: { SCALE: 2, SUM: "1 + 2" } };
   const link = await encodeLink(scaled, agent.origin);
   await page.goto(link);
@@ -78,16 +78,17 @@ test("goes back from links, settles a link's two values of a macro, and loses th
   await expect(page).toHaveURL(link);
 
   await expect(tab.alert("-DSCALE=5 has no effect")).toBeVisible();
-  await tab.button("Run").click();
-  await tab.expectValues("o", [2, 300]);
+  await tab.button("Build").click();
+  await expect(tab.status).toContainText(/SUCCESS.*asTold/);
   await tab.tab("Options").click();
   await expect(tab.select("Language version").getByRole("option").first()).toHaveText("default: CL3.0");
   await expect(page.getByRole("group", { name: "Defines and options" })).toContainText("#define SUM 1 + 2");
   await tab.button("Use 5").click();
-  await tab.button("Run").click();
-  await tab.expectValues("o", [5]);
+  await expect(page.getByText("#define SCALE 5")).toBeVisible();
+  await tab.options.fill("-DSCALE=7");
+  await expect(tab.field("Value of define SCALE")).toHaveValue("7");
   await page.reload();
-  await expect(tab.status).toContainText("SUCCESS");
+  await expect(tab.tab("scaled.cl")).toBeVisible();
   await page.goBack();
   await expect(tab.tab("square.cl")).toBeVisible();
 

@@ -28,6 +28,8 @@ test("the kernels are the translator's, sorted, and a folder opens on one", asyn
   expect(cSharp.get().kernels.map(({ name }) => name)).toEqual(["A", "b", "K2", "K10"]);
   expect(agent.last("build").params.document).toMatchObject({ main: "Two.cs", kernelClass: "N.A" });
   expect(drafts.current().editedAt).toBeUndefined();
+  await agent.last("translate").answer({ kernels: [KERNELS[0]] });
+  expect([drafts.document().main, cSharp.chosen()]).toEqual(["Two.cs", undefined]);
   expect((await openFolder({ origin: "/work/Base.cs" })).drafts.document().main).toBe("Base.cs");
 });
 

@@ -72,8 +72,9 @@ export function createCSharp({ connection, drafts, program }: Needs) {
     const document = { version: 2 as const, main, kernelClass, files: textFilesOf({ files }) };
     connection.call("translate", { document }, { signal }).then(
       ifNewest(({ code, kernels }) => {
+        const isFirst = slice.get().kernels.length === 0;
         slice.set({ code, error: undefined, kernels: kernels.toSorted((a, b) => byName(a.name, b.name)) });
-        mendGuess();
+        if (isFirst) mendGuess();
       }),
       ifNewest((error) => isErrorOf(error, "stale") || slice.set({ code: undefined, error: messageOf(error) })),
     );
