@@ -1,3 +1,5 @@
+import "./zod-settings.ts";
+
 export * from "./base64.ts";
 export * from "./baseline.ts";
 export * from "./compile-only.ts";

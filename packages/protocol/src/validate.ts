@@ -1,12 +1,9 @@
-import * as z from "zod";
+import type * as z from "zod";
 // Through `z.core`, all of zod's translations would be bundled.
 import { toDotPath } from "zod/v4/core";
 import { ClplayError } from "./errors.ts";
 import { limits } from "./limits.ts";
 import { describeFault } from "./schema-faults.ts";
-
-// The page's Content-Security-Policy forbids generated code, and compiling a parser costs more than one parse saves.
-z.config({ jitless: true });
 
 type Issue = z.core.$ZodIssue;
 
