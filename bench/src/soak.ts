@@ -1,26 +1,25 @@
-// Eight clients build and run on one agent, on loopback, while workers are killed and sockets dropped at random.
+// Eight clients use one agent, on loopback, while its workers and compilers are killed and sockets dropped at random.
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { randomWord } from "@clplay/experiment/data";
-import {
-  type Device,
-  decodeFrame,
-  documentOf,
-  encodeFrame,
-  errorCodes,
-  type Message,
-  type RunResult,
-} from "@clplay/protocol";
+import { decodeFrame, encodeFrame, errorCodes, type Message } from "@clplay/protocol";
 import { WebSocket } from "ws";
 import { childrenOf, isAlive, pssOf, totalPss } from "./processes.ts";
+import { KINDS, kindOf, requestFor } from "./soak-requests.ts";
 import { POCL, Stage } from "./stage.ts";
 import { median } from "./timing.ts";
 
 const CLIENTS = 8;
 const REQUESTS = Number(process.argv[2] ?? 2000);
-const DEADLINE_MS = 20 * 60_000;
+const DEADLINE_MS = Math.max(20 * 60_000, REQUESTS * 600);
 const ANSWER_MS = 150_000;
+/** Surplus workers leave within this time. */
+const SETTLING_MS = 20_000;
+const KEPT_RUNS = 100;
+/** Three in each pool: PoCL's, and Oclgrind's for plain runs, for checks and for traces. */
+const MOST_IDLE_WORKERS = 12;
 
 let draws = 0;
 const chance = (probability: number) => randomWord(1, draws++) / 2 ** 32 < probability;
@@ -28,6 +27,8 @@ const chance = (probability: number) => randomWord(1, draws++) / 2 ** 32 < proba
 const stage = new Stage(POCL);
 const agent = await stage.serve();
 const { devices } = await agent.client.call("devices", {});
+const descriptors = () => readdirSync(`/proc/${agent.pid}/fd`).length;
+const descriptorsAtFirst = descriptors();
 const faults: string[] = [];
 const counts: Record<string, number> = {};
 const count = (what: string) => Object.assign(counts, { [what]: (counts[what] ?? 0) + 1 });
@@ -35,32 +36,27 @@ const memory: { sent: number; agent: number; all: number }[] = [];
 const everyChild = new Set<number>();
 let sent = 0;
 
-/** Each request has a kernel name, a warning, an output and a value of its own, so any mix-up shows. */
 function judge(id: number, { result, error }: Message, streamed: string): void {
-  if (error) {
-    const kind =
-      error.code === errorCodes.stale ? "stale" : error.code === errorCodes.cancelled ? "cancelled" : undefined;
-    if (kind) count(kind);
-    else faults.push(`${id}: ${error.message}`);
-    return;
-  }
-  const run = result as RunResult;
-  const text = JSON.stringify(result) + streamed;
-  const isRight =
-    (run.build ?? result).kernels[0]?.name === `own${id}` &&
-    (!run.build || (run.buffers.out?.values[0] === id && run.output === `own${id}\n`));
-  if (text.match(/own\d+/g)?.some((name) => name !== `own${id}`))
+  const { name, isRight, failsByError } = kindOf(id);
+  const text = JSON.stringify(error ?? result) + streamed;
+  if (text.match(/own\d+/g)?.some((own) => own !== `own${id}`))
     faults.push(`${id}: it holds a part of another request's answer`);
-  else if (run.ok && isRight) count(run.build ? "right runs" : "right builds");
-  else if (!run.ok && text.includes("crashed (SIGKILL)")) count("lost with a killed worker");
-  else faults.push(`${id}: ${text.slice(0, 400)}`);
+  else if (error?.code === errorCodes.stale) count("stale");
+  else if (error?.code === errorCodes.cancelled) count("cancelled");
+  else if (!error && isRight(result as never, id)) count(`right ${name}`);
+  else if ((!error || failsByError) && text.includes("crashed (SIGKILL)")) count("lost with a killed process");
+  else faults.push(`${id}, one of the ${name}: ${text.slice(0, 1000)}`);
 }
 
-function requestFor(id: number) {
-  const device = devices.find(({ type }) => type === (id % 5 === 0 ? "cpu" : "simulator")) as Device;
-  const source = `#warning own${id}\nkernel void own${id}(global int *out) { *out = ${id}; printf("own${id}\\n"); }`;
-  const document = { ...documentOf("k.cl", source), launches: [{ kernel: `own${id}`, global: [1] }] };
-  return { id, method: chance(0.3) ? "run" : "build", params: { device: device.id, document } };
+let kills = 0;
+function killOne(): void {
+  const children = childrenOf(agent.pid).filter(isAlive);
+  const victim = children[randomWord(2, draws++) % children.length];
+  try {
+    if (victim && process.kill(victim, "SIGKILL")) kills++;
+  } catch {
+    // It ended by itself first.
+  }
 }
 
 /** One socket's life: a few requests at a time, until it is dropped or the work is done. */
@@ -79,6 +75,8 @@ async function connection(): Promise<void> {
       open.delete(id);
       judge(Number(id), message, request.streamed);
       request.end();
+      // By the request and not by the clock, so that long ones can end on a slow machine too.
+      if (chance(0.03)) killOne();
     }
   });
   await once(socket, "open");
@@ -89,7 +87,7 @@ async function connection(): Promise<void> {
         (id) =>
           new Promise<void>((end) => {
             open.set(id, { streamed: "", end });
-            socket.send(encodeFrame(requestFor(id)));
+            socket.send(encodeFrame(requestFor(id, devices, randomWord(3, id))));
             if (chance(0.03)) socket.send(encodeFrame({ method: "cancel", params: { request: id } }));
           }),
       ),
@@ -105,17 +103,9 @@ async function connection(): Promise<void> {
   socket.terminate();
 }
 
-let kills = 0;
-const chaos = setInterval(() => {
-  const workers = childrenOf(agent.pid).filter(isAlive);
-  for (const pid of workers) everyChild.add(pid);
+const sampling = setInterval(() => {
+  for (const pid of childrenOf(agent.pid)) everyChild.add(pid);
   memory.push({ sent, agent: pssOf(agent.pid), all: totalPss(agent.pid) });
-  const victim = workers[randomWord(2, draws++) % workers.length];
-  try {
-    if (victim && chance(0.5) && process.kill(victim, "SIGKILL")) kills++;
-  } catch {
-    // It ended by itself first.
-  }
 }, 1000);
 setTimeout(() => {
   console.error("The soak did not end in time.");
@@ -128,8 +118,23 @@ await Promise.all(
     while (sent < REQUESTS) await connection();
   }),
 );
-clearInterval(chaos);
-for (const pid of childrenOf(agent.pid)) everyChild.add(pid);
+clearInterval(sampling);
+const seconds = Math.round((performance.now() - startedAt) / 1000);
+
+// The agent's end would hide what it holds on to while it lives.
+await delay(SETTLING_MS);
+const children = childrenOf(agent.pid);
+for (const pid of children) everyChild.add(pid);
+const temporary = stage.env.TMPDIR ?? "";
+const folders = readdirSync(temporary).flatMap((name) => readdirSync(join(temporary, name)));
+const held = {
+  "folders of runs": [folders.filter((name) => name.startsWith("run-")).length, KEPT_RUNS],
+  "other folders": [folders.filter((name) => !name.startsWith("run-")).length, children.length],
+  descriptors: [descriptors() - 3 * children.length, descriptorsAtFirst],
+  processes: [children.length, MOST_IDLE_WORKERS],
+} as const;
+for (const [what, [now, most]] of Object.entries(held))
+  if (now > most) faults.push(`At rest the agent holds ${now} ${what}, where ${most} would do.`);
 agent.child.kill();
 await once(agent.child, "exit");
 await delay(1000);
@@ -146,14 +151,13 @@ for (const part of ["agent", "all"] as const) {
 const ended = Object.values(counts).reduce((sum, each) => sum + each, 0);
 if (ended !== REQUESTS) faults.push(`${ended} of ${REQUESTS} requests ended as they should.`);
 faults.push(
+  ...KINDS.filter(({ name }) => !counts[`right ${name}`]).map(({ name }) => `None of the ${name} was right.`),
   ...[...everyChild].filter(isAlive).map((pid) => `Process ${pid} is left.`),
-  ...readdirSync(stage.env.TMPDIR ?? "").map((name) => `${name} is left in the temporary folder.`),
+  ...readdirSync(temporary).map((name) => `${name} is left in the temporary folder.`),
 );
 
-console.log(
-  `${REQUESTS} requests from ${CLIENTS} clients in ${Math.round((performance.now() - startedAt) / 1000)} s, with ${kills} workers killed`,
-);
-for (const [what, times] of Object.entries(counts)) console.log(`  ${times} ${what}`);
+console.log(`${REQUESTS} requests from ${CLIENTS} clients in ${seconds} s, with ${kills} processes killed`);
+for (const [what, times] of Object.entries(counts).sort()) console.log(`  ${times} ${what}`);
 console.log(
   `Median PSS in each quarter, MiB: the agent ${levels("agent").join(", ")}; with its workers ${levels("all").join(", ")}`,
 );
