@@ -1,11 +1,21 @@
 // Installs clplay outside the checkout in each way that the README offers, and uses it there as an ordinary user.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { INPUTS, tryEveryCommand } from "./lib/command-trials.mjs";
 import { root } from "./lib/commands.mjs";
 
 const NOBODY = 65_534;
@@ -31,16 +41,21 @@ const env = { ...outsideNpm, CC: "false", CXX: "false", TURBO_CACHE_DIR: join(ro
 const outputOf = (cwd, [command = "", ...args], options) =>
   execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe", ...options });
 
-/** @param {string} name @param {string[]} clplay the command's first words @param {boolean} [asNobody] */
-async function runKernel(name, clplay, asNobody = process.getuid?.() === 0) {
+/** A further driver adds a process to each command, certificates are most of Node's start, and peaks take seconds to measure. */
+const THRIFT = {
+  OCL_ICD_VENDORS: "/etc/OpenCL/vendors/pocl.icd",
+  NODE_EXTRA_CA_CERTS: undefined,
+  XDG_CACHE_HOME: subfolder("cache"),
+};
+
+/** A folder with the inputs. @param {string} name */
+function homeFor(name) {
   const home = subfolder(`${name}-home`);
-  const user = asNobody
-    ? { uid: NOBODY, gid: NOBODY, env: { ...env, HOME: home } }
-    : { env: { ...env, CLPLAY_HOME: home } };
-  writeFileSync(join(home, "k.cl"), "kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }");
-  const { results } = JSON.parse(outputOf(home, [...clplay, "run", "k.cl", "--arg", "x=1,2,3", "--json"], user));
-  assert.deepEqual(results[0].buffers.x.values, [2, 4, 6]);
-  return { home, user };
+  for (const [file, text] of Object.entries(INPUTS)) {
+    mkdirSync(dirname(join(home, file)), { recursive: true });
+    writeFileSync(join(home, file), text);
+  }
+  return home;
 }
 
 /** @param {string} name @param {string} clplay @param {string} modules */
@@ -51,24 +66,19 @@ async function tryEverything(name, clplay, modules) {
       .sort(),
     ["@koromix", "koffi"],
   );
-  const { home, user } = await runKernel(name, [clplay]);
-  writeFileSync(join(home, "Fill.cs"), "class Fill { public void Run(int[] x) { x[get_global_id(0)] = 1; } }");
-  assert.match(outputOf(home, [clplay, "build", "Fill.cs"], user), /^SUCCESS/);
-  const captured = outputOf(home, [clplay, "capture", "--json", "-o", "shots", "--", "clinfo"], user);
-  // It says so if it sees no program, and clinfo builds one.
-  assert.deepEqual(JSON.parse(captured).problems, []);
-  const agent = spawn(clplay, ["--no-open", "--port", "0", "--json"], {
-    cwd: home,
-    stdio: ["ignore", "pipe", "inherit"],
-    ...user,
+  const home = homeFor(name);
+  const user = {
+    ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }),
+    env: { ...env, ...THRIFT, HOME: home },
+  };
+  const text = (/** @type {string[]} */ ...args) => outputOf(home, [clplay, ...args], user);
+  await tryEveryCommand({
+    folder: join(realpathSync(clplay), "../../../.."),
+    home,
+    text,
+    json: (...args) => JSON.parse(text(...args, "--json")),
+    start: (...args) => spawn(clplay, args, { cwd: home, stdio: ["pipe", "pipe", "inherit"], ...user }),
   });
-  try {
-    const { url } = JSON.parse(String(await once(agent.stdout, "data")));
-    const script = /src="(\/_next\/[^"]+\.js)"/.exec(await (await fetch(url)).text())?.[1];
-    assert.equal((await fetch(new URL(script ?? "/missing", url))).status, 200);
-  } finally {
-    agent.kill();
-  }
   console.log(`ok: ${name}`);
 }
 
@@ -105,5 +115,9 @@ await tryEverything(
   join(project, "node_modules"),
 );
 
-await runKernel("npx", ["npx", "--yes", gitUrl], false);
+const home = homeFor("npx");
+const ran = outputOf(home, ["npx", "--yes", gitUrl, "run", "k.cl", "--arg", "x=1,2,3", "--json"], {
+  env: { ...env, CLPLAY_HOME: home },
+});
+assert.deepEqual(JSON.parse(ran).results[0].buffers.x.values, [2, 4, 6]);
 console.log("ok: npx of a git URL");
