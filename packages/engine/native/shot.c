@@ -54,6 +54,7 @@ static void put_argument(struct report report, size_t at, const struct item *ite
   PUT_INFO(report, "height", at, GetImageInfo, object, IMAGE_HEIGHT);
   PUT_INFO(report, "depth", at, GetImageInfo, object, IMAGE_DEPTH);
   PUT_INFO(report, "layers", at, GetImageInfo, object, IMAGE_ARRAY_SIZE);
+  PUT_INFO(report, "imageBuffer", at, GetImageInfo, object, IMAGE_BUFFER);
 }
 
 static struct answer *ask(const struct launch *launch, const struct note *kernel, u64 tally, u64 number) {
@@ -79,7 +80,15 @@ static struct answer *ask(const struct launch *launch, const struct note *kernel
   return NULL;
 }
 
+static void release_if_complete(handle event, int status, void *unused) {
+  (void)unused;
+  if (status == COMPLETE) CL(ReleaseEvent, event);
+}
+
+// The event is held until it has ended well: PoCL aborts when one that nobody holds fails, as after a cancelled user event.
 static void follow(struct shot *shot, handle event) {
+  CL(RetainEvent, event);
+  if (CL(SetEventCallback, event, COMPLETE, release_if_complete, NULL)) CL(ReleaseEvent, event);
   if (shot->last) CL(ReleaseEvent, shot->last);
   shot->last = event;
   shot->next.wait_count = 1;

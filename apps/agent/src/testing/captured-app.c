@@ -224,6 +224,40 @@ static void odd(void) {
   OK(clFinish(queue));
 }
 
+// Launches that are right, and that have tripped the library or the driver under it.
+static void rare(void) {
+  cl_program program = built(source(context, "kernel void texels(global int *x, read_only image1d_buffer_t from) {\n"
+                                             "  x[get_global_id(0)] = read_imagei(from, (int)get_global_id(0) / 4).y;\n}\n"
+                                             "kernel void latin(global int *x) { x[3] = \"\xe9\"[0] + sizeof \"\xff\" \"1\"; } // caf\xe9\n"
+                                             "kernel void empty(global int *x) { x[0] = 1; }\n"
+                                             "kernel void cancelled(global int *x) { x[0] = 1; }\n"), "");
+  cl_image_desc line = {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 16, .buffer = ramp(context, 0, 100)};
+  cl_mem image = clCreateImage(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_SIGNED_INT32}, &line, NULL, NULL);
+  cl_kernel texels = clCreateKernel(program, "texels", NULL);
+  SET(texels, 1, image);
+  on_ramp(texels, "texels");
+  simple(program, "latin");
+
+  FILE *header = fopen("made.h", "w");
+  fputs("#define VALUE 7\n", header);
+  fclose(header);
+  simple(built(source(context, "#define TEXT(x) #x\n#define HEADER(x) TEXT(x.h)\n#include HEADER(made)\n"
+                               "kernel void named(global int *x) { x[3] = VALUE; }"), "-I ."), "named");
+  remove("made.h");
+
+  cl_kernel empty = clCreateKernel(program, "empty", NULL), cancelled = clCreateKernel(program, "cancelled", NULL);
+  cl_mem x = ramp(context, 0, 64);
+  SET(empty, 0, x);
+  SET(cancelled, 0, x);
+  printf("empty %d\n", launch(queue, empty, 0));
+  OK(clFinish(queue));
+  cl_event gate = clCreateUserEvent(context, NULL), done;
+  OK(clEnqueueTask(queue, cancelled, 1, &gate, &done));
+  OK(clSetUserEventStatus(gate, -1));
+  printf("cancelled %d\n", clWaitForEvents(1, &done));
+  OK(clFinish(queue));
+}
+
 static void unsteady(void) {
   cl_kernel kernel = clCreateKernel(built(source(context, "kernel void tick(global int *x) { x[0] = __builtin_readcyclecounter(); }"), ""), "tick", NULL);
   on_ramp(kernel, "tick");
@@ -242,7 +276,8 @@ int main(int count, char **words) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } parts[] = {{"kinds", kinds}, {"threads", threads}, {"few", few}, {"programs", programs}, {"odd", odd}, {"unsteady", unsteady}, {"crash", crash}};
+  } parts[] = {{"kinds", kinds}, {"threads", threads}, {"few", few}, {"programs", programs}, {"odd", odd}, {"rare", rare},
+               {"unsteady", unsteady}, {"crash", crash}};
   cl_platform_id platform;
   self = words[0];
   setvbuf(stdout, NULL, _IONBF, 0);

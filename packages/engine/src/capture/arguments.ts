@@ -62,7 +62,7 @@ function regionAt(report: Report, index: number): Region {
     index,
     memory,
     from: 0,
-    root: report.word("parent", index) || memory,
+    root: report.word("imageBuffer", index) || report.word("parent", index) || memory,
     start: report.number("start", index),
     bytes: image
       ? product([...image.shape, builtinLayout(pixelType(image.format))?.size ?? 0])
@@ -128,7 +128,9 @@ export const regionsOf = (args: SeenArgument[]) => [...new Set(args.flatMap(({ p
 /** As `struct wanted` in `native/shot.c`. */
 export function wantedOf(region: Region | undefined): Answer {
   if (!region) return Array(8).fill(0);
-  const { mayChange, memory, from, bytes, needsCopy, image } = region;
+  const { mayChange, from, bytes, needsCopy } = region;
+  // PoCL crashes in a copy from a buffer's image, whose pixels are that buffer's first bytes.
+  const { memory, image } = region.image?.format.kind === "1d_buffer" ? { memory: region.root } : region;
   const sides = [0, 1, 2].map((axis) => (image ? (image.shape[axis] ?? 1) : 0));
   return [mayChange ? 2 : 1, memory, from, bytes, Number(needsCopy), ...sides];
 }

@@ -16,14 +16,15 @@ export const whyUnread = ({ refusal, problem }: Shot) =>
   refusal ? `the driver refused it with ${refusal}` : (problem ?? "it had not started when the application ended");
 
 /** Why a replay has nothing to be held against, if so. */
-function whyUnchecked({ refusal, problem, after }: Shot, changesAny: boolean): string[] {
+function whyUnchecked({ refusal, problem, after, regions }: Shot, changesAny: boolean): string[] {
+  const unread = regions.every(({ mayChange }) => mayChange) ? "" : " (CL_MEM_READ_ONLY ones are not read again)";
   const reason = refusal
     ? `The driver refused this launch with ${refusal}`
     : !after
       ? problem
         ? `Its results are missing, since ${problem}`
         : "This launch failed, or the application ended during it"
-      : !changesAny && "This launch changed none of its buffers";
+      : !changesAny && `This launch changed none of its buffers${unread}`;
   return reason ? [`${reason}, so a replay has nothing to compare.`] : [];
 }
 

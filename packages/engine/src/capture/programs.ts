@@ -3,7 +3,7 @@ import { type DeviceHint, limits } from "@clplay/protocol";
 import { decodeText } from "@clplay/source/text";
 import { sha256 } from "../build/prepared-program.ts";
 import type { Report } from "./reports.ts";
-import { readUnit, type Unit } from "./units.ts";
+import { readUnit, type Unit, withSameBytes } from "./units.ts";
 
 /** What a program was created from. */
 interface Origin {
@@ -35,7 +35,7 @@ const binariesIn = (report: Report) =>
 
 /** Neither a source nor SPIR-V is sure to say it all. */
 export const needsBinary = ({ isLinked, units, constants }: SeenProgram) =>
-  (isLinked && units?.length !== 1) || constants !== "";
+  (isLinked && units?.length !== 1) || constants !== "" || !!units?.some((unit) => unit.isGuessed || unit.problem);
 
 /** About what it adds to a document. */
 export const bytesOfProgram = ({ units = [], il, binaries, outcome }: SeenProgram) =>
@@ -60,7 +60,7 @@ export class Programs {
 
   created(report: Report): void {
     const source = report.textBytes("source");
-    const text = source && decodeText(source, "The source").text;
+    const text = source && withSameBytes(decodeText(source, "The source"));
     this.origins.set(report.object("program"), {
       text,
       il: report.bytes("il"),

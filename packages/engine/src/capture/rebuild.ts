@@ -30,6 +30,7 @@ export interface Form {
 
 const JOINED = "The application linked these sources. Here they are compiled as one text.";
 const AS_BINARY = "The application linked sources that cannot be one text, so this is the driver's binary of them.";
+const LACKS_HEADERS = "Not all of its headers are sure to be known, so this is the driver's binary.";
 
 /** The sources come first, since only they can be traced and checked. */
 export function formsOf(program: SeenProgram, name: string, store: DataStore, device?: bigint): (() => Form)[] {
@@ -44,7 +45,7 @@ export function formsOf(program: SeenProgram, name: string, store: DataStore, de
     const flags = formatOptions({ flags: parseOptions(options).flags, defines: new Map(), includeFolders: [] });
     return {
       fields: { main, ...(flags && { options: flags }), files: { [main]: { path: store.keepBytes(bytes) }, ...texts } },
-      notes: units ? [AS_BINARY] : [],
+      notes: units ? [...unread, units.length > 1 ? AS_BINARY : LACKS_HEADERS] : [],
       binary: bytes,
     };
   };

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "@clplay/experiment/data";
 import { statOf } from "@clplay/jobs/disk";
-import type { DeviceHint, Launch } from "@clplay/protocol";
+import { badInput, type DeviceHint, type Launch } from "@clplay/protocol";
 import { argumentsIn, type Region, regionsOf, type SeenArgument } from "./arguments.ts";
 import type { DataStore } from "./data-store.ts";
 import type { SeenProgram } from "./programs.ts";
@@ -40,6 +40,7 @@ export class Shot {
     report: Report,
   ) {
     const [global, local, offset] = ["global", "local", "offset"].map((name) => report.list(name, 8));
+    if (global?.includes(0)) throw badInput("it has no work-items");
     this.number = report.number("number");
     this.device = report.device;
     this.driverVersion = report.text("driverVersion")?.trim() ?? "";

@@ -1,9 +1,10 @@
-import { isInside, nameWithin, readSourceIfThere } from "@clplay/jobs/disk";
+import { isInside, nameWithin, readSource, statOf } from "@clplay/jobs/disk";
 import { type ClDocument, messageOf } from "@clplay/protocol";
 import { folderOf, resolve, safeName } from "@clplay/protocol/paths";
 import { resolveIncludes, VIRTUAL_ROOT } from "@clplay/source/includes";
-import { directivesIn } from "@clplay/source/lexer";
+import { directivesIn, tokenize } from "@clplay/source/lexer";
 import { formatOptions, parseOptions } from "@clplay/source/options";
+import { type TextFormat, withReplacements } from "@clplay/source/text";
 
 /** One source as the application compiled it. */
 export interface Unit {
@@ -14,30 +15,43 @@ export interface Unit {
   headers: [path: string, text: string][];
   /** The searched folders that it needs. */
   folders: string[];
+  /** Whether a macro names a header, so that one may be missing. */
+  isGuessed?: boolean;
   /** Why its headers are not known. */
   problem?: string;
 }
 
 const MAIN = ".main";
 
+/** A document is UTF-8, so the literals of a source that is not keep their bytes as escapes. */
+export function withSameBytes({ text, format }: { text: string; format: TextFormat }): string {
+  if (!format.latin1) return text;
+  const escaped = (literal: string) => literal.replace(/[\x80-\xff]/g, (byte) => `\\${byte.charCodeAt(0).toString(8)}`);
+  const literals = [...tokenize(text)].filter(({ kind }) => kind === "string" || kind === "character");
+  return withReplacements(
+    text,
+    literals.map(({ start, end }) => ({ start, end, text: escaped(text.slice(start, end)) })),
+  );
+}
+
+const readHeader = (path: string) => (statOf(path)?.isFile() ? withSameBytes(readSource(path)) : undefined);
+
 /** Call it while the application waits. Drivers also search its working directory. */
 export function readUnit(text: string, options: string, cwd: string, given: Record<string, string>): Unit {
   try {
     const parsed = parseOptions(options);
-    const headersIn = (includeFolders: string[]) => {
-      const project = { root: VIRTUAL_ROOT, main: MAIN, files: { ...given, [MAIN]: text } };
-      const { files } = resolveIncludes({ ...project, options: { ...parsed, includeFolders } }, readSourceIfThere);
-      return [...files].slice(1);
-    };
+    const project = { root: VIRTUAL_ROOT, main: MAIN, files: { ...given, [MAIN]: text } };
+    const graphIn = (includeFolders: string[]) =>
+      resolveIncludes({ ...project, options: { ...parsed, includeFolders } }, readHeader);
     let folders = [...new Set([cwd, ...parsed.includeFolders.map((folder) => resolve(cwd, folder))])];
-    const headers = headersIn(folders);
-    const pathsOf = (found: Unit["headers"]) => found.map(([path]) => path).join();
+    const graph = graphIn(folders);
+    const pathsOf = ({ files }: typeof graph) => [...files.keys()].join();
     for (const folder of folders) {
       const others = folders.filter((other) => other !== folder);
-      if (pathsOf(headersIn(others)) === pathsOf(headers)) folders = others;
+      if (pathsOf(graphIn(others)) === pathsOf(graph)) folders = others;
     }
     const plain = parsed.includeFolders.length > 0 ? formatOptions({ ...parsed, includeFolders: [] }) : options.trim();
-    return { text, options: plain, headers, folders };
+    return { text, options: plain, headers: [...graph.files].slice(1), folders, isGuessed: graph.computed.size > 0 };
   } catch (error) {
     return { text, options, headers: [], folders: [], problem: messageOf(error) };
   }

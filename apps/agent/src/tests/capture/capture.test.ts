@@ -153,6 +153,18 @@ describe("an application with every kind of launch", () => {
   });
 });
 
+test("a buffer's image, Latin-1 text and a header that a macro names replay, and idle launches do no harm", async () => {
+  const { status, stdout, stderr } = await capture("rare", [], ["./app", "rare"]);
+  expect([status, stdout], stderr).toEqual([0, "texels 1\nlatin -20\nnamed 7\nempty 0\ncancelled -14\n"]);
+  expect(stderr).toContain("launch 1 of empty, since it has no work-items");
+  expect(stderr).toContain("launch 1 of cancelled, since it had not started");
+  expect(stderr).toContain("named-1.clplay.json: Not all of its headers");
+  for (const kernel of ["texels", "latin", "named"]) {
+    const result = await replay(sandbox, `rare/${kernel}-1.clplay.json`);
+    expect(result.verdict, result.said).toBe("passed");
+  }
+});
+
 test("a range of launches stores equal data once, stops at the limit, and replaces no earlier capture", async () => {
   // Each launch has the same table of 2 MiB, and its input is the last one's result.
   const { json } = await capture("range", ["--json", "--launches", "2-6", "--limit", "4.5M"], ["./app", "few"]);
