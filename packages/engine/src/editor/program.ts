@@ -139,6 +139,25 @@ export class EditorProgram {
     }
   }
 
+  /** Also those for other platforms, and of the document's cases, sweep and references. */
+  everyDefine(): [name: string, value: string][] {
+    const { options = "", platformOptions = {}, defines } = this.project.document;
+    const { cases = [], tune, buffers } = this.origin.document ?? {};
+    const references = [{ buffers }, ...cases].flatMap((owner) => Object.values(owner.buffers ?? {}));
+    const tables = [
+      defines,
+      tune?.defines,
+      ...cases.map((one) => one.defines),
+      ...references.map(({ expect }) => expect?.defines),
+    ];
+    return [
+      ...[options, ...Object.values(platformOptions)].flatMap((text) => [...parseOptions(text).defines]),
+      ...tables.flatMap((table) =>
+        Object.entries(table ?? {}).map(([name, value]): [string, string] => [name, String(value)]),
+      ),
+    ];
+  }
+
   /** `files` gives the program's path for each file that it may read, on any platform. */
   get survey() {
     if (this.surveyed) return this.surveyed;

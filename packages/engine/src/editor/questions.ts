@@ -1,5 +1,6 @@
+import { launchesOfAnyProgram, setupOf } from "@clplay/experiment/plan";
 import { isInside, nameWithin, readSource, statOf } from "@clplay/jobs/disk";
-import { badInput, ClplayError, isErrorOf, type TextRange } from "@clplay/protocol";
+import { badInput, type ClDocument, ClplayError, isErrorOf, type TextRange } from "@clplay/protocol";
 import { baseName } from "@clplay/protocol/paths";
 import { completionsAt, hoverText, offsetAt, spotAt, wantsCompletion } from "@clplay/source/assist";
 import type { AtPlace } from "../language/service.ts";
@@ -16,6 +17,11 @@ const orNothing = <Answer>(answer: Promise<Answer>) =>
     if (!(error instanceof ClplayError) || isErrorOf(error, "cancelled")) throw error;
     return undefined;
   });
+
+const launchesIn = (document: ClDocument) => [
+  ...launchesOfAnyProgram(setupOf(document)),
+  ...(document.cases ?? []).flatMap(({ launches = [] }) => launches),
+];
 
 /** What can be asked about an open file. There is nothing for a file that is part of no program. */
 export function questionsAbout(session: EditorSession, file: string, signal: AbortSignal) {
@@ -41,6 +47,8 @@ export function questionsAbout(session: EditorSession, file: string, signal: Abo
   const readingOf = async (one: EditorProgram) => ({
     unit: unitOf(one.project, (await tools.targetOf(one)).device),
     fileOf: (other: string) => one.fileOf(other),
+    origin: one.origin.path,
+    defines: () => one.everyDefine(),
   });
 
   function wordAt(at: At) {
@@ -118,10 +126,12 @@ export function questionsAbout(session: EditorSession, file: string, signal: Abo
       if ([...involved.values()].some(hasChanged))
         throw new ClplayError("stale", "Nothing was renamed, since the text changed meanwhile.");
       const { top } = programs.indexFor(open.path);
-      const naming = [...involved.values()].filter(({ origin: { document: stored } }) =>
-        stored?.launches?.some(
-          ({ kernel, args }) => kernel === search.name || args?.some((arg) => arg.name === search.name),
-        ),
+      const naming = [...involved.values()].filter(
+        ({ origin }) =>
+          origin.document &&
+          launchesIn(origin.document).some(
+            ({ kernel, args }) => kernel === search.name || args?.some((arg) => arg.name === search.name),
+          ),
       );
       const warnings = [
         ...naming.map(

@@ -8,6 +8,10 @@ import type { Unit } from "./unit.ts";
 export interface Reading {
   unit: Unit;
   fileOf(path: string): string;
+  /** The document or the source that it starts from. */
+  origin: string;
+  /** All that it may be built with, of which the unit has one choice. */
+  defines(): [name: string, value: string][];
 }
 
 /**

@@ -1,5 +1,6 @@
 import { badInput, type TextRange } from "@clplay/protocol";
 import { builtins } from "@clplay/source/builtins";
+import { bareName } from "@clplay/source/macros";
 import { isComponent, macroReach, placeOf, type Sighting, sameAs, usesOf, wordsToRename } from "@clplay/source/names";
 import { withReplacements } from "@clplay/source/text";
 import { sha256 } from "../build/prepared-program.ts";
@@ -83,6 +84,13 @@ export async function referencesOf(search: Search): Promise<Use[]> {
 export async function renamed(search: Search, newName: string, shown: (file: string) => string): Promise<Use[]> {
   const { name, run } = search;
   const { uses, texts, readings } = await survey(search);
+  // With a default behind `#ifndef`, a program that has lost or gained a define still builds.
+  for (const { origin, defines } of newName === name ? [] : readings)
+    for (const [macro, value] of defines()) {
+      const isUsed = uses.sure[0]?.symbol?.sort === "global" && [bareName(macro), ...value.split(/\W+/)].includes(name);
+      if (isUsed || bareName(macro) === newName)
+        throw badInput(`${name} was not renamed: the defines of ${shown(origin)} use ${isUsed ? "it too" : newName}.`);
+    }
   const words = wordsToRename(name, newName, uses, texts, shown);
   // The name may also come of `##`, of a define in the options, or of a header that only the compiler can find.
   for (const { unit, fileOf } of readings) {
@@ -106,11 +114,6 @@ export async function renamed(search: Search, newName: string, shown: (file: str
       throw badInput(
         `${name} was not renamed, since ${where} would then have this ${fault.severity}: ${fault.message}`,
       );
-    if (
-      unit.flags.some((flag) => flag.startsWith("-D") && flag.slice(2).split(/\W+/).includes(name)) &&
-      words[0]?.symbol?.sort === "global"
-    )
-      throw badInput(`${name} was not renamed: the defines of ${shown(fileOf(unit.main))} use it too.`);
   }
   return words.map(useOf);
 }

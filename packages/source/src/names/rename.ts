@@ -7,6 +7,9 @@ import { type Word, wordsIn } from "./words.ts";
 /** A vector's components, which look like fields. */
 export const isComponent = (name: string) => /^([xyzw]{1,4}|[rgba]{1,4}|[sS][\da-fA-F]+|lo|hi|even|odd)$/.test(name);
 
+/** Some device may define these, though this one does not. */
+const FEATURE_MACRO = /^(cl_(khr|ext|amd|arm|img|intel|nv|qcom)_|__opencl_c_)/;
+
 /** Tells whether the function of a sighting uses a macro, also through other macros. `texts` go by file. */
 export function macroReach(texts: Map<string, string>): (user: Sighting, macro: string) => boolean {
   const bodies = new Map<string, string[]>();
@@ -68,7 +71,7 @@ export function wordsToRename(
   if (newName === name) return [];
   const builtin = builtins.get(newName);
   // A variable or a field may well be called `step` or `length`.
-  if (builtin && (builtin.kind !== "function" || first.symbol?.sort === "global"))
+  if (FEATURE_MACRO.test(newName) || (builtin && (builtin.kind !== "function" || first.symbol?.sort === "global")))
     throw refuse(`${newName} is a name of OpenCL C`);
   if (doubtful[0])
     throw refuse(

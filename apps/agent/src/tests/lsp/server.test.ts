@@ -186,6 +186,29 @@ describe("rename", () => {
     expect(editor.messages.at(-1)).toContain("k.clplay.json has a kernel or an argument called k");
   });
 
+  it("is refused where any build of a document has the old or the new name among its defines", async () => {
+    const macros = ["PLAIN", "VENDOR", "CASE", "SWEPT", "REFERENCE", "FREE"];
+    write("defined", {
+      "k.cl": `${macros.map((name) => `#ifndef ${name}\n#define ${name} 1\n#endif\n`).join("")}int helper(void) { return 1; }\n${kernel("o[0] = 1;")}`,
+      "k.clplay.json": {
+        version: 2,
+        main: "k.cl",
+        files: { "k.cl": { path: "k.cl" } },
+        defines: { PLAIN: 2, SIZE: 8 },
+        platformOptions: { absent: "-DVENDOR=2" },
+        tune: { defines: { SWEPT: [1, 2] } },
+        buffers: { o: { expect: { reference: [{ kernel: "k" }], defines: { REFERENCE: 2 } } } },
+        cases: [{ name: "a", defines: { CASE: "helper()" } }],
+      },
+    });
+    const main = "top/defined/k.cl";
+    for (const piece of [...macros.slice(0, -1).map((name) => `define §${name}`), "§helper"])
+      await expect(editor.rename(main, piece, "other"), piece).rejects.toThrow("defined/k.clplay.json use it too");
+    await expect(editor.rename(main, "define §FREE", "SIZE")).rejects.toThrow("k.clplay.json use SIZE");
+    await editor.rename(main, "void §k", "fill");
+    expect(editor.messages.at(-1)).toContain("has a kernel or an argument called k");
+  });
+
   it("is refused where it could change a program", async () => {
     write("refused", { "old.h": Buffer.from("// é\nint old(void) { return 1; }\n", "latin1") });
     const main = "top/refused/k.cl";
@@ -202,6 +225,7 @@ describe("rename", () => {
       ["§one_f", "g", "g is already used at refused/k.cl:5"],
       ["define §CALL", "inner", "inner is already used"],
       ["int §inner", "float4", "is a name of OpenCL C"],
+      ["define §CALL", "cl_khr_fp16", "is a name of OpenCL C"],
       ["int §inner", "a b", "is not a name"],
       ["§get_global_id", "id", "not written in your files"],
       ["§old()", "fresh", "old.h is not UTF-8"],
