@@ -12,7 +12,7 @@ type Piece = string | Uint8Array;
 
 export interface Output {
   path: string;
-  /** For a file that the user did not name: whether what is there now is clplay's own, as clplay left it. */
+  /** For a file that the user may not have meant: whether what is there now is clplay's own, as clplay left it. */
   isOwn?(old: Buffer): boolean;
 }
 

@@ -26,6 +26,18 @@ function missingFilesOf({ buffers = {}, files }: ClDocument): Recording[] {
 export const lacksExpectation = (document: ClDocument) =>
   missingFilesOf(document).length > 0 || !Object.values(document.buffers ?? {}).some(({ expect }) => expect);
 
+/** Recording anew writes only the file, so another tolerance would be lost. */
+function checkTolerance({ buffers }: ClDocument, buffer: string, given: Tolerance = {}): void {
+  const own = entryOf(buffers, buffer)?.expect;
+  const other = (["abs", "rel", "ulp"] as const).find(
+    (kind) => given[kind] !== undefined && given[kind] !== own?.[kind],
+  );
+  if (other)
+    throw badInput(
+      `It is not recorded, since the expect of ${buffer} stays as it is. Set "${other}" there, or leave out --${other}.`,
+    );
+}
+
 function outputsOf({ tune }: ClDocument, { buffers }: RunResult): Recording[] {
   const written = Object.entries(buffers).filter(
     ([name, { changed }]) => changed !== "nothing" && !tune?.scratch?.includes(name),
@@ -42,6 +54,7 @@ export async function runToRecord(
 ): Promise<{ result: RunResult; recordings: Recording[] }> {
   const { document } = order.project;
   const missing = missingFilesOf(document);
+  for (const { buffer } of missing) checkTolerance(document, buffer, options.tolerance);
   const buffers = Object.entries(document.buffers ?? {}).map(([name, spec]) => [
     name,
     missing.some(({ buffer }) => buffer === name) ? { ...spec, expect: undefined } : spec,

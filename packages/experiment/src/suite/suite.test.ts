@@ -48,6 +48,9 @@ test("a document's cases are checked as its other fields are", () => {
   expect(() => checkFields(having({ name: "a", buffers: { x: { expect: { values: [1], ulps: 1 } } } }))).toThrow(
     "Did you mean `ulp`?",
   );
+  for (const stray of [{ N: "8" }, { inputs: { x: [1] } }, { check: true }])
+    expect(() => checkFields(having({ name: "a", ...stray }))).toThrow("is not a field of a case");
+  expect(checkFields(having({ name: "a", description: "b", _skip: true }))).toHaveLength(2);
   expect(() => withCaseNamed(having({ name: "a" }), "b")).toThrow("The cases are:\n  a");
 });
 

@@ -13,11 +13,14 @@ export interface StrayField {
   meant?: string;
   /** Where a field of its name belongs. */
   home?: string;
+  /** It stands where a case says how it differs, so that the case would test the document's own values again. */
+  variesCase?: boolean;
 }
 
 const MOST_LISTED = 20;
 /** People label things with these, wherever the format has them. */
 const LABELS = ["name", "version"];
+const REMARK = /^(title|description|comments?|notes?|author|tags)$/i;
 
 /** The parts of a schema that can hold objects, each with the key that leads to it. Lists and tables take any key. */
 function partsOf(schema: unknown): { fields?: z.ZodRawShape; each?: unknown; options?: readonly unknown[] } {
@@ -55,7 +58,8 @@ function strayAt(path: StrayField["path"], name: string, free: string[]): StrayF
   const homes = [...homesIn(documentSchema, "")].flatMap(([known, home]) => (known === name ? [home] : []));
   const [meant] = free.filter((known) => isNear(name, known)).sort((a, b) => distance(name, a) - distance(name, b));
   const home = homes.map((place) => (place ? `in ${place}` : "at the top level")).join(" or ");
-  return { path, meant, home: home || undefined };
+  const variesCase = path[0] === "cases" && path.length === 3 && !REMARK.test(name);
+  return { path, meant, home: home || undefined, ...(variesCase && { variesCase }) };
 }
 
 function* straysIn(schema: unknown, value: unknown, path: StrayField["path"]): Generator<StrayField> {
@@ -79,7 +83,7 @@ function* straysIn(schema: unknown, value: unknown, path: StrayField["path"]): G
   }
 }
 
-export const isMistake = ({ meant, home }: StrayField) => (meant ?? home) !== undefined;
+export const isMistake = ({ meant, home, variesCase }: StrayField) => (meant ?? home ?? variesCase) !== undefined;
 
 /** Every mistake is found, but a document full of other fields has only its first few listed. */
 export function strayFieldsOf(document: ClDocument): StrayField[] {
@@ -98,11 +102,13 @@ export function unknownFieldNames(document: ClDocument): string[] {
   return strays.length > names.length ? [...names, `${strays.length - names.length} more`] : names;
 }
 
-export function describeStray({ path, meant, home }: StrayField): string {
+export function describeStray({ path, meant, home, variesCase }: StrayField): string {
   const field = toDotPath(path);
   if (home)
     return `${field} is in the wrong place. ${meant ? `Did you mean \`${meant}\`? ` : ""}A field of that name belongs ${home}.`;
   if (meant) return `${field} is not a field of a document. Did you mean \`${meant}\`?`;
+  if (variesCase)
+    return `${field} is not a field of a case. Values go in its \`defines\`, \`args\` or \`buffers\`, and a field of your own starts with _.`;
   return `${field} is not a field of a document, and has no effect.`;
 }
 

@@ -8,7 +8,7 @@ import { Outputs } from "../outputs.ts";
 import { withUserNames } from "../print-diagnostics.ts";
 import { BaselineFile } from "../suite/baseline-file.ts";
 import { type Broken, gatherTests, nameOf, type Runnable } from "../suite/gather.ts";
-import { junitOf } from "../suite/junit.ts";
+import { junitOf, junitOutput } from "../suite/junit.ts";
 import { createRecorder } from "../suite/recorder.ts";
 import { countFailed, createPrinter, forJson, printSummary, type TestResult } from "../suite/results.ts";
 import { EXIT, printJson, showProgress } from "../terminal.ts";
@@ -45,7 +45,10 @@ function outputsFor(tests: (Runnable | Broken)[], { junit, baseline }: TestFlags
     ...sourcePathsOf(inputs),
     ...inputs.flatMap(({ project }) => namedPathsOf(project.document)),
   ]);
-  return outputs.check(...[junit, baseline].flatMap((path) => (path === undefined ? [] : { path })));
+  return outputs.check(
+    ...(junit === undefined ? [] : [junitOutput(junit)]),
+    ...(baseline === undefined ? [] : [{ path: baseline }]),
+  );
 }
 
 export async function test(catalog: DeviceCatalog, paths: string[], flags: TestFlags): Promise<number> {
@@ -100,7 +103,7 @@ export async function test(catalog: DeviceCatalog, paths: string[], flags: TestF
       results.push(result);
     }
   }
-  if (junit !== undefined) await outputs.write({ path: junit, content: junitOf(results) });
+  if (junit !== undefined) await outputs.write({ ...junitOutput(junit), content: junitOf(results) });
   await baseline?.save();
   if (json) printJson({ results: results.map(forJson) });
   else printSummary(results, performance.now() / 1000);

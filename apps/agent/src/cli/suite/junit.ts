@@ -1,5 +1,6 @@
 import { sum } from "@clplay/experiment/data";
 import { placeOf } from "@clplay/protocol";
+import { isStream, type Output } from "../outputs.ts";
 import { printable } from "../terminal.ts";
 import { countFailed, type TestResult } from "./results.ts";
 
@@ -41,6 +42,11 @@ const countsOf = (results: TestResult[]) => ({
   errors: 0,
   time: sum(results.map(({ seconds }) => seconds)).toFixed(3),
 });
+
+const isReport = (old: Buffer) => old.length === 0 || old.subarray(0, 4096).includes("<testsuite");
+
+/** In `--junit *.clplay.json`, the first document is taken for the report's name. So only a report is replaced. */
+export const junitOutput = (path: string): Output => (isStream(path) ? { path } : { path, isOwn: isReport });
 
 /** A suite for each document. */
 export function junitOf(results: TestResult[]): string {

@@ -44,6 +44,7 @@ test("runs a folder's cases, fails those that show nothing, and writes JUnit XML
     "all/deep/elsewhere.clplay.json": scaling({ device: { name: "absent" } }),
     "all/deep/faulty.clplay.json": scaling({}, "kernel void k() { oops; }"),
     "all/other.json": "{",
+    "out/junit.xml": "<testsuites/>",
   });
   const result = await sandbox.clplay([
     "test",
@@ -116,7 +117,12 @@ test("filters by name, takes --check and all devices, and runs one case by itsel
 });
 
 test("refuses a suite that would test nothing, and outputs that would cost an input", async () => {
-  sandbox.write({ "none/k.cl": SCALE, "one/a.clplay.json": scaling(), "mine.json": { mine: 1 } });
+  sandbox.write({
+    "none/k.cl": SCALE,
+    "one/a.clplay.json": scaling(),
+    "two/b.clplay.json": scaling(),
+    "mine.json": { mine: 1 },
+  });
   const refusals = {
     none: "has no .clplay.json documents",
     "none/k.cl": "is not a document",
@@ -124,6 +130,7 @@ test("refuses a suite that would test nothing, and outputs that would cost an in
     "one --filter a.clplay --filter b.clplay": 'No test has "b.clplay"',
     "one -d absent": 'No device fits "absent"',
     "one --junit one/a.clplay.json": "would overwrite the input",
+    "--junit one/a.clplay.json two": "one/a.clplay.json is in the way",
     "one --baseline mine.json": "clplayBaseline",
     "one --record -DN=3": "--record takes no",
   };
@@ -167,6 +174,8 @@ test("records only sound runs that lack an expectation, and keeps all else in th
   sandbox.write({ "new/a.clplay.json": recorded.replace("*= by", "+= by") });
   rmSync(sandbox.path("new/a-expected/a-b-x-3.npy"));
   const filters = ["a b", "A-b", "whole"].flatMap((name) => ["--filter", name]);
+  const looser = await simulated("new", "--record", "--abs", "2", "--json", "--filter", "A-b");
+  expect(outcomesOf(looser)).toEqual({ "A-b": saying('Set "abs" there') });
   const again = await simulated("new", "--record", "--json", ...filters);
   expect(outcomesOf(again)).toEqual({
     "a b": saying("x[0]: 3, expected 2"),
