@@ -26,17 +26,19 @@ export function printTracedSource(
   const ran = new Set(spans.starts.map((_, step) => spans.statementOf(step).function));
   const parts = functions.flatMap((_, index) => {
     const own = ran.has(index) ? statements.filter((statement) => statement.function === index) : [];
-    const file = own.find((statement) => statement.file)?.file;
-    const lines = own.flatMap((statement) => (statement.file === file ? statement.lines : []));
-    return file ? { file, first: Math.min(...lines), last: Math.max(...lines) } : [];
+    return [...new Set(own.flatMap(({ file }) => file ?? []))].map((file) => {
+      const lines = own.flatMap((statement) => (statement.file === file ? statement.lines : []));
+      return { file, first: Math.min(...lines), last: Math.max(...lines) };
+    });
   });
-  for (const { file, first, last } of parts.sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first)) {
+  parts.sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first);
+  for (const [index, { file, first, last }] of parts.entries()) {
     const texts = (sources[file] ?? "")
       .replaceAll("\t", "    ")
       .split(/\r\n?|\n/)
       .slice(first - 1, last);
     const width = Math.min(WIDEST_SOURCE, Math.max(...texts.map(({ length }) => length)));
-    print(styled("bold", `\n${userName(file)}`));
+    print(styled("bold", file === parts[index - 1]?.file ? "" : `\n${userName(file)}`));
     for (const [at, text] of texts.entries()) {
       const {
         events = [],

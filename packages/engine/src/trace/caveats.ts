@@ -23,13 +23,14 @@ function unlikeRun(store: RunStore, { element }: TraceOutcome, wanted: Partial<P
 
 /** What a trace lacks, and where it may not be what a run does. */
 export function caveatsOf(store: RunStore, outcome: TraceOutcome, wanted: Partial<ParamsOf<"trace">>): Diagnostic[] {
-  const { lost, made, isStopped, ranApart, element } = outcome;
+  const { lost, made, isStopped, ranApart, element, hit = 0, cutAfter = Infinity } = outcome;
   const difference = unlikeRun(store, outcome, wanted);
   const all: (Omit<Diagnostic, "severity"> | false | undefined)[] = [
     lost > 0 && {
       message: `A record holds ${counted(limits.traceValues)} values, so ${counted(lost)} between its start and its end are left out.`,
       hint: "Aim at one line, or at some iterations of a loop, to see those.",
     },
+    hit > cutAfter && hit <= cutAfter + lost && { message: `The store to ${element?.name} is among those.` },
     isStopped && {
       message: `The work-item was stopped after ${counted(made)} values, so the record does not reach its end.`,
       hint: "A loop may be endless, or bad accesses may have gone on and on.",
@@ -39,7 +40,7 @@ export function caveatsOf(store: RunStore, outcome: TraceOutcome, wanted: Partia
         "It ran without the rest of the launch, which takes too long. What others write to the buffers that it reads is missing.",
     },
     element?.hasOtherWriters && {
-      message: `Other work-items write ${element.name} too. This one came last here, and another may in a run.`,
+      message: `Other work-items write ${element.name} too. This one came last here. Unless barriers order them, another may in a run.`,
     },
     difference !== undefined && {
       message: difference,

@@ -29,6 +29,7 @@ export function lastBelow(list: ArrayLike<number>, end: number): number {
 
 export function describeEvent({ kind, name, value, isOutside, site }: TraceEvent): string {
   const text = value ? formatValue(value) : "?";
+  if (kind === "fault") return `${name}: division by zero`;
   if (isOutside) return `${name}${kind === "store" ? ` = ${text}` : ""}: out of bounds`;
   if (kind === "return") return `returns ${text}`;
   if (kind === "result" && name === site.name) return `${name.replace(/\(.{4,}/, "(…)")}: ${text}`;
@@ -136,7 +137,7 @@ export class TraceRecord {
     const { kind } = site;
     const value = this.typedValueOf(index);
     const isAccess = this.table.sites[site.after ?? -1]?.kind === "address";
-    if (!isShown(kind) || !(value || isAccess)) return undefined;
+    if (!isShown(kind) || !(value || isAccess || kind === "fault")) return undefined;
     const address = isAccess ? this.addressOf(index) : undefined;
     const place = address === undefined ? undefined : this.placeName(address, site);
     const name = place && kind === "result" ? `${site.name}(&${place})` : (place ?? site.name);

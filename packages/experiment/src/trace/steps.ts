@@ -10,7 +10,7 @@ export function stepsOf(spans: Spans): TraceStep[] {
       kind,
       name,
       value: value ? toJson(value) : null,
-      outside: isOutside || undefined,
+      outside: (isOutside && kind !== "fault") || undefined,
     }));
     return {
       file,

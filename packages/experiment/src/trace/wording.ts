@@ -12,6 +12,7 @@ export const describeLoop = ({ iteration, count }: TracedLine["loops"][number]) 
   iteration ? `iteration ${iteration} of ${count}` : `ends after ${count} iteration${count === 1 ? "" : "s"}`;
 
 /** That a kernel's argument points to itself goes without saying. */
-export const isWorthShowing = (event: TraceEvent) => describeEvent(event) !== `${event.name} = ${event.name}`;
+export const isWorthShowing = (event: TraceEvent) =>
+  event.value?.shape.kind !== "pointer" || describeEvent(event) !== `${event.name} = ${event.name}`;
 
 export const describeSteps = (count: number) => `${count.toLocaleString("en")} step${count === 1 ? "" : "s"}`;

@@ -16,18 +16,33 @@ function align(made: Token[], written: Token[]): number[] {
   const longest = new Uint16Array((made.length + 1) * width);
   const at = (row: number, column: number) => longest[row * width + column] ?? 0;
   const isSame = (row: number, column: number) => made[row]?.text === written[column]?.text;
-  for (let row = made.length - 1; row >= 0; row--) {
-    for (let column = width - 2; column >= 0; column--)
+  // What follows a macro's call is as it was written, though the macro may make the same tokens.
+  let [rows, columns] = [made.length, written.length];
+  while (rows > 0 && columns > 0 && isSame(rows - 1, columns - 1)) matches[--rows] = --columns;
+  for (let row = rows - 1; row >= 0; row--) {
+    for (let column = columns - 1; column >= 0; column--)
       longest[row * width + column] = isSame(row, column)
         ? at(row + 1, column + 1) + 1
         : Math.max(at(row + 1, column), at(row, column + 1));
   }
-  for (let [row, column] = [0, 0]; row < made.length && column < written.length; ) {
+  for (let [row, column] = [0, 0]; row < rows && column < columns; ) {
     if (isSame(row, column)) matches[row++] = column++;
     else if (at(row + 1, column) >= at(row, column + 1)) row++;
     else column++;
   }
   return matches;
+}
+
+/** The tokens of a text's first line, and of the next ones while a call on it is open. */
+function firstLineOf(text: string): Token[] {
+  const tokens: Token[] = [];
+  let depth = 0;
+  for (const token of tokenize(text)) {
+    if (token.firstOnLine && tokens.length > 0 && (token.inDirective || (depth <= 0 && token.text !== "("))) break;
+    tokens.push(token);
+    depth = Math.max(0, depth + Number(token.text === "(") - Number(token.text === ")"));
+  }
+  return tokens;
 }
 
 /**
@@ -71,7 +86,7 @@ export class SourceMap {
       .split("\n")
       .slice(own.line - 1, own.line - 1 + count)
       .join("\n");
-    const [made, written] = [[...tokenize(own.text)], [...tokenize(text)]];
+    const [made, written] = [[...tokenize(own.text)], firstLineOf(text)];
     const matches = align(made, written);
     const first = made.findIndex(({ end }) => own.start + end > range.start);
     const last = made.findLastIndex(({ start }) => own.start + start < range.end);

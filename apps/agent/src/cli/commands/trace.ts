@@ -69,6 +69,7 @@ export async function trace(catalog: DeviceCatalog, argument: string, flags: Tra
         continue;
       }
       print(styled("bold", describeTraced(recorded)), `, on ${target.device.name}: ${describeSteps(spans.count)}`);
+      if (spans.count === 0) print("It runs no statement where the trace is aimed.");
       if (flags.steps || aim) printSteps(spans, userName);
       else printTracedSource(spans, texts, userName);
       printDiagnostics(recorded.diagnostics, label);

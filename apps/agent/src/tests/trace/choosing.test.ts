@@ -27,13 +27,14 @@ kernel void add(global const int *b, global int *a, global int *count, int step)
   int i = get_global_id(0) - 2 + 4 * get_global_id(1);
   if (i != 7 && (i != 6 || step == 0)) a[15 - i] = b[i] + 100; // added
   atomic_inc(count); // counted
+  atomic_max(count + 1, i == 9 ? 50 : 0); atomic_cmpxchg(count + 2, i == 3 ? 0 : -1, 7);
 }`;
   const document = documentWith(SOURCE, {
     steps: 3,
     buffers: {
       a: { type: "int", count: 16, init: { kind: "ramp" } },
       b: { type: "int", count: 16 },
-      count: { type: "int", count: 1 },
+      count: { type: "int", count: 3 },
     },
     launches: [
       { kernel: "turn", global: [16], local: [4] },
@@ -78,6 +79,9 @@ kernel void add(global const int *b, global int *a, global int *count, int step)
     });
     expect(await writerOf("b", 9)).toMatchObject({ item: [9], launch: 0, step: 2 });
     await expect(writerOf("a", 8)).rejects.toThrow("No work-item writes a[8], so it still holds its input.");
+    // An atomic that changes nothing writes nothing.
+    expect(await writerOf("count", 1)).toMatchObject({ item: [3, 2], step: 0, diagnostics: [] });
+    expect(await writerOf("count", 2)).toMatchObject({ item: [5, 0], step: 0, diagnostics: [] });
     const shared = await writerOf("count", 0);
     expect([shared.element.values, shared.diagnostics[0].message]).toEqual([
       [48],
@@ -187,6 +191,23 @@ kernel void k(global uint *out, uint laps) {
     expect(pairing.describe("there")).toBe(
       `The first difference is at k.cl:${lineOf(edited, "each")}: x = ${xs[3] + 1} here, and x = ${xs[3]} there.`,
     );
+  });
+
+  test("a store that goes elsewhere, or that one side lacks, is a difference", async () => {
+    const recordOf = async (source) => spansOf(await record(4, {}, source)).record;
+    const [plain, moved] = [await recordOf(SOURCE), await recordOf(SOURCE.replace("out[0] = x;", "*(out + 1) = x;"))];
+    const without = await recordOf(SOURCE.replace("out[0] = x;", ""));
+    const described = [
+      [moved, plain],
+      [plain, without],
+      [without, plain],
+    ].map(([own, other]) => new Pairing(own, other).describe("there"));
+    const place = `at k.cl:${lineOf(SOURCE, "last")}:`;
+    expect(described).toEqual([
+      `The first difference is ${place} out[1] = ${xs[12]} here, and out[0] = ${xs[12]} there.`,
+      `The first difference is ${place} out[0] = ${xs[12]} here, and no such store there.`,
+      `The first difference is out[0] = ${xs[12]} there, and no such store here.`,
+    ]);
   });
 });
 

@@ -41,7 +41,7 @@ void types(int i, global const int *in, global Node *nodes, global half *halves)
   Tight t = {1, i}; t.b += 2; // packed
   global const int *p = in + i, *none = 0; p++; p = skip(p, -8); // pointers
   Cursor cursor = {in + 2, 1}; f = cursor.data[cursor.at]; // kept
-  int4 four = vload4(1, in); vstore_half(f, i, halves); f = vload_half(i, halves); // built-ins
+  int4 four = vload4(1, in); vstore_half(f + 0.001f, i, halves); f = vload_half(i, halves); // built-ins
   float whole, part = fract(2.25f, &whole); // second
   int grid[2][3]; grid[1][i % 3] = TABLE[i % 3]; // arrays
   int x = 1, y = 2; swap(&x, &y); // swap
@@ -78,6 +78,14 @@ int flow(int i, global const int *in) {
     }
     t += sum; // unshadowed
   }
+#define BUMP(x, by) x += by; x *= 2
+  BUMP(u, 1); // bumped
+#if 0
+  u *= 2;
+#endif
+  BUMP(u, // spread
+       2); u *= 2; // after
+  u /= i - 5; // divided
   t = TWICE(in[i]); // macro
   again: if (--t > 2 * in[i] - 3) goto again; // goto
   return cube(outer(2)) + w; // calls
@@ -262,6 +270,18 @@ test("what is not evaluated is not shown, and side effects come in their order",
     [`in[${I}]`, input(I)],
     ["t", 2 * input(I)],
   ]);
+});
+
+test("what a macro makes stands at its call, and a division by zero is marked", () => {
+  expect(["bumped", "spread", "after"].map((name) => at(name).map(([, value]) => value))).toEqual([
+    [3, 6],
+    [8, 16],
+    [32],
+  ]);
+  expect(trace.steps.find(({ line }) => line === lineOf(SOURCE, "divided")).events[0]).toMatchObject({
+    kind: "fault",
+    name: "u /= i - 5",
+  });
 });
 
 test("a helper in a header shows each of its calls, with its callers", () => {

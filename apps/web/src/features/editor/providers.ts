@@ -57,7 +57,7 @@ const suggestionsOf = (completions: Completion[], range: monaco.IRange) =>
     range,
   }));
 
-export function registerProviders({ queries, marks, messages }: Store, { modelFor, nameOf }: Models): void {
+export function registerProviders({ queries, marks, messages, overlay }: Store, { modelFor, nameOf }: Models): void {
   /** Where clangd is missing or busy, the editor does without. Only formatting was asked for, so only its failure is worth a word. */
   async function askClangd<Name extends EditorMethod>(
     name: Name,
@@ -87,7 +87,9 @@ export function registerProviders({ queries, marks, messages }: Store, { modelFo
 
   monaco.languages.registerHoverProvider(OPENCL, {
     async provideHover(model, position, token) {
-      const value = hoverText(spotIn(model, position), await askClangd("hover", model, token, position));
+      const text = hoverText(spotIn(model, position), await askClangd("hover", model, token, position));
+      // clangd's value is a variable's first, which a traced one would contradict.
+      const value = overlay.get().shown === "trace" ? text?.replace(/^Value = .*$/m, "") : text;
       return value ? { contents: [{ value }] } : undefined;
     },
   });

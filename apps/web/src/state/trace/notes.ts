@@ -25,13 +25,13 @@ const MOST_CHARACTERS = 160;
 const cut = (text: string) => (text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS - 1)}…` : text);
 
 function labelsOf(event: TraceEvent, pairing?: Pairing): NonNullable<LineNote["labels"]> {
-  const other = pairing?.differs(event.index) && pairing.otherEventOf(event.index);
   const own = { text: cut(describeEvent(event)), tone: event.isOutside ? ("bad" as const) : undefined };
-  if (!other) return [own];
-  const tone = event.index === pairing?.firstDifference ? "bad" : "warn";
+  if (!pairing?.differs(event.index)) return [own];
+  const other = pairing.otherEventOf(event.index);
+  const tone = event.index === pairing.firstDifference ? "bad" : "warn";
   return [
     { ...own, tone },
-    { text: cut(`≠ ${describeEvent(other)}`), tone },
+    { text: cut(`≠ ${other ? describeEvent(other) : "no such store"}`), tone },
   ];
 }
 

@@ -1,8 +1,7 @@
 // What expressions note: assignments, loads, stores, branches and calls. None splits an operation that may be fused.
-import type { TraceSite } from "@clplay/protocol";
-import { PIXEL_SHIFTS, SLOT_BITS, TAG } from "../../trace/notes.ts";
+
+import { TAG } from "../../trace/notes.ts";
 import {
-  argumentsOf,
   bare,
   childOf,
   isAssignment,
@@ -12,29 +11,10 @@ import {
   type Node,
   withoutParentheses,
 } from "../../tree/nodes.ts";
-import { isNamed, pointerTo, spell } from "../../tree/types.ts";
-import { VECTOR_DATA } from "../built-ins.ts";
-import { type Access, type Editor, sequence } from "../probe.ts";
-import { imageCallOf } from "../probes/images.ts";
-import { ASYNC_COPY, ATOMIC, type WatchedProgram } from "../program.ts";
-import type { TableBuilder } from "./table.ts";
-import type { NoteWriter } from "./writer.ts";
-
-/** The accesses of an lvalue or a call whose addresses are noted. They become known as its text is made. */
-export interface Addressed {
-  statement: number;
-  accesses: (Access & { site: number })[];
-}
-
-export interface FunctionTrace {
-  program: WatchedProgram;
-  table: TableBuilder;
-  editor: Editor;
-  writer: NoteWriter;
-  addressed: Map<Node, Addressed>;
-  /** The texts of nodes that the probe takes over. */
-  taken: Map<Node, () => string>;
-}
+import { isFloating, isNamed, spell } from "../../tree/types.ts";
+import { sequence } from "../probe.ts";
+import { BuiltInTrace } from "./built-ins.ts";
+import { StatementSites } from "./sites.ts";
 
 const isLogical = (node: Node) =>
   (node.opcode === "&&" || node.opcode === "||") && node.type.kind === "number" && node.type.width === 1;
@@ -49,16 +29,7 @@ function privateVariable(lvalue: Node, allowsMembers = false): Node | undefined 
 }
 
 /** The expressions of one statement. */
-export class ExpressionTrace {
-  constructor(
-    private readonly within: FunctionTrace,
-    private readonly statement: number,
-  ) {}
-
-  site(node: Node, kind: TraceSite["kind"], facts: Partial<TraceSite> = {}): number {
-    return this.within.table.site(node, { kind, statement: this.statement, ...facts });
-  }
-
+export class ExpressionTrace extends StatementSites {
   /** A site for a variable's new value, and what `noted` needs for it. */
   setting(node: Node, variable: Node, hasValue = true) {
     const { table, editor } = this.within;
@@ -82,7 +53,7 @@ export class ExpressionTrace {
     const { program } = this.within;
     const [first] = node.children;
     if (!first || isConstant(node)) return;
-    const pixel = imageCallOf(program, node);
+    if (/^[/%]=?$/.test(node.opcode ?? "")) this.division(node, childOf(node, 1));
     if (node.castKind === "LValueToRValue") this.load(node, first);
     else if (isAssignment(node) || isUpdate(node)) this.change(node, first);
     else if (isLogical(node))
@@ -90,20 +61,21 @@ export class ExpressionTrace {
     else if (node.kind === "ConditionalOperator" && !(first.type.kind === "number" && first.type.width > 1))
       this.branch(first);
     else if (program.helperOf(node)) this.call(node);
-    else if (pixel) this.pixel(node, pixel);
-    else if (node.kind === "CallExpr") this.builtin(node);
+    else if (node.kind === "CallExpr") new BuiltInTrace(this.within, this.statement).add(node);
   }
 
-  private accessesOf(node: Node): Addressed["accesses"] {
-    const addressed = { statement: this.statement, accesses: [] };
-    this.within.addressed.set(node, addressed);
-    return addressed.accesses;
-  }
-
-  private memory(node: Node, kind: "load" | "store" | "result", after?: number, type = node.type): number {
-    const { table, writer } = this.within;
-    const isPrivate = after === undefined || table.sites[after]?.isPrivate;
-    return this.site(node, kind, { after, isPrivate, shape: writer.heldShape(type) });
+  /** What an integer divided by zero gives is anyone's guess, so that is marked. */
+  private division(node: Node, divisor: Node): void {
+    const { editor, writer } = this.within;
+    const { type } = divisor;
+    if (type.kind !== "number" || isFloating(node.computesIn ?? node.type) || isConstant(divisor)) return;
+    const [site, held] = [this.site(node, "fault"), writer.temporary(divisor.type)];
+    const isZero = type.width > 1 ? `any(${held} == (${spell(type)})0)` : `!${held}`;
+    editor.wrap(
+      divisor,
+      (text) =>
+        `(${held} = (${text}), ${isZero} ? (${writer.noted(site, "", { flags: String(TAG.outside) })}, (${spell(type)})1) : ${held})`,
+    );
   }
 
   private load(node: Node, lvalue: Node): void {
@@ -162,70 +134,5 @@ export class ExpressionTrace {
       const object = node.type.kind === "pointer" ? editor.objectBeside(node) : undefined;
       return table.sites[result]?.shape ? writer.holding(result, called, node.type, { object }) : called;
     });
-  }
-
-  /** A variable that holds an argument. */
-  private held(argument: Node, then: (held: string) => string[] = () => []): string {
-    const held = this.within.writer.temporary(argument.type);
-    this.within.editor.wrap(argument, (text) => sequence([`${held} = (${text})`, ...then(held)], held));
-    return held;
-  }
-
-  private builtin(node: Node): void {
-    const { program, editor, writer } = this.within;
-    const name = program.builtinOf(node);
-    if (/^(sub|work)_group_/.test(name) && writer.heldShape(node.type))
-      editor.extend(node, (text) => writer.holding(this.memory(node, "result"), text, node.type));
-    if (ASYNC_COPY.test(name) || !argumentsOf(node).some(({ type }) => type.kind === "pointer")) return;
-    const verb = VECTOR_DATA.exec(name)?.[1];
-    const data = verb === "store" ? childOf(node, 1) : undefined;
-    const held = data && this.held(data);
-    const accesses = this.accessesOf(node);
-    editor.extend(node, (text) => {
-      const [first] = accesses;
-      if (!first) return text;
-      if (data) return `(${text}, ${writer.noted(this.memory(node, "store", first.site, data.type), held)}, (void)0)`;
-      if (verb) return writer.holding(this.memory(node, "load", first.site), text, node.type);
-      const others = accesses
-        .filter(({ mode }) => mode === "write" || mode === "update")
-        .map(({ site, type, at }) =>
-          writer.noted(this.memory(node, "store", site, type), `*(${spell(pointerTo(type))})${at}`),
-        );
-      const result = writer.heldShape(node.type) && writer.temporary(node.type);
-      const own = ATOMIC.test(name)
-        ? writer.noted(
-            this.site(node, "result", { name, after: first.site, shape: writer.heldShape(node.type) }),
-            result,
-          )
-        : undefined;
-      return sequence([result ? `${result} = ${text}` : text, own, ...others], result ?? "(void)0");
-    });
-  }
-
-  private pixel(node: Node, { verb, image, coordinates }: NonNullable<ReturnType<typeof imageCallOf>>): void {
-    const { table, editor, writer } = this.within;
-    const address = this.site(node, "address", { shape: table.shapeOf(coordinates.type) });
-    const faults = editor.temporary("uint");
-    this.held(coordinates, (at) => {
-      const object = editor.objectOf(image);
-      const width = coordinates.type.kind === "number" ? coordinates.type.width : 1;
-      const packed = PIXEL_SHIFTS.slice(0, width).map(
-        (shift, axis) => `((ulong)(uint)${at}${width > 1 ? `.s${axis}` : ""} << ${shift})`,
-      );
-      return [
-        writer.noted(address, at, { flags: `${object}.id << ${SLOT_BITS}` }),
-        `clw_touch(clw, &${object}, ${verb === "write" ? `${packed.join(" + ")}, 1, 0, 1` : "0, 0, 1, 0"})`,
-        `${faults} = clw->faults`,
-      ];
-    });
-    const flags = `(${faults} == clw->faults ? 0 : ${TAG.outside})`;
-    const type = verb === "read" ? node.type : childOf(node, -1).type;
-    const site = this.memory(node, verb === "read" ? "load" : "store", address, type);
-    const colour = verb === "write" && this.held(childOf(node, -1));
-    editor.extend(node, (text) =>
-      colour
-        ? `(${text}, ${writer.noted(site, colour, { flags })}, (void)0)`
-        : writer.holding(site, text, type, { flags }),
-    );
   }
 }

@@ -5,8 +5,9 @@ import { bounds } from "../probes/bounds.ts";
 import { divergence } from "../probes/divergence.ts";
 import { images } from "../probes/images.ts";
 import type { WatchedProgram } from "../program.ts";
-import type { Addressed } from "./expressions.ts";
+import { changeTestOf, touching } from "./built-ins.ts";
 import { FIELDS, runtime, START } from "./runtime.ts";
+import type { Addressed } from "./sites.ts";
 import { StatementTrace } from "./statements.ts";
 import { TableBuilder } from "./table.ts";
 import { NoteWriter } from "./writer.ts";
@@ -54,10 +55,18 @@ export class Tracing {
       rule: (node, editor) => (node.parent === editor.function ? void this.enter(editor) : this.taken.get(node)?.()),
       guard: (access) => this.guard(access, within),
       index: (node, ...rest) => (node.children[0]?.type.kind === "number" ? within.index?.(node, ...rest) : undefined),
-      observe: ({ type, mode, at, bytes, object }) =>
-        type.space === "private" || type.space === "local"
-          ? undefined
-          : `clw_touch(clw, &${object}, (ulong)${at} - ${object}.base, ${bytes}, ${Number(!/^write|Write/.test(mode))}, ${Number(!isRead(mode))})`,
+      observe(access) {
+        const { type, mode, node } = access;
+        const writes = !isRead(mode) && !changeTestOf(program.builtinOf(node));
+        const isShared = type.space !== "private" && type.space !== "local";
+        return isShared
+          ? touching(
+              access,
+              mode === "atomic" || mode === "exchange" ? 2 : Number(!/^write|Write/.test(mode)),
+              Number(writes),
+            )
+          : undefined;
+      },
     };
     this.probes = [own, divergence(program, []), images(program)];
   }

@@ -84,12 +84,12 @@ CLW_COLD void clw_found(volatile __global uint *notes, uint item, uint traces) {
   if (traces) notes[${NOTES.hit}] = notes[${NOTES.made}];
 }
 
-/* Tells which buffers are read and written, and who writes the sought element. */
+/* Tells which buffers are read and written, and who writes the sought element. An atomic's reads are 2. */
 CLW int clw_touch(CLW_STATE, CLW_OBJECT object, ulong offset, ulong bytes, int reads, int writes) {
   if (!object->touches) return 0;
   uint bit = 1u << (uint)(object->touches >> ${BUFFER_SHIFT});
   if (reads && bit & ~clw->notes[${NOTES.read}]) atomic_or(clw->notes + ${NOTES.read}, bit);
-  if (writes && bit & ~clw->notes[${NOTES.written}]) atomic_or(clw->notes + ${NOTES.written}, bit);
+  if ((writes || reads > 1) && bit & ~clw->notes[${NOTES.written}]) atomic_or(clw->notes + ${NOTES.written}, bit);
   ulong place = object->touches + offset;
   if (writes && place < clw->sought_end && place + bytes > clw->sought) clw_found(clw->notes, clw->item, clw->traces);
   return 0;

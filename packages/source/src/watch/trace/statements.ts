@@ -3,7 +3,8 @@ import { bare, bodyOfLoop, childOf, isAssignment, isConstant, isLoop, isUpdate, 
 import type { Range } from "../blocks.ts";
 import { RESULT_OBJECT } from "../function-editor.ts";
 import { parametersOf } from "../functions.ts";
-import { ExpressionTrace, type FunctionTrace } from "./expressions.ts";
+import { ExpressionTrace } from "./expressions.ts";
+import type { FunctionTrace } from "./sites.ts";
 import { whenTraced } from "./writer.ts";
 
 const isStatement = ({ kind }: Node) => kind.endsWith("Stmt");

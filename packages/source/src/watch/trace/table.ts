@@ -63,7 +63,8 @@ export class TableBuilder {
       statements: this.statements.map((statement) => {
         const place = placeOf(statement);
         const lines = linesOf(statement).flatMap(({ file, line }) => (file === place.file && line) || []);
-        return { ...statement, ...place, lines };
+        // After a macro's call of several lines, clang prints the rest of its last line on its first.
+        return { ...statement, ...place, lines: place.line && !lines.includes(place.line) ? [place.line] : lines };
       }),
       variables: [...this.variables.keys()].map((node) => {
         const above = [...ancestorsOf(node)];

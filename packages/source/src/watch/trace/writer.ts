@@ -45,7 +45,7 @@ export class NoteWriter {
         return `clw_note_pointer(clw, ${tag}, ${object ?? this.found(part)}, (ulong)${part})`;
       return `CLW_NOTE(${tag}, ${(leaf.kind === "number" && BITS[leaf.scalar]) || "(ulong)"}(${part}))`;
     });
-    return whenTraced(calls.length > 0 ? calls : [`CLW_NOTE(${slot}, 0)`]);
+    return whenTraced(calls.length > 0 ? calls : [`CLW_NOTE(${slot} | ${flags ?? 0}, 0)`]);
   }
 
   /** Evaluates an expression once, notes it, and has its value. */
