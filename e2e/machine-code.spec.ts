@@ -20,6 +20,7 @@ const linesWith = (pane, className) =>
   }, className);
 
 test("hovers a line, sees its instructions, edits and sees the diff", async ({ tab, sandbox }) => {
+  test.slow();
   sandbox.write({ "k.cl": source("0x5a5a"), "h.h": HEADER });
   await tab.open((await sandbox.serve(["k.cl"])).url);
   const { page } = tab;
@@ -37,6 +38,14 @@ test("hovers a line, sees its instructions, edits and sees the diff", async ({ t
   await tab.select("Form").selectOption("Assembly");
   await tab.button("Run").click();
   await expect(view).toContainText("code for the local size");
+  await tab.button("Pin").click();
+  await tab.select("Diff").selectOption("Against run 1");
+  await expect(view).toContainText("The code is the same.");
+  // The pinned run keeps the header that it had, and the factor is only among the constants.
+  sandbox.write({ "h.h": HEADER.replace("3.5f", "4.5f") });
+  await expect(view).toContainText(/\d+ lines? added/);
+  sandbox.write({ "h.h": HEADER });
+  await expect(view).toContainText("The code is the same.");
 
   await tab.device.selectOption("target:gfx1030");
   await expect(view).toContainText(/registers \d+[\s\S]*occupancy 100%[\s\S]*not AMD's own/);

@@ -1,5 +1,5 @@
 import type { MachineCode } from "@clplay/protocol";
-import { describeResources, languageName } from "@clplay/source/code-text";
+import { describeDiff, describeResources, languageName } from "@clplay/source/code-text";
 import { print, styled } from "./terminal.ts";
 
 const SIGNS = { added: ["green", "+"], removed: ["red", "-"] } as const;
@@ -7,7 +7,10 @@ const SIGNS = { added: ["green", "+"], removed: ["red", "-"] } as const;
 /** The code, with each source line above the instructions that come from it. */
 export function printCode(code: MachineCode, sourceLine: (file: string, line: number) => string): void {
   const { target, language, compiler, notes, kernels, lines, diff } = code;
-  print(styled("bold", `${languageName(language)} for ${target}`), `, made by ${compiler}`);
+  print(
+    styled("bold", languageName(language) + (target === language ? "" : ` for ${target}`)),
+    `, made by ${compiler}`,
+  );
   for (const note of notes) print(styled("dim", note));
   for (const kernel of kernels) {
     const facts = describeResources(
@@ -17,7 +20,7 @@ export function printCode(code: MachineCode, sourceLine: (file: string, line: nu
     const told = facts.map(({ name, value, was }) => `${name} ${value}${was ? ` (was ${was})` : ""}`);
     if (told.length > 0) print(styled("bold", kernel.name), `: ${told.join("; ")}`);
   }
-  if (diff) print(`${diff.added} lines added, ${diff.removed} removed`);
+  if (diff) print(describeDiff(diff));
   print();
   let shown = "";
   for (const { text, file, line, kind, change } of lines) {

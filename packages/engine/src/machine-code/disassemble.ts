@@ -18,7 +18,7 @@ async function readCpuCode(tools: ToolRunner, code: Uint8Array) {
   const isNative = syntax.length > 0 === (process.arch === "x64");
   const tool = tools.find("llvm-objdump") && !(isNative && tools.find("objdump")) ? "llvm-objdump" : "objdump";
   const lines = tool === "objdump" ? ["-w", "--dwarf=decodedline"] : ["-l"];
-  return listingOf(await tools.run(tool, [...syntax, ...lines, ...OBJDUMP], { files: { code } }), readObjdump);
+  return listingOf(await tools.run(tool, [...syntax, ...lines, "-s", ...OBJDUMP], { files: { code } }), readObjdump);
 }
 
 async function readAmdCode(tools: ToolRunner, code: Uint8Array) {
@@ -58,7 +58,7 @@ function poclViews(tools: ToolRunner, bytes: Uint8Array, { variant: asked, wants
       const read = await Promise.all(
         wanted.map(async ([name, code]) => [name, await readCpuCode(tools, code)] as const),
       );
-      const { lines, kernels } = readPoclKernels(new Map(read));
+      const { kernels, ...listing } = readPoclKernels(new Map(read));
       const all = [...objects.keys()].map((name) => kernels.find((kernel) => kernel.name === name) ?? { name });
       const notes = [
         variant === ANY_SIZE
@@ -66,14 +66,17 @@ function poclViews(tools: ToolRunner, bytes: Uint8Array, { variant: asked, wants
           : `This is the code for the local size ${variant.split("-").slice(0, 3).join("×")}.`,
         "A launch calls a copy that PoCL optimises once more. That has no lines, and is among the directives.",
       ];
-      return { listing: { lines, kernels: all }, notes };
+      return { listing: { ...listing, kernels: all }, notes };
     },
   };
   // PoCL's built-ins have debugging information that is not valid, over which LLVM would drop all of it.
   const usersOwn = "--rfunc=^([^_]|_[^Z_])";
   const ir = viewOf("llvm", async () => {
     const call = { files: { code: files.get("/program.bc") ?? "" } };
-    return listingOf(await tools.run("llvm-extract", [usersOwn, "-S", "code", "-o", "-"], call), readLlvm);
+    return listingOf(
+      await tools.run("llvm-extract", [usersOwn, "--keep-const-init", "-S", "code", "-o", "-"], call),
+      readLlvm,
+    );
   });
   return objects.size > 0 ? [assembly, ir] : [ir];
 }

@@ -2,15 +2,23 @@ import { formatOf, isCutOff } from "@clplay/cl-core/binaries";
 import { bytesOfFile } from "@clplay/jobs/file-bytes";
 import {
   badInput,
+  type CodeLine,
   compileOnlyName,
   type Diagnostic,
   type KernelCode,
   type MachineCode,
   type ResultOf,
 } from "@clplay/protocol";
-import { diffCode, type ListedKernel, type Listing, linesFor, occupancyOf, product } from "@clplay/source/machine-code";
+import {
+  constantsFor,
+  diffCode,
+  type ListedKernel,
+  type Listing,
+  linesFor,
+  occupancyOf,
+  product,
+} from "@clplay/source/machine-code";
 import { limitsOf } from "@clplay/source/targets";
-import type { BuiltProgram } from "../build/built.ts";
 import { sha256 } from "../build/prepared-program.ts";
 import type { Engine } from "../engine.ts";
 import type { Lane } from "../scheduling/lanes.ts";
@@ -36,12 +44,17 @@ export interface MachineCodeOptions extends CodeOptions {
   /** Nothing means all, and an empty name the first. */
   language?: string;
   directives?: boolean;
+  /** The kernel whose spills are told. An editor marks those of all. */
+  spillsOf?: string;
   /** What the code is held against. */
   against?: Earlier;
   lane?: Lane;
 }
 
 type Answer = ResultOf<"asm">;
+/** For a diff, code comes with the constants that it uses. */
+type Code = MachineCode & { constants?: CodeLine[] };
+type Reading = Omit<Answer, "results"> & { results: Code[] };
 
 function compile(engine: Engine, subject: Subject, options: CodeOptions): Compiled | Promise<Compiled> {
   const { files, main } = subject.project.document;
@@ -69,16 +82,22 @@ function resourcesOf(
   subject: Subject,
   { target, program }: Compiled,
 ): KernelCode {
-  const { symbols: _symbols, requiredGroupSize: _size, hasDoubtfulSpills: _doubt, ...resources } = kernel;
+  const {
+    symbols: _symbols,
+    requiredGroupSize: _size,
+    hasDoubtfulSpills: _doubt,
+    hasLocalArguments: _local,
+    ...resources
+  } = kernel;
   const { local } = launchOf(subject, kernel.name, program?.device);
   return { ...resources, occupancy: occupancyOf(kernel, limitsOf(model ?? target), local && product(local)) };
 }
 
-async function answerFor(engine: Engine, subject: Subject, options: MachineCodeOptions): Promise<Answer> {
+async function answerFor(engine: Engine, subject: Subject, options: MachineCodeOptions): Promise<Reading> {
   const compiled = await compile(engine, subject, options);
   const { target, diagnostics: own, compilation, program, isPartial } = compiled;
   const languages = compilation?.views.map(({ language }) => language) ?? [];
-  const answer: Answer = { ok: false, results: [], languages, diagnostics: [...own], spills: [] };
+  const answer: Reading = { ok: false, results: [], languages, diagnostics: [...own], spills: [] };
   if (!compilation) return answer;
   const views = compilation.views.filter(({ language }, at) => isWanted(options.language, language, at));
   if (views.length === 0)
@@ -95,14 +114,17 @@ async function answerFor(engine: Engine, subject: Subject, options: MachineCodeO
     const names = listing.kernels.map(({ name }) => name);
     const kernels = listing.kernels.filter(({ name }, at) => isWanted(options.kernel, name, at));
     if (options.kernel && kernels.length === 0) throw noSuchKernel(options.kernel, names);
-    if (!answer.ok) Object.assign(answer, { ok: true, spills: await spillsIn(compilation, listing, find) });
+    if (!answer.ok)
+      Object.assign(answer, { ok: true, spills: await spillsIn(compilation, listing, find, options.spillsOf) });
     if (!isPartial) answer.kernelNames = names;
+    const lines = linesFor(listing, kernels, find, options.directives);
     answer.results.push({
       target,
       language,
       compiler: through ? `${compilation.compiler}, then ${through}` : compilation.compiler,
       notes: [...compilation.notes, ...notes],
-      lines: linesFor(listing, kernels, find, options.directives),
+      lines,
+      ...(options.against && { constants: constantsFor(listing, lines) }),
       kernels: kernels.map((kernel) => resourcesOf(kernel, listing, subject, compiled)),
     });
   }
@@ -121,7 +143,7 @@ async function asBuilt(engine: Engine, { buildId = "", ...subject }: Earlier): P
 
 async function withDiff(
   engine: Engine,
-  code: MachineCode,
+  { constants, ...code }: Code,
   against: Earlier,
   options: MachineCodeOptions,
 ): Promise<MachineCode> {
@@ -130,19 +152,21 @@ async function withDiff(
     ...options,
     kernel,
     language: code.language,
-  }).catch((error) =>
-    isFailure(error)
-      ? { results: [], diagnostics: [{ severity: "error", message: error.message }] }
-      : Promise.reject(error),
-  );
+  }).catch((error): Pick<Reading, "results" | "diagnostics"> => {
+    if (!isFailure(error)) throw error;
+    return { results: [], diagnostics: [{ severity: "error", message: error.message }] };
+  });
   const [before] = earlier.results;
   if (!before) {
-    const reason = earlier.diagnostics.find(({ severity }) => severity === "error")?.message;
+    const { file, line, message } = earlier.diagnostics.find(({ severity }) => severity === "error") ?? {};
+    const reason = file && line ? `${file}:${line}: ${message}` : message;
     return { ...code, notes: [...code.notes, `There is nothing to hold it against: ${reason}`] };
   }
-  const lines = diffCode(before.lines, code.lines);
+  const data = constants && before.constants && diffCode(before.constants, constants).filter(({ change }) => change);
+  const lines = [...diffCode(before.lines, code.lines), ...(data ?? [])];
+  const notes = data ? code.notes : [...code.notes, "The diff leaves out constants that are kept in memory."];
   const count = (change: string) => lines.filter((line) => line.change === change).length;
-  return { ...code, lines, diff: { added: count("added"), removed: count("removed"), kernels: before.kernels } };
+  return { ...code, notes, lines, diff: { added: count("added"), removed: count("removed"), kernels: before.kernels } };
 }
 
 /** A source's or a binary's code, with the user's lines. A fault of the source or of a tool is a result that is not `ok`. */
@@ -161,16 +185,4 @@ export function machineCodeOf(engine: Engine, subject: Subject, options: Machine
   // A target's compiler makes all kernels at once, so a look at another one must not stop it.
   const part = compileOnlyName(subject.device) === undefined ? kernel : undefined;
   return lane.run(sha256(JSON.stringify([subject.project.document, part])), work, signal);
-}
-
-/** What each kernel of a built program takes of its device. It is empty where no tool can read the driver's code. */
-export async function kernelResourcesOf(
-  engine: Engine,
-  { project, target }: BuiltProgram,
-  signal?: AbortSignal,
-): Promise<KernelCode[]> {
-  const answer = await answerFor(engine, { project, device: target.device.id }, { language: "", signal }).catch(
-    (error) => (isFailure(error) ? undefined : Promise.reject(error)),
-  );
-  return answer?.results[0]?.kernels ?? [];
 }

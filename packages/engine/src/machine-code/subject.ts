@@ -67,12 +67,19 @@ export function placesOf(program?: PreparedProgram): FindLine {
 }
 
 /** PTX has no spills of its own, so they are looked for in the last view. */
-export async function spillsIn({ views }: Compilation, shown: Listing, find: FindLine): Promise<Diagnostic[]> {
+export async function spillsIn(
+  { views }: Compilation,
+  shown: Listing,
+  find: FindLine,
+  only?: string,
+): Promise<Diagnostic[]> {
   if (!shown.kernels.some(({ spillBytes }) => spillBytes)) return [];
+  const of = (listing: Listing) =>
+    spillsOf({ ...listing, kernels: listing.kernels.filter(({ name }, at) => isWanted(only, name, at)) }, find);
   const nearest = await views
     .at(-1)
     ?.read()
     .catch((error) => (isFailure(error) ? undefined : Promise.reject(error)));
-  const spills = spillsOf(nearest?.listing ?? shown, find);
-  return spills.length > 0 ? spills : spillsOf(shown, find);
+  const spills = of(nearest?.listing ?? shown);
+  return spills.length > 0 ? spills : of(shown);
 }

@@ -24,6 +24,8 @@ const occupancySchema = z.object({
   groupSize: z.int(),
   /** Neither the kernel nor a launch gave the group's size. */
   isGuess: z.boolean(),
+  /** The kernel has `local` arguments, whose sizes are not counted. */
+  isUpperBound: z.boolean().optional(),
 });
 export type Occupancy = z.infer<typeof occupancySchema>;
 

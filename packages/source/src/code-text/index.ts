@@ -1,4 +1,4 @@
-import { formatBytes, type KernelCode, type Occupancy } from "@clplay/protocol";
+import { formatBytes, type KernelCode, type MachineCode, type Occupancy } from "@clplay/protocol";
 
 const LANGUAGES: Record<string, string> = {
   assembly: "Assembly",
@@ -12,9 +12,10 @@ const LANGUAGES: Record<string, string> = {
 
 export const languageName = (language: string) => LANGUAGES[language] ?? language;
 
-function describeOccupancy({ waves, mostWaves, limit, groupSize, isGuess }: Occupancy): string {
+function describeOccupancy({ waves, mostWaves, limit, groupSize, isGuess, isUpperBound }: Occupancy): string {
   const share = `${Math.round((100 * waves) / mostWaves)}%${limit ? `, limited by ${limit}` : ""}`;
-  return `${share} (${isGuess ? "if groups are" : "with groups"} of ${groupSize})`;
+  const groups = `${isGuess ? "if groups are" : "with groups"} of ${groupSize}`;
+  return isUpperBound ? `at most ${share} (${groups}; its local arguments are not counted)` : `${share} (${groups})`;
 }
 
 function factsOf(kernel: KernelCode): [string, string | undefined][] {
@@ -38,3 +39,8 @@ export function describeResources(kernel: KernelCode, before?: KernelCode) {
     value === undefined ? [] : { name, value, was: earlier.get(name) === value ? undefined : earlier.get(name) },
   );
 }
+
+export const describeDiff = ({ added, removed }: NonNullable<MachineCode["diff"]>) =>
+  added + removed === 0
+    ? "The code is the same."
+    : `${added} ${added === 1 ? "line" : "lines"} added, ${removed} removed.`;

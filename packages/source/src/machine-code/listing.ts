@@ -17,6 +17,7 @@ export interface ListedKernel extends Omit<KernelCode, "occupancy"> {
   /** The functions that are the kernel, where that is not the one of its name. */
   symbols?: string[];
   requiredGroupSize?: number;
+  hasLocalArguments?: boolean;
   /** The code does not tell its spills from its stores to private arrays. */
   hasDoubtfulSpills?: boolean;
 }
@@ -25,11 +26,17 @@ export interface ListedKernel extends Omit<KernelCode, "occupancy"> {
 export interface Listing {
   lines: ListedLine[];
   kernels: ListedKernel[];
+  /** The lines of each constant in memory, by the symbol that the code knows it by. Missing where the tool shows none. */
+  constants?: Map<string, string[]>;
   /** The model that the code says it is for. */
   model?: string;
 }
 
 export const linesOf = (text: string) => text.split(/\r?\n/);
+
+/** Constants that take a line each. The pattern matches the whole line, and captures the symbol. */
+export const constantsIn = (text: string, pattern: RegExp) =>
+  new Map([...text.matchAll(pattern)].map(([line, symbol = ""]) => [symbol, [instruction(line)]]));
 
 export const instruction = (text: string) => `  ${text.trim().replace(/\s\s+|\t/g, " ")}`;
 

@@ -23,5 +23,6 @@ export function occupancyOf(kernel: ListedKernel, limits?: UnitLimits, launchedS
   const [limit, groups] = bounds.reduce((least, bound) => (bound[1] < least[1] ? bound : least));
   const [waves, mostWaves] = [groups * wavesPerGroup, limits.wavesPerSimd * limits.simds];
   const isGuess = (requiredGroupSize ?? launchedSize) === undefined;
-  return { waves, mostWaves, limit: waves < mostWaves ? limit : undefined, groupSize, isGuess };
+  const isUpperBound = kernel.hasLocalArguments || undefined;
+  return { waves, mostWaves, limit: waves < mostWaves ? limit : undefined, groupSize, isGuess, isUpperBound };
 }

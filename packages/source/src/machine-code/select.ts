@@ -48,6 +48,19 @@ export function linesFor(listing: Listing, kernels: ListedKernel[], find: FindLi
     .map((line) => ({ text: line.text, kind: line.kind, isSpill: line.isSpill, ...placeOfLine(line, find) }));
 }
 
+/** The constants in memory that this code names, and those that they name. */
+export function constantsFor({ constants }: Listing, code: CodeLine[]): CodeLine[] | undefined {
+  if (!constants) return undefined;
+  const namedIn = (text: string) => (text.match(/[%@]?[\w$.]+/g) ?? []).filter((word) => constants.has(word));
+  const reached = new Set(code.flatMap(({ text, kind }) => (kind === "directive" ? [] : namedIn(text))));
+  for (const symbol of reached) for (const other of constants.get(symbol)?.flatMap(namedIn) ?? []) reached.add(other);
+  const shown = new Set(code.map(({ text }) => text));
+  // Several symbols can stand for the same lines.
+  return [...new Set([...reached].map((symbol) => constants.get(symbol) ?? []))]
+    .flat()
+    .flatMap((text): CodeLine[] => (shown.has(text) ? [] : [{ text, kind: "directive" }]));
+}
+
 /** A warning for each line at which a kernel spills. Spills at no line of the user's make one with no place. */
 export function spillsOf(listing: Listing, find: FindLine): Diagnostic[] {
   return listing.kernels.flatMap((kernel) => {

@@ -79,8 +79,11 @@ async function subjectOf(engine: Engine, input: Input, device: string, flags: As
   }
 }
 
-async function sourceLinesOf(engine: Engine, { project, userName }: Input, device: string) {
-  const headers = device ? (await prepareProgram(project, await engine.catalog.device(device))).sources.files : {};
+async function sourceLinesOf(engine: Engine, input: Input, device: string) {
+  const { project, userName } = input;
+  const headers = !isBinary(input)
+    ? (await prepareProgram(project, await engine.catalog.device(device))).sources.files
+    : {};
   const texts = Object.entries({ ...headers, ...textFilesOf(project.document) });
   const lines = new Map(texts.map(([file, text]) => [userName(file), text.split(/\r\n?|\n/)]));
   return (file: string, line: number) => lines.get(file)?.[line - 1]?.trim() ?? "";
@@ -101,16 +104,25 @@ export async function asm(argument: string | undefined, flags: AsmFlags): Promis
       : new BinarySaver(output, flags.target?.length ?? 1, outputsBeside(argument, input, flags));
   const all = { results: [] as MachineCode[], diagnostics: [] as Diagnostic[], binaries: [] as string[] };
   let isOk = true;
-  for (const device of await deviceIds(engine, input, flags)) {
+  // A binary needs no device, but the source that it is held against does.
+  const compiled = isBinary(input) && other && !saver ? other : input;
+  for (const device of await deviceIds(engine, compiled, flags)) {
     const subject = await subjectOf(engine, input, device, flags);
     const against = other && (await subjectOf(engine, other, device, flags));
-    const answer = await machineCodeOf(engine, subject, { kernel, language, directives, against, timeoutSeconds });
+    const answer = await machineCodeOf(engine, subject, {
+      kernel,
+      spillsOf: kernel,
+      language,
+      directives,
+      against,
+      timeoutSeconds,
+    });
     const diagnostics = withUserNames([...answer.diagnostics, ...answer.spills], input.userName);
     const results = answer.results.map((code) => ({
       ...code,
       lines: code.lines.map((line) => (line.file === undefined ? line : { ...line, file: input.userName(line.file) })),
     }));
-    isOk &&= answer.ok;
+    isOk &&= answer.ok && (!other || results.some(({ diff }) => diff));
     all.results.push(...results);
     all.diagnostics.push(...diagnostics);
     if (!flags.json) {

@@ -101,8 +101,12 @@ describe("resources agree with the tool's own report, and a spill is a warning a
       .exec(report)
       .slice(1)
       .map(Number);
-    const { results, spills } = await asm("dg2", { document: spill });
-    expect(results[0].kernels).toMatchObject([{ waveSize, registers, spillBytes: 32 * spilt }]);
+    // The compiler goes over a program again after a spill, which must not cost the other kernels their figures.
+    const { results, spills } = await asm("dg2", { document: documentOf("spill.cl", `${SPILL}\n${kernel("calm")}`) });
+    expect(results[0].kernels).toMatchObject([
+      { waveSize, registers, spillBytes: 32 * spilt },
+      { name: "calm", spillBytes: 0, localMemoryBytes: 0, occupancy: { groupSize: 256 } },
+    ]);
     expect(spills).toContainEqual(expect.objectContaining(atStore));
     expect((await asm("dg2")).results[0].kernels.map(({ localMemoryBytes }) => localMemoryBytes)).toEqual([0, 256]);
   });
@@ -196,7 +200,80 @@ test("a diff shows what an edit has changed, and nothing for lines that have onl
   ]);
 });
 
+test.each([
+  ["pocl", "assembly", /0000a040/],
+  ["pocl", "llvm", /5\.0+e/],
+  ["gfx1030", "amdgcn", /0x40a00000/],
+  ["sm_90", "ptx", /160, 64/],
+  ["spirv", "spirv", /%float_5/],
+  ["dg2", "gen", undefined],
+])("on %s, a diff of %s shows a changed table, or says that it cannot", async (name, language, five) => {
+  const withTable = (third) =>
+    documentOf(
+      "k.cl",
+      `constant float T[] = {1, 2, ${third}, 9}, U[] = {${third}, 7, 8};
+kernel void k(global float *x, global int *i) { *x = T[*i]; }
+kernel void other(global float *x, global int *i) { *x = U[*i]; }`,
+    );
+  const against = { device: idOf(name), document: withTable(3) };
+  const [{ lines, notes }] = (await asm(name, { document: withTable(5), kernel: "k", language, against })).results;
+  expect(lines.filter(({ change }) => change)).toMatchObject(
+    five ? [{ change: "removed" }, { change: "added", text: expect.stringMatching(five) }] : [],
+  );
+  expect(notes.some((note) => note.includes("leaves out constants"))).toBe(!five);
+  expect(lines.filter(({ text }) => text.includes("@plt"))).toEqual([]);
+});
+
 describe("clplay asm", () => {
+  const fakeTool = (name, script) => {
+    sandbox.write({ [name]: `#!/bin/sh\n${script}\n` });
+    chmodSync(sandbox.path(name), 0o755);
+    return sandbox.path(name);
+  };
+
+  test("--against takes each side's own headers, and fails where there is nothing to compare", async () => {
+    sandbox.write({
+      "old/k.cl": files["k.cl"],
+      "old/h.h": files["h.h"].replace("v * a", "v + a"),
+      "broken.cl": kernel("first", "zz;"),
+      "k.ptx": fixture("k.ptx"),
+    });
+    const [changed, broken, binary] = await Promise.all(
+      [
+        ["k.cl", "old/k.cl"],
+        ["k.cl", "broken.cl"],
+        ["k.ptx", "k.cl"],
+      ].map(([now, before]) =>
+        sandbox.clplay(["asm", now, "--against", before, "--target", "sm_90", "--kernel", "first"]),
+      ),
+    );
+    expect([changed.status, broken.status, binary.status]).toEqual([0, 1, 0]);
+    expect(changed.stdout).toMatch(/^1 line added, 1 removed\.$.*^- +add\.rn\.f32.*^\+ +mul\.rn\.f32/ms);
+    expect(broken.stdout).toMatch(/nothing to hold it against: broken\.cl:1: .*zz/);
+    expect(binary.stdout).toMatch(/\d+ lines added/);
+  });
+
+  test("occupancy heeds a required size and owns up to local arguments; --kernel tells only its spills", async () => {
+    sandbox.write({
+      "groups.cl": `__attribute__((reqd_work_group_size(16, 4, 1))) ${kernel("first")}
+kernel void second(global int *o, local int *t) { t[*o] = 1; barrier(CLK_LOCAL_MEM_FENCE); *o = *t; }`,
+      "both.cl": `${SPILL}\n${kernel("calm")}`,
+    });
+    const env = { CLPLAY_PTXAS: fakeTool("groups-ptxas", `cat "${fixturePath("k.ptxas.log")}" >&2`) };
+    const targets = ["gfx1030", "sm_90", "dg2"].flatMap((name) => ["--target", name]);
+    const { json } = await sandbox.clplay(["asm", "groups.cl", ...targets, "--json"], { env });
+    expect(
+      json.results.map(({ kernels }) => kernels.map(({ occupancy }) => [occupancy.groupSize, occupancy.isUpperBound])),
+    ).toEqual(
+      Array(3).fill([
+        [64, undefined],
+        [256, true],
+      ]),
+    );
+    const calm = await sandbox.clplay(["asm", "both.cl", "--target", "gfx1030", "--kernel", "calm", "--json"]);
+    expect([calm.status, calm.json.diagnostics]).toEqual([0, []]);
+  });
+
   test("prints source lines between the instructions, and saves a target's binary", async () => {
     const { status, stdout } = await sandbox.clplay([
       "asm",
@@ -225,13 +302,12 @@ describe("clplay asm", () => {
   });
 
   test("goes from PTX to SASS and its spills, with the recorded output of NVIDIA's tools", async () => {
-    sandbox.write({
-      "cuda/ptxas": `#!/bin/sh\necho "$@" > "${sandbox.path("cuda/args")}"\ncat "${fixturePath("spill.ptxas.log")}" >&2\n: > code.cubin\n`,
-      "cuda/nvdisasm": `#!/bin/sh\ncat "${fixturePath("spill.sass")}"\n`,
-      "nvidia.cl": fixture("spill.cl"),
-    });
-    for (const name of ["ptxas", "nvdisasm"]) chmodSync(sandbox.path(`cuda/${name}`), 0o755);
-    const env = { CLPLAY_PTXAS: sandbox.path("cuda/ptxas"), CLPLAY_NVDISASM: sandbox.path("cuda/nvdisasm") };
+    sandbox.write({ "nvidia.cl": fixture("spill.cl") });
+    const ptxas = `echo "$@" > "${sandbox.path("cuda/args")}"\ncat "${fixturePath("spill.ptxas.log")}" >&2\n: > code.cubin`;
+    const env = {
+      CLPLAY_PTXAS: fakeTool("cuda/ptxas", ptxas),
+      CLPLAY_NVDISASM: fakeTool("cuda/nvdisasm", `cat "${fixturePath("spill.sass")}"`),
+    };
     const args = [
       "asm",
       "nvidia.cl",

@@ -1,6 +1,6 @@
 import type { MachineCode } from "@clplay/protocol";
-import { describeResources } from "@clplay/source/code-text";
-import { plural, Scroller, WithCode } from "@/ui/pieces.tsx";
+import { describeDiff, describeResources } from "@clplay/source/code-text";
+import { Scroller, WithCode } from "@/ui/pieces.tsx";
 import { useDraft, useSlice } from "../hooks.ts";
 
 /** The line of an instruction that is pointed at, where its file is not the one in the editor. */
@@ -26,11 +26,7 @@ export function Facts({ code: { kernels, diff, compiler, notes } }: { code: Mach
       <LineElsewhere />
       {diff && (
         <p role="status">
-          <strong>
-            {diff.added + diff.removed === 0
-              ? "The code is the same."
-              : `${plural(diff.added, "line")} added, ${diff.removed} removed.`}
-          </strong>
+          <strong>{describeDiff(diff)}</strong>
         </p>
       )}
       <dl>

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { statOf } from "@clplay/jobs/disk";
 import type { ProgramJob } from "@clplay/jobs/program";
-import { readAmdAssembly, readLlvm, readPtx } from "@clplay/source/machine-code";
+import { readAmdAssembly, readLlvm, readPtx, withKernelAttributes } from "@clplay/source/machine-code";
 import { splitOptions } from "@clplay/source/options";
 import { spirvView } from "../disassemble.ts";
 import { assemble, ptxViews } from "../ptx.ts";
@@ -40,7 +40,7 @@ export const amd: Toolchain = {
     const libraries = tools.find("rocm-device-libs");
     if (!libraries || statOf(join(libraries, `oclc_isa_version_${model.slice("gfx".length)}.bc`)))
       return tools.lack("clang", "rocm-device-libs");
-    return `The rocm-device-libs in ${libraries} do not know ${model}. Install newer ones, and a clang that is as new.`;
+    return `The rocm-device-libs in ${libraries} do not know ${model}. If there is such a model, install newer ones, and a clang that is as new.`;
   },
   async compile(tools, program, model) {
     const output = await clang(tools, program, forAmd(tools, model), [LINES, ...TO_TEXT]);
@@ -73,11 +73,17 @@ const forNvidia = (tools: ToolRunner, model: string) => [
 export const nvidia: Toolchain = {
   lack: (tools) => tools.lack("clang", "libclc"),
   async compile(tools, program, model) {
-    const output = await clang(tools, program, forNvidia(tools, model), ["-gline-directives-only", ...TO_TEXT]);
+    const compiled = (...flags: string[]) => clang(tools, program, forNvidia(tools, model), [...flags, ...TO_TEXT]);
+    const mayHaveAttributes = /reqd_work_group_size|local\b/.test(JSON.stringify(program));
+    const [output, ir] = await Promise.all([
+      compiled("-gline-directives-only"),
+      mayHaveAttributes ? compiled("-emit-llvm", "-Xclang", "-disable-llvm-passes") : undefined,
+    ]);
+    const ptx = ir ? withKernelAttributes(output.text, ir.text) : output.text;
     const origin = { model, options: program.options };
     // Too much local memory is the program's fault. A built-in that libclc lacks is not, and leaves the PTX to read.
     if (tools.find("ptxas"))
-      await assemble(tools, output.text, origin).catch((error) => {
+      await assemble(tools, ptx, origin).catch((error) => {
         if (!(error instanceof ToolRefusal && error.log.includes("Unresolved extern"))) throw error;
       });
     return {
@@ -86,7 +92,7 @@ export const nvidia: Toolchain = {
         "This is not NVIDIA's own compiler, and its built-ins are libclc's. NVIDIA's driver will make other code.",
       ],
       log: output.log,
-      views: ptxViews(tools, output.text, origin, () => listingOf(output, readPtx)),
+      views: ptxViews(tools, ptx, origin, () => listingOf(output, () => readPtx(ptx))),
     };
   },
   binary: async (tools, program, model) =>

@@ -28,6 +28,7 @@ export function readAmdMetadata(text: string): Pick<Listing, "kernels" | "model"
         spillBytes: 4 * (field("vgpr_spill_count") ?? 0),
         localMemoryBytes: field("group_segment_fixed_size"),
         privateMemoryBytes: field("private_segment_fixed_size"),
+        hasLocalArguments: entry.includes("dynamic_shared_pointer"),
         waveSize: field("wavefront_size"),
         requiredGroupSize: groupSizeIn(/\.reqd_workgroup_size:((?:\s+- \d+){3})/.exec(entry)?.[1]),
       },
@@ -37,6 +38,9 @@ export function readAmdMetadata(text: string): Pick<Listing, "kernels" | "model"
 }
 
 const FOR_DEBUGGER = /^(\.(file|cfi_\w+)\b|\.L(tmp|func_begin)\d+:|$)/;
+
+/** A label and the data that follows it. */
+const DATA = /^([\w$.]+):\n((?:\t\.(?:byte|short|long|quad|zero|asci[iz])\s.*\n)+)/gm;
 
 /** Reads clang's assembly for an AMD GPU. */
 export function readAmdAssembly(text: string): Listing {
@@ -65,5 +69,13 @@ export function readAmdAssembly(text: string): Listing {
     else lines.push({ text: instruction(line), owner, places, isSpill: line.endsWith(" Spill") || undefined });
   }
   const { kernels, model } = readAmdMetadata(text);
-  return { lines, model, kernels: kernels.map((kernel) => ({ ...kernel, codeBytes: sizes.get(kernel.name) })) };
+  const constants = new Map(
+    [...code.matchAll(DATA)].map(([, symbol = "", data = ""]) => [symbol, linesOf(data.trim()).map(instruction)]),
+  );
+  return {
+    lines,
+    constants,
+    model,
+    kernels: kernels.map((kernel) => ({ ...kernel, codeBytes: sizes.get(kernel.name) })),
+  };
 }

@@ -40,6 +40,7 @@ function readKernel(assembly: string, tokens: string, simd: number): { lines: Li
       ? (token("PerThreadScratchSpace") ?? 0) + (token("PerThreadPrivateMemorySize") ?? 0)
       : undefined,
     codeBytes: token("KernelUnpaddedSize") ?? token("KernelHeapSize"),
+    hasLocalArguments: tokens.includes("SUM_OF_LOCAL_MEMORY_OBJECT_ARGUMENT_SIZES"),
     waveSize: simd,
     requiredGroupSize: product([..."XYZ"].map((axis) => token(`RequiredWorkGroupSize${axis}`) ?? 0)) || undefined,
   };
@@ -48,18 +49,19 @@ function readKernel(assembly: string, tokens: string, simd: number): { lines: Li
 
 /**
  * Reads the files that Intel's compiler dumps, by name. It tries several widths and tries again after a spill, and leaves
- * assembly of each attempt; the one that it kept has a `.cos` file beside it.
+ * assembly of each attempt. The one that it kept has a `.cos` file, which bears the number of the program's last try.
  */
 export function readIntelDumps(dumps: Map<string, string>): Listing {
-  const attempts = [...dumps].flatMap(([file, assembly]) => {
-    const [, stem, simd, entry] = /^(.*_simd(\d+)_(.*))\.asm$/.exec(file) ?? [];
-    return entry ? { entry, assembly, simd: Number(simd), tokens: dumps.get(`${stem}.cos`) } : [];
+  const files = [...dumps].flatMap(([file, text]) => {
+    const [, stem, simd, entry, ending] = /^(.*_simd(\d+)_(.*))\.(asm|cos)$/.exec(file) ?? [];
+    return entry ? { stem, entry, text, simd: Number(simd), ending } : [];
   });
-  const isKept = ({ entry, tokens }: (typeof attempts)[number]) =>
-    tokens !== undefined || attempts.filter((other) => other.entry === entry).length === 1;
-  const read = attempts
-    .filter(isKept)
-    .sort((a, b) => (a.entry < b.entry ? -1 : 1))
-    .map(({ assembly, tokens = "", simd }) => readKernel(assembly, tokens, simd));
+  const read = [...new Set(files.map(({ entry }) => entry))].sort().flatMap((entry) => {
+    const own = files.filter((file) => file.entry === entry);
+    const tokens = own.find(({ ending }) => ending === "cos");
+    const attempts = own.filter(({ ending, simd }) => ending === "asm" && simd === (tokens?.simd ?? simd));
+    const kept = attempts.find(({ stem }) => stem === tokens?.stem) ?? attempts[0];
+    return kept ? readKernel(kept.text, tokens?.text ?? "", kept.simd) : [];
+  });
   return { lines: read.flatMap(({ lines }) => lines), kernels: read.map(({ kernel }) => kernel) };
 }

@@ -1,4 +1,5 @@
 import {
+  constantsIn,
   groupSizeIn,
   inFolder,
   instruction,
@@ -52,5 +53,5 @@ export function readLlvm(text: string): Listing {
     else lines.push({ text: instruction(plain), owner, places: location ? placesOf(location) : undefined });
     if (line === "}") owner = undefined;
   }
-  return { lines, kernels };
+  return { lines, kernels, constants: constantsIn(text.replace(ATTACHMENTS, ""), /^(@[\w$.]+) = .*/gm) };
 }

@@ -1,5 +1,6 @@
 import { assemblerReports } from "../../diagnostics/index.ts";
 import {
+  constantsIn,
   fileTableOf,
   groupSizeIn,
   instruction,
@@ -21,6 +22,24 @@ export const ptxModel = (ptx: string) => /^\s*\.target\s+(sm_\w+)/m.exec(ptx)?.[
 /** clang can put a debugger's label in the middle of a call, where `ptxas` refuses it. Nothing refers to those. */
 export const withoutDebugLabels = (ptx: string) => ptx.replace(/^\$?L_*tmp\d+:\r?\n/gm, "");
 
+const LOCAL_SPACE = "3";
+
+/** clang's PTX lacks the required size and the `local` arguments that NVIDIA's compiler marks. Its LLVM IR has them. */
+export function withKernelAttributes(ptx: string, ir: string): string {
+  return ptx.replace(/\.entry ([\w$]+)\([^)]*\)/g, (head, name: string) => {
+    const definition = linesOf(ir).find((line) => line.startsWith("define ") && line.includes(` @${name}(`)) ?? "";
+    const numbersOf = (attachment: string): string[] => {
+      const id = new RegExp(`!${attachment} (!\\d+)`).exec(definition)?.[1];
+      return (id && new RegExp(`^${id} = (.*)`, "m").exec(ir)?.[1]?.match(/\b\d+/g)) || [];
+    };
+    const [spaces, sizes] = [numbersOf("kernel_arg_addr_space"), numbersOf("reqd_work_group_size")];
+    const marked = head.replace(/(\.param \.u\d+) (\S+_param_(\d+))/g, (param, type, own, at) =>
+      spaces[at] === LOCAL_SPACE ? `${type} .ptr .shared ${own}` : param,
+    );
+    return sizes.length > 0 ? `${marked}\n.reqntid ${sizes.join(", ")}` : marked;
+  });
+}
+
 export function readPtx(text: string): Listing {
   const files = fileTableOf(text);
   const lines: ListedLine[] = [];
@@ -40,6 +59,7 @@ export function readPtx(text: string): Listing {
     if (name && sort === "entry") kernels.push({ name, waveSize: WARP });
     const kernel = kernels.at(-1);
     if (kernel && line.startsWith(".reqntid")) kernel.requiredGroupSize = groupSizeIn(line);
+    if (kernel && kernel.name === owner && /^\.param .*\.ptr\s+\.shared/.test(line)) kernel.hasLocalArguments = true;
     const code = line.replace(/\s*\/\/.*/, "");
     if (name || /^[\w$]+:$/.test(code)) lines.push({ text: code, kind: "label", owner });
     else if (depth === 0 || !owner || /^([.{}]|$)/.test(code))
@@ -48,7 +68,8 @@ export function readPtx(text: string): Listing {
     depth += code.split("{").length - code.split("}").length;
     if (depth === 0 && /[};]$/.test(code)) owner = undefined;
   }
-  return { lines, kernels, model: ptxModel(text) };
+  const constants = constantsIn(text, /^(?:\.\w+ +(?:\d+ +)?)+([\w$]+)(?:\[\d*\])? = .*/gm);
+  return { lines, kernels, constants, model: ptxModel(text) };
 }
 
 /** Adds what `ptxas -v` says of each kernel. NVIDIA's driver says the same in its log. */

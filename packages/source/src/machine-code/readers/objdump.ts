@@ -51,6 +51,12 @@ function lineTableOf(text: string): Map<number, TablePlace[]> {
   return table;
 }
 
+/** The words of the constants that `-s` dumps, with no addresses. */
+function constantsOf(text: string): string[] {
+  const rows = /^Contents of section \.rodata:\n((?: .*\n)+)/m.exec(text)?.[1] ?? "";
+  return [...rows.matchAll(/^ [\da-f]+((?: [\da-f]+){1,4})/gm)].map(([, words]) => `  .rodata${words}`);
+}
+
 /** Reads `-d -t` of LLVM's objdump with `-l`, or of GNU's with `--dwarf=decodedline`. Each function counts as a kernel. */
 export function readObjdump(text: string): Listing {
   const sizes = new Map([...text.matchAll(SYMBOL)].map(([, size, name]) => [name, hex(size) || undefined]));
@@ -72,7 +78,10 @@ export function readObjdump(text: string): Listing {
     const [, file, number] = PLACE.exec(line) ?? [];
     if (name || file) places = file ? [{ name: file, line: Number(number) }] : undefined;
   }
+  const constants = constantsOf(text);
   return {
+    // Instructions reach them by address, so any function may use them.
+    constants: new Map(functions.map(({ name }) => [name, constants])),
     lines: functions.flatMap(({ name, steps }) => withLabels(name, steps)),
     kernels: functions.map(({ name }) => ({ name, codeBytes: sizes.get(name) })),
   };
@@ -85,9 +94,9 @@ const POCL_KERNEL = "_pocl_kernel_";
  * table, so that one is kept among the directives. `_workgroup_fast` is for other devices.
  */
 export function readPoclKernels(listings: Map<string, Listing>): Listing {
-  const parts = [...listings].map(([name, { lines, kernels }]) => {
+  const parts = [...listings].map(([name, { lines, kernels, constants }]) => {
     const own = POCL_KERNEL + name;
-    const isKept = ({ owner }: ListedLine) => owner !== `${own}_workgroup_fast` && !owner?.startsWith(".");
+    const isKept = ({ owner }: ListedLine) => owner !== `${own}_workgroup_fast` && !/^\.|@plt/.test(owner ?? "");
     // Each kernel has its own copies of the functions that it calls.
     const owned = (line: ListedLine): ListedLine =>
       line.owner === `${own}_workgroup` ? { ...line, owner: own, kind: "directive" } : { ...line, owner: own };
@@ -97,8 +106,13 @@ export function readPoclKernels(listings: Map<string, Listing>): Listing {
         .filter(isKept)
         .sort((a, b) => rank(a) - rank(b))
         .map(owned),
+      constants: [own, constants?.get(own) ?? []] as const,
       kernel: { name, symbols: [own], codeBytes: kernels.find((kernel) => kernel.name === own)?.codeBytes },
     };
   });
-  return { lines: parts.flatMap(({ lines }) => lines), kernels: parts.map(({ kernel }) => kernel) };
+  return {
+    lines: parts.flatMap(({ lines }) => lines),
+    kernels: parts.map(({ kernel }) => kernel),
+    constants: new Map(parts.map(({ constants }) => constants)),
+  };
 }

@@ -1,4 +1,4 @@
-import { instruction, type ListedLine, type Listing, linesOf, type TablePlace } from "../listing.ts";
+import { constantsIn, instruction, type ListedLine, type Listing, linesOf, type TablePlace } from "../listing.ts";
 
 const FOR_DEBUGGER = /^(%\S+ = )?(OpString|OpModuleProcessed|OpExtInst \S+ \S+ Debug)|^$/;
 
@@ -27,5 +27,9 @@ export function readSpirv(text: string): Listing {
     if (line === "OpFunctionEnd") owner = undefined;
   }
   const entries = [...text.matchAll(/OpEntryPoint \w+ (%\S+) "(.*?)"/g)];
-  return { lines, kernels: entries.map(([, id = "", name = ""]) => ({ name, symbols: [id] })) };
+  const constants = constantsIn(
+    text,
+    /^ *(%\S+) = Op(?:ConstantComposite|Variable \S+ (?:UniformConstant|CrossWorkgroup)) .*/gm,
+  );
+  return { lines, constants, kernels: entries.map(([, id = "", name = ""]) => ({ name, symbols: [id] })) };
 }
