@@ -5,11 +5,14 @@ import type { LaunchFacts } from "@clplay/source/watch/profile";
 import { sum } from "../data/index.ts";
 import type { ModelledAccess, ModelledDecision } from "./lanes.ts";
 import type { Line } from "./lines.ts";
+import { unitsOf } from "./requests.ts";
 import { formatCount, formatRatio } from "./text.ts";
 
 const CYCLES = { global: 2, local: 1, instruction: 0.25 };
 /** Most GPUs are this much slower in double precision, or more. */
 const USUAL_DOUBLE_COST = 16;
+/** An access is strided from this many times the sectors that it needs. */
+const WASTEFUL = 1.75;
 const LEAST_SHARE = 0.1;
 const MOST_ADVICE = 4;
 
@@ -33,20 +36,46 @@ type Fault = Omit<Advice, "file" | "line"> & { at?: number; waste: number };
 const apart = (stride?: number) =>
   stride ? `its lanes are ${formatCount(stride)} bytes apart` : "its lanes' addresses are scattered";
 
-function strided({ facts, profile, cost, fairCost, stride }: ModelledAccess, { sectorBytes }: LaneModel): Fault[] {
-  if (cost < 1.75 * fairCost) return [];
-  const isField = stride !== undefined && stride <= 2 * sectorBytes && /[.>]\w+$/.test(profile.text);
+/** Whether the same work-items' other accesses take most of what this one skips, as those of a pixel's other channels do. */
+function isInterleaved({ facts, profile }: ModelledAccess, stride: number, all: ModelledAccess[]): boolean {
+  const [own] = facts.requests;
+  const [first] = own?.lanes ?? [];
+  if (!own || !first) return false;
+  const beside = all
+    .flatMap((other) =>
+      other.profile.space === "global" && other.profile.writes === profile.writes ? other.facts.requests : [],
+    )
+    .filter(({ firstItem }) => firstItem === own.firstItem)
+    .flatMap(({ lanes, bytes }) => {
+      const near = lanes.filter(
+        ({ lane, address }) => lane === first.lane && Math.abs(address - first.address) < stride,
+      );
+      return unitsOf({ lanes: near, bytes }, 1);
+    });
+  return stride < WASTEFUL * new Set(beside).size;
+}
+
+function strideCure(access: ModelledAccess, { accesses, model }: Subject): string {
+  const { stride, profile } = access;
+  if (!stride) return "Sort or group the data, so that neighbouring work-items go to neighbouring elements.";
+  const isNear = stride <= 2 * model.sectorBytes;
+  if (isNear && isInterleaved(access, stride, accesses))
+    return "The work-item takes the values in between too. Move them at once, as one vector, or keep each field in an array of its own. A compiler may already join them.";
+  return isNear && /[.>]\w+$/.test(profile.text)
+    ? "Keep each field in an array of its own."
+    : "Let get_global_id(0) run along neighbouring elements. Where reads and writes disagree, turn the data round in a tile of local memory.";
+}
+
+function strided(access: ModelledAccess, subject: Subject): Fault[] {
+  const { facts, profile, cost, fairCost, stride } = access;
+  if (cost < WASTEFUL * fairCost) return [];
   return [
     {
       kind: "stride",
       at: facts.node.start,
       waste: CYCLES.global * (cost - fairCost),
       message: `\`${profile.text}\` is ${profile.writes ? "written" : "read"} with ${formatRatio(profile.sectorsPerRequest)} sectors a request where ${formatRatio(profile.leastSectors)} would do: ${apart(stride)}.`,
-      cure: isField
-        ? "Keep each field in an array of its own."
-        : stride
-          ? "Let get_global_id(0) run along neighbouring elements. Where reads and writes disagree, turn the data round in a tile of local memory."
-          : "Sort or group the data, so that neighbouring work-items go to neighbouring elements.",
+      cure: strideCure(access, subject),
     },
   ];
 }
@@ -152,7 +181,7 @@ function launched({ groups, groupSize, isLocalSet, device, model }: Subject, cyc
 export function adviceFor(subject: Subject, lineAt: (offset: number) => Line): Advice[] {
   const { facts, accesses, decisions, model, groupSize } = subject;
   const ofMemory = accesses.flatMap((access) =>
-    access.profile.space === "global" ? strided(access, model) : conflicting(access),
+    access.profile.space === "global" ? strided(access, subject) : conflicting(access),
   );
   const ofArithmetic = [...decisions.flatMap(divergent), ...promoted(subject)];
   const cycles =

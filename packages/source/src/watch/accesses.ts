@@ -5,13 +5,25 @@ import type { Address, Provenance } from "./provenance.ts";
 import { safePlace, spaceCode } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 
+type Part = [offset: number, bytes: number];
+
 interface Watching {
   /** The ranges that are really touched, as offsets and sizes; by default all. */
-  parts?: [offset: number, bytes: number][];
+  parts?: Part[];
   /** Replaces turning the address to a safe place. */
   otherwise?: string;
   /** A condition for telling the observers. */
   observedIf?: string;
+}
+
+function joined(parts: Part[]): Part[] {
+  const runs: Part[] = [];
+  for (const [offset, bytes] of parts.toSorted(([a], [b]) => a - b)) {
+    const last = runs.at(-1);
+    if (last && last[0] + last[1] === offset) last[1] += bytes;
+    else runs.push([offset, bytes]);
+  }
+  return runs;
 }
 
 /** Steps that leave an access's address in `at`, guarded and observed; none if no probe cares for it. */
@@ -27,10 +39,11 @@ export function watchedSteps(
   const [at, object] = [program.newName(), program.newName()];
   const access: Access = { ...facts, at, object, variable: address.variable };
   const guards = probes.flatMap((probe) => probe.guard?.(access) ?? []);
-  const touched = parts?.map(([offset, bytes]) => ({ ...access, at: `(${at} + ${offset})`, bytes: String(bytes) })) ?? [
-    access,
-  ];
-  const observers = touched.flatMap((part) => probes.flatMap((probe) => probe.observe?.(part) ?? []));
+  const touched = (ranges?: Part[]) =>
+    ranges?.map(([offset, bytes]) => ({ ...access, at: `(${at} + ${offset})`, bytes: String(bytes) })) ?? [access];
+  const observers = probes.flatMap((probe) =>
+    touched(parts && probe.joinsComponents ? joined(parts) : parts).flatMap((part) => probe.observe?.(part) ?? []),
+  );
   if (!address.source || guards.length + observers.length === 0) return { steps: [], at };
 
   const source = address.source();

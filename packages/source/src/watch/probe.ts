@@ -111,6 +111,8 @@ export interface Probe {
   guard?(access: Access): string | undefined;
   /** An expression for an access that has passed the guards. */
   observe?(access: Access): string | undefined;
+  /** Whether it observes a vector's neighbouring components as one access. */
+  joinsComponents?: boolean;
   /** The index to use for an array or a vector of known length. */
   index?(subscript: Node, index: string, length: number, mode: Mode): string | undefined;
   /** For a variable: statements to put before it, and an expression that completes its `clw_object`. */

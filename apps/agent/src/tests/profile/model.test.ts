@@ -49,9 +49,11 @@ it("names first the fault that a kernel has, at its line", async () => {
     kernel void again(global const float *a, global float *c) { int i = get_global_id(0); float v = 0;
       for (int k = 0; k < 64; k++) v += a[(i + 32 * k) % 1024];
       c[i] = v; }
-    kernel void sound(global float *c) { int i = get_global_id(0); if (i < 16000) c[i] *= 0.1f; }`;
+    kernel void sound(global float *c) { int i = get_global_id(0); if (i < 16000) c[i] *= 0.1f; }
+    kernel void swizzle(global const float4 *a, global float *c) { c[get_global_id(0)] = length(a[get_global_id(0)].zyx); }
+    kernel void channels(global const float *a, global float *c) { int i = get_global_id(0); c[i] = a[3 * i] + a[3 * i + 1] + a[3 * i + 2]; }`;
   const launch = (kernel, global = 16_384, local = 32) => ({ kernel, global: [global], local: [local] });
-  const kernels = ["fields", "either", "uneven", "literal", "again", "sound"];
+  const kernels = ["fields", "either", "uneven", "literal", "again", "sound", "swizzle", "channels"];
   const setup = {
     buffers: floatBuffers("ac", 65_536),
     launches: [...kernels.map((kernel) => launch(kernel)), launch("sound", 16_384, 8), launch("sound", 32)],
@@ -64,10 +66,14 @@ it("names first the fault that a kernel has, at its line", async () => {
     ["double 10"],
     ["reuse 12"],
     [],
+    [],
+    ["stride 16"],
     ["smallGroups"],
     agent.pocl.computeUnits > 1 ? ["fewGroups"] : [],
   ]);
-  expect(launches[0].advice[0].cure).toContain("each field");
+  expect(launches[0].advice[0].cure).toMatch(/^Keep each field/);
+  expect(launches[6].lines[0].accesses.slice(1)).toMatchObject([{ sectorsPerRequest: 16, leastSectors: 12 }]);
+  expect(launches[7].advice[0].cure).toContain("as one vector");
   expect(launches[0].lines[0].accesses[1].example.offsets.slice(0, 3)).toEqual([0, 16, 32]);
 });
 

@@ -110,6 +110,7 @@ export function lanes(program: WatchedProgram, counted: Region[], cells: string)
 
   return {
     spots,
+    joinsComponents: true,
     fields: "__global uint4 *cells;",
     runtime: () => RUNTIME,
     atStart: () =>
