@@ -60,6 +60,11 @@ async function startFrom(engine: Engine, start: Configuration, starting: Startin
 
   if (timeoutSeconds === undefined) subject.runSeconds = Math.min(subject.runSeconds, Math.ceil(10 + 10 * seconds));
   const held = outputsOf(execution, outputs.scratch, starting.tolerance ?? ON_ONE_DEVICE);
+  const expected = Object.keys(setup.buffers).filter((name) => setup.buffers[name]?.expect);
+  if (starting.tolerance && expected.length > 0) {
+    const message = `The tolerance that you gave does not hold for ${expected.join(", ")}, where that of the expect decides.`;
+    subject.report([{ severity: "warning", message }]);
+  }
   subject.against = { ...subject.against, ...held };
   outputs.changed = changedIn(execution);
   // Another device runs the starting configuration too, and so does a kernel that is its own reference.
