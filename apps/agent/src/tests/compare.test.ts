@@ -78,6 +78,26 @@ it("gives a file's kernels the same inputs, and calls none faster that is not kn
   expect(renamed.diagnostics.map(({ message }) => message).join()).toMatch(/(?=.*first = x).*result = out/);
 });
 
+it("tells variants apart that proposed ramps do not, and finds the launch of one that stores vectors", async () => {
+  const kernel = ([name, body]) =>
+    `kernel void ${name}(global const float *a, global const float *b, global float *c) { int i = get_global_id(0); ${body}; }`;
+  const bodies = {
+    plain: "c[i] = fabs(a[i]) + b[i]",
+    typo: "c[i] = fabs(a[i]) + a[i]",
+    unsigned_only: "c[i] = a[i] + b[i]",
+    stores: "vstore4(fabs(vload4(i, a)) + vload4(i, b), i, c)",
+    other: "c[i] = a[i]",
+  };
+  const source = documentWith(Object.entries(bodies).map(kernel).join("\n"));
+  const variants = Object.keys(bodies).map((name) => ({ name, kernel: name }));
+  const compared = await agent.call("compareVariants", source, { variants, watch: false });
+  const onRandom = /^wrong It matches on the proposed ramps, but not with random content in a, b. c differs/;
+  expect(summary(compared)).toEqual(like(/^timed$/, onRandom, onRandom, /^timed$/, /^wrong c differs/));
+  expect(compared.results.flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
+  expect(compared.results[3].launches[0].global).toEqual([256]);
+  await expect(agent.call("compareVariants", source, { variants, scratch: ["d"] })).rejects.toThrow("--scratch d: no");
+});
+
 it("compares files, a pipeline and a define's values from the command line, whatever would be proposed for each", async () => {
   const { sandbox } = agent;
   const pass = (kernel, from, to) => ({ kernel, global: [32], args: [{ buffer: from }, { buffer: to }] });

@@ -19,7 +19,8 @@ import type { Turns } from "../scheduling/turns.ts";
 import { FINAL_ROUND } from "../tune/sweep.ts";
 import { ownPool, refuseSimulator } from "../tune/sweep-workers.ts";
 import { AS_IT_STANDS } from "../tune/trial-runner.ts";
-import { type Checked, checkAgainst, checkFirst } from "./checking.ts";
+import type { Checked } from "./attempt.ts";
+import { checkAgainst, checkFirst } from "./checking.ts";
 import { buildVariants, type VariantOptions, type VariantOrder } from "./variants.ts";
 
 export interface CompareOptions
@@ -119,7 +120,7 @@ export async function compareVariants(
     const hasOwnSizes = variants[0]?.build.project.document.launches?.every(({ global }) => global) ?? false;
     for (const variant of variants) {
       const [first] = entries;
-      const { built, execution } = first ?? {};
+      const { built, execution, random } = first ?? {};
       const checked: Checked = !first
         ? await checkFirst(engine, variant, checking)
         : first.failure || !built || !execution
@@ -127,7 +128,12 @@ export async function compareVariants(
               failure: { outcome: "invalid", message: `It cannot be checked, since ${first.order.name} failed.` },
               diagnostics: [],
             }
-          : await checkAgainst(engine, variant, { name: first.order.name, built, execution, hasOwnSizes }, checking);
+          : await checkAgainst(
+              engine,
+              variant,
+              { name: first.order.name, built, execution, random, hasOwnSizes },
+              checking,
+            );
       entries.push({ ...checked, order: variant.order, rounds: [] });
       tell();
     }

@@ -22,7 +22,7 @@ export interface BuiltVariant {
   inputs?: LaunchableBuild;
 }
 
-export type VariantOptions = LaunchOptions & { watch?: boolean };
+export type VariantOptions = LaunchOptions & { watch?: boolean; scratch?: string[] };
 
 /** A source alone may need the defines that the first's document has. */
 async function buildSource(
@@ -115,6 +115,10 @@ async function checkDefines(engine: Engine, variants: BuiltVariant[], options: V
   }
 }
 
+const hasName = ({ order, build }: BuiltVariant, name: string) =>
+  Object.hasOwn(order.project.document.buffers ?? {}, name) ||
+  build.kernels.some(({ parameters = [] }) => parameters.some((parameter) => parameter.name === name));
+
 /** Builds each variant, and applies what sets it apart and the flags. */
 export async function buildVariants(
   engine: Engine,
@@ -152,8 +156,11 @@ export async function buildVariants(
     const build = await launchable(withDocument(source, changes ?? {}), { kernel, global, local, offset });
     built.push({ order, inputs, build });
   }
-  const [stray] = built.every(({ build }) => isBuilt(build)) ? args.unused : [];
+  const areBuilt = built.every(({ build }) => isBuilt(build));
+  const [stray] = areBuilt ? args.unused : [];
   if (stray) throw badInput(`--arg ${stray}: no variant's kernel has a parameter of that name.`);
+  const unknown = options.scratch?.find((name) => areBuilt && !built.some((variant) => hasName(variant, name)));
+  if (unknown) throw badInput(`--scratch ${unknown}: no variant has a buffer of that name.`);
   await checkDefines(engine, built, options);
   return built;
 }

@@ -4,6 +4,7 @@ import { type Binding, bindInputs, type Side, settled } from "@clplay/experiment
 import type { Execution } from "@clplay/jobs/run";
 import { badInput, type ClDocument, entryOf, type Launch, type Setup } from "@clplay/protocol";
 import { optionsOf } from "@clplay/source/options";
+import { idOf } from "@clplay/source/usage";
 import { sha256 } from "../build/prepared-program.ts";
 import { type Launchable, withDocument } from "./launchable.ts";
 import { completedSetup } from "./plan.ts";
@@ -36,13 +37,24 @@ function withFilesOf(first: ClDocument, own: Launchable): Launchable {
   });
 }
 
+/** A larger step from one work-item to the next is likelier a row's length. */
+const WIDEST_VECTOR = 16;
+
+/** The elements that each work-item of the last launch writes, as with `vstore4(v, i, out)` or `out[4 * i + k]`. */
+function writtenByItem({ usages }: Launchable, { setup }: Side): number {
+  const uses = entryOf(usages, setup.launches.at(-1)?.kernel)?.uses ?? [];
+  const terms = uses.flatMap(({ mode, array, index }) => (mode === "write" && !array ? index : []));
+  const steps = terms.filter(({ factor, names }) => String(names) === idOf("global", 0) && factor <= WIDEST_VECTOR);
+  return Math.max(1, ...steps.map(({ factor }) => factor));
+}
+
 export interface OnSameInputs {
   binding: Binding;
   /** With the sizes that it leaves open proposed for its own kernels. */
   proposed: Launchable;
   /** With those taken from the first, where its kernels have as many dimensions. */
   inherited?: Launchable;
-  /** The same for a kernel that writes wider or narrower vectors, and so may need another number of work-items. */
+  /** The same for a kernel that writes more or fewer values in each work-item, and so may need another number of work-items. */
   rescaled?: Launchable;
 }
 
@@ -55,7 +67,8 @@ export async function onInputsOf(
   const own = withFilesOf(first.project.document, variant);
   const [theirs, mine] = [sideOf(first), sideOf(own)];
   const binding = bindInputs(theirs, mine, label, scratch);
-  const { setup, steps, isTwin, widening } = binding;
+  const { setup, steps, isTwin } = binding;
+  const widening = (binding.widening * writtenByItem(own, mine)) / writtenByItem(first, theirs);
   const launching = (launches: Launch[]) => withDocument(own, { ...setup, launches, steps });
 
   /** A launch that has all its arguments is proposed no local size, though its kernel may need one. */

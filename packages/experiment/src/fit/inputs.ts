@@ -1,23 +1,35 @@
+import type { Init, Setup } from "@clplay/protocol";
+import { entryOf } from "@clplay/protocol/records";
 import { builtinLayout, isFloat, slotAt } from "../data/index.ts";
+import { endsLoops, randomBeside } from "../plan/index.ts";
 import { withBuffer } from "./changes.ts";
 import { bufferOf, type Guesses } from "./guesses.ts";
 import type { Change, Look } from "./trial.ts";
+
+function hasFloats(type = ""): boolean {
+  const layout = builtinLayout(type);
+  return !!layout && isFloat(slotAt(layout, 0).scalar);
+}
+
+/** The buffers whose content is a guess, and could be any other. */
+function freeBuffers(setup: Setup, guesses: Guesses) {
+  const uses = setup.launches.flatMap((_, launch) =>
+    guesses.usageOf(launch).uses.map((use) => ({ ...use, launch, buffer: bufferOf(setup, launch, use.object) })),
+  );
+  const indices = uses.flatMap(({ from, launch }) => from.map((name) => bufferOf(setup, launch, name)));
+  return Object.entries(setup.buffers).filter(([name, { type, init, expect }]) => {
+    const isIndex = indices.includes(name) && !hasFloats(type);
+    const isUsed = uses.some(({ buffer }) => buffer === name);
+    return isUsed && guesses.isContentOpen(name) && !expect && !isIndex && init?.kind !== "constant";
+  });
+}
 
 /**
  * For a run that has changed nothing. Ramps have no curvature and cancel each other, so the inputs become random. Then
  * the outputs do too, since a kernel that clears a buffer leaves zeros as they were.
  */
 export function mendsOfIdling({ setup }: Look, guesses: Guesses): Change[][] {
-  const uses = setup.launches.flatMap((_, launch) =>
-    guesses.usageOf(launch).uses.map((use) => ({ ...use, launch, buffer: bufferOf(setup, launch, use.object) })),
-  );
-  const indices = uses.flatMap(({ from, launch }) => from.map((name) => bufferOf(setup, launch, name)));
-  const open = Object.entries(setup.buffers).filter(([name, { type = "", init, expect }]) => {
-    const layout = builtinLayout(type);
-    const isIndex = indices.includes(name) && !(layout && isFloat(slotAt(layout, 0).scalar));
-    const isUsed = uses.some(({ buffer }) => buffer === name);
-    return isUsed && guesses.isContentOpen(name) && !expect && !isIndex && init?.kind !== "constant";
-  });
+  const open = freeBuffers(setup, guesses);
   const inputs = open.filter(([, { init }]) => init?.kind !== "zero");
   return [inputs, open].map((buffers) => {
     const names = buffers.map(([name]) => name);
@@ -28,4 +40,25 @@ export function mendsOfIdling({ setup }: Look, guesses: Guesses): Change[][] {
       told: { severity: "note", message },
     }));
   });
+}
+
+/** Those that end loops must keep rising. */
+export function proposedRamps(setup: Setup, guesses: Guesses): string[] {
+  const ends = setup.launches.flatMap(({ args = [] }, launch) =>
+    args.flatMap(({ name = "", buffer }) => (endsLoops({ usage: guesses.usageOf(launch) }, name) ? [buffer] : [])),
+  );
+  return freeBuffers(setup, guesses).flatMap(([name, { init }]) =>
+    init?.kind === "ramp" && !ends.includes(name) ? name : [],
+  );
+}
+
+/** Signed floats lean to one side, since a sum that cancels is mostly rounding. */
+export function randomInits(buffers: Setup["buffers"], names: string[], isSigned: boolean): Map<string, Init> {
+  const { seed = 0 } = randomBeside(buffers);
+  return new Map(
+    names.map((name, at) => {
+      const range = isSigned && hasFloats(entryOf(buffers, name)?.type) && { min: -1, max: 3 };
+      return [name, { kind: "random", seed: seed + at, ...range }];
+    }),
+  );
 }

@@ -37,7 +37,7 @@ function lengthOf({ index, from }: Use, extent: Extent): number {
 }
 
 /** Whether its elements end loops, as the starts of a sparse matrix's rows do. */
-export const endsLoops = ({ usage }: Extent, name: string) =>
+export const endsLoops = ({ usage }: Pick<Extent, "usage">, name: string) =>
   Object.entries(usage.limits).some(
     ([counter, [limit]]) => counter.startsWith("@count") && limit?.some(({ names }) => names.includes(elementOf(name))),
   );
