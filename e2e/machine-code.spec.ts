@@ -20,7 +20,6 @@ const linesWith = (pane, className) =>
   }, className);
 
 test("hovers a line, sees its instructions, edits and sees the diff", async ({ tab, sandbox }) => {
-  test.slow();
   sandbox.write({ "k.cl": source("0x5a5a"), "h.h": HEADER });
   await tab.open((await sandbox.serve(["k.cl"])).url);
   const { page } = tab;
