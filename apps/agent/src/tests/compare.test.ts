@@ -188,9 +188,10 @@ it("checks a run and a sweep against a reference with defines or a source of its
     defines: { PER: 4 },
     tune: { defines: { PER: [2, 4] }, local: [[4]] },
   });
-  expect((await agent.call("tune", swept, { watch: false })).trials.map(({ outcome }) => outcome)).toEqual([
-    "timed",
-    "wrong",
-  ]);
+  agent.sandbox.write({ "swept.clplay.json": swept });
+  const tuned = await agent.sandbox.clplay(["tune", "swept.clplay.json", "--no-watch", "--abs", "1000", "--json"]);
+  const { trials, diagnostics } = tuned.json;
+  expect(trials.map(({ outcome }) => outcome)).toEqual(["timed", "wrong"]);
+  expect(diagnostics.map(({ message }) => message).join()).toContain("tolerance that you gave does not hold for y");
   await expect(agent.call("export", swept)).rejects.toThrow("cannot be exported");
 });

@@ -60,11 +60,6 @@ async function startFrom(engine: Engine, start: Configuration, starting: Startin
 
   if (timeoutSeconds === undefined) subject.runSeconds = Math.min(subject.runSeconds, Math.ceil(10 + 10 * seconds));
   const held = outputsOf(execution, outputs.scratch, starting.tolerance ?? ON_ONE_DEVICE);
-  const expected = Object.keys(setup.buffers).filter((name) => setup.buffers[name]?.expect);
-  if (starting.tolerance && expected.length > 0) {
-    const message = `The tolerance that you gave does not hold for ${expected.join(", ")}, where that of the expect decides.`;
-    subject.report([{ severity: "warning", message }]);
-  }
   subject.against = { ...subject.against, ...held };
   outputs.changed = changedIn(execution);
   // Another device runs the starting configuration too, and so does a kernel that is its own reference.
@@ -77,6 +72,11 @@ async function startFrom(engine: Engine, start: Configuration, starting: Startin
 /** Returns the starting configuration, if it is right. With an `expect`, a sweep can do without one. */
 export async function runStart(engine: Engine, starting: Starting): Promise<Configuration | undefined> {
   const { subject, prepared, timeoutSeconds } = starting;
+  const expected = Object.entries(subject.setup.buffers).flatMap(([name, { expect }]) => (expect ? name : []));
+  if (starting.tolerance && expected.length > 0) {
+    const message = `The tolerance that you gave does not hold for ${expected.join(", ")}, where that of the expect decides.`;
+    subject.report([{ severity: "warning", message }]);
+  }
   let failure = "";
   for await (const start of prepared.starts()) {
     const folder = mkdtempSync(join(starting.folder, "start-"));
@@ -93,7 +93,7 @@ export async function runStart(engine: Engine, starting: Starting): Promise<Conf
       failure = `(${describeConfiguration(start)}) failed: ${failureOf(error).message}`;
     }
   }
-  if (!Object.values(subject.setup.buffers).some(({ expect }) => expect))
+  if (expected.length === 0)
     throw new ClplayError(
       "failed",
       `With no expect, the starting configuration is the one to match, and it ${failure}`,
