@@ -62,7 +62,7 @@ function poclViews(tools: ToolRunner, bytes: Uint8Array, { variant: asked, wants
       const all = [...objects.keys()].map((name) => kernels.find((kernel) => kernel.name === name) ?? { name });
       const notes = [
         variant === ANY_SIZE
-          ? "This is the code for any local size. A launch makes its own."
+          ? "This is the code for any local size. Each size that is launched gets its own."
           : `This is the code for the local size ${variant.split("-").slice(0, 3).join("×")}.`,
         "A launch calls a copy that PoCL optimises once more. That has no lines, and is among the directives.",
       ];

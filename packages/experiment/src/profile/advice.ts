@@ -33,6 +33,8 @@ export interface Subject {
 
 type Fault = Omit<Advice, "file" | "line"> & { at?: number; waste: number };
 
+const withArticle = (number: string) => `${/^(8|11|18)\b/.test(number) ? "an" : "a"} ${number}`;
+
 const apart = (stride?: number) =>
   stride ? `its lanes are ${formatCount(stride)} bytes apart` : "its lanes' addresses are scattered";
 
@@ -87,7 +89,7 @@ function conflicting({ facts, profile, cost, fairCost, stride }: ModelledAccess)
       kind: "bankConflict",
       at: facts.node.start,
       waste: CYCLES.local * (cost - fairCost),
-      message: `\`${profile.text}\` has a ${formatRatio(profile.bankWays)}-way bank conflict: ${stride === 0 ? "its lanes go to the same word" : apart(stride)}.`,
+      message: `\`${profile.text}\` has ${withArticle(formatRatio(profile.bankWays))}-way bank conflict: ${stride === 0 ? "its lanes go to the same word" : apart(stride)}.`,
       cure: /atomic|exchange/.test(facts.mode)
         ? "Give each few lanes a copy of the counters, and add the copies up afterwards."
         : profile.text.includes("][") || (stride ?? 0) >= 64

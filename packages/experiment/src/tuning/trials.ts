@@ -39,7 +39,7 @@ export function describeGain({
   if (!best || !startMs) return "";
   const gain = `, ${(startMs / best.medianMs).toFixed(2)} times the speed of the starting configuration`;
   const start = trials.find(({ isStart }) => isStart);
-  if (start?.index === best.index) return `${gain}, which it is`;
+  if (start?.index === best.index) return ", which is the starting configuration";
   if (start && ties.includes(start.index)) return `${gain}, and within noise of it`;
   return startMs < best.medianMs ? `${gain}, which is the one to keep` : gain;
 }

@@ -87,7 +87,7 @@ it("reads a chain of comparisons as a range, and tries what does the same only o
 });
 
 it.each([
-  [{ index: 0, medianMs: 2 }, [], 2, "1.00 times the speed of the starting configuration, which it is"],
+  [{ index: 0, medianMs: 2 }, [], 2, "which is the starting configuration"],
   [{ index: 1, medianMs: 1.9 }, [0], 2, "1.05 times the speed of the starting configuration, and within noise of it"],
   [{ index: 1, medianMs: 4 }, [], 2, "0.50 times the speed of the starting configuration, which is the one to keep"],
 ])("claims no gain that is none: %j", (best, ties, startMs, text) => {

@@ -76,10 +76,11 @@ export const isOutput = ({ init, expect }: BufferSpec = {}) =>
 
 function idleOutputs({ buffers, setup }: Evidence): Diagnostic[] {
   const isAllIdle = buffers.every(({ result }) => result.changed === "nothing");
-  return buffers.flatMap(({ name, result: { changed, writable } }): Diagnostic[] => {
+  return buffers.flatMap(({ name, result: { changed, writable, check } }): Diagnostic[] => {
     if (changed === "toNaN") return [{ severity: "warning", message: `Every value that changed in ${name} is NaN.` }];
     if (changed !== "nothing" || !writable || !(isAllIdle || isOutput(setup.buffers[name]))) return [];
-    const hint = "Nothing was written to it, or only what was there already. If it is an input, declare it const.";
+    // One that should have held something else is no input.
+    const hint = `Nothing was written to it, or only what was there already.${check?.mismatches ? "" : " If it is an input, declare it const."}`;
     return [{ severity: "warning", message: `${name} is unchanged after the run.`, hint }];
   });
 }

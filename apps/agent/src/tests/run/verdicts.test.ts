@@ -68,6 +68,11 @@ describe("the three outcomes", () => {
     expect([result.verdict, warningsOf(result)]).toEqual(["passed", ["y is unchanged after the run."]]);
   });
 
+  it("does not take an output that should have changed for an input", async () => {
+    const { diagnostics } = await agent.run(pair("y[i] = 0;", "", { expect: { values: [1, 1, 1, 1] } }));
+    expect(diagnostics.find(({ severity }) => severity === "warning").hint).toMatch(/was there already\.$/);
+  });
+
   it.each([0, 3])("finds the one value that changed at the end of a large buffer, with %i repeats", async (repeats) => {
     const large = (body) => pair(body, "", { count: 3_000_000, init: { kind: "random" } });
     const changed = async (body) => (await agent.run(large(body), { repeats })).buffers.y.changed;

@@ -138,6 +138,7 @@ it("finds races, with both lines and both work-items", async () => {
     expect.stringContaining("different work-groups"),
     expect.stringContaining("CLK_GLOBAL_MEM_FENCE"),
   ]);
+  expect(hintAt(12)).toContain("Use an atomic, or give each work-item its own element");
 });
 
 it("takes a copy to last until its own event is waited for, and that wait for no barrier", async () => {

@@ -60,7 +60,7 @@ export function TunePanel() {
             {describeGain({ best, ties, trials, startMs })}.
             {!isRunning &&
               ties.length > 0 &&
-              ` Within noise of it: no. ${ties
+              ` Within noise of it: ${ties.length > 1 ? "trials" : "trial"} ${ties
                 .toSorted((a, b) => a - b)
                 .map((index) => index + 1)
                 .join(", ")}.`}

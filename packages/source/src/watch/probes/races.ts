@@ -64,7 +64,9 @@ export function races(program: WatchedProgram): Probe {
         const fence = type.space === "local" ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
         const inGroup = [ownItem, otherItem].includes(COPY)
           ? `A copy needs a barrier(${fence}) before it, and wait_group_events for its own event after it.`
-          : `They are in one work-group, with no barrier(${fence}) between the two.`;
+          : other.node === node
+            ? `Use an atomic, or give each work-item its own element. A barrier(${fence}) helps only if they come here in different iterations or calls.`
+            : `They are in one work-group, with no barrier(${fence}) between the two.`;
         return {
           message: `data race on ${name}: ${VERBS[mode]} by ${ownItem}, and ${VERBS[other.mode]} by ${otherItem} at ${lineOf(other.node)}`,
           hint:
