@@ -148,6 +148,7 @@ test("pins a run, edits, and sees what changed; then runs on all devices", async
     /Against pinned run 1: [\d.]+× as (fast|slow).*The output changed.*1024 values/,
   );
   await playground.tab("History").click();
+  await expect(playground.results.getByRole("table", { name: "History" })).toContainText("good");
   await playground.button("Show result 1").click();
   await playground.expectValues("o", [7]);
   await playground.tab("All devices").click();

@@ -57,6 +57,7 @@ export function EditorPane({ models, tabs }: { models: Models; tabs: ReactNode }
   const base64 = useDocument(({ files }) => (typeof files[name] === "object" ? files[name].base64 : undefined));
   const isCSharp = useDocument(({ main }) => isCSharpFile(main));
   const isTracing = useSlice("tracing", ({ choice }) => choice !== undefined);
+  const showsProfile = useSlice("overlay", ({ shown }) => shown === "profile");
   const editor =
     base64 === undefined ? (
       <SourceEditor key={draftId} models={models} name={name} wraps={isCSharp || isTracing} />
@@ -66,7 +67,7 @@ export function EditorPane({ models, tabs }: { models: Models; tabs: ReactNode }
   return (
     <section className="column" aria-label="Editor">
       {tabs}
-      {isTracing && <TraceBar models={models} />}
+      {isTracing && !showsProfile && <TraceBar models={models} />}
       <div className="column">
         {isCSharp ? (
           <Split name="the generated code" firstSize="50%" first={editor} second={<GeneratedCode />} />

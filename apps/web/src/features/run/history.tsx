@@ -1,5 +1,5 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { speedAgainst, totalMs } from "@/state/runs.ts";
+import { type Run, speedAgainst, totalMs } from "@/state/runs.ts";
 import { Button } from "@/ui/button.tsx";
 import { Empty, plural, Scroller, Table } from "@/ui/pieces.tsx";
 import { Verdict } from "@/ui/verdict.tsx";
@@ -7,12 +7,17 @@ import { usePage, useSlice } from "../hooks.ts";
 import { CompareButtons, Comparison } from "./comparison.tsx";
 import { PinButton } from "./output.tsx";
 
+function whatRan({ result, isCheck, profile }: Run): string {
+  const kernels = new Set((result.setup?.launches ?? result.launches).map(({ kernel }) => kernel));
+  return [[...kernels].join(", "), isCheck && "Check", profile && "Profile"].filter(Boolean).join(" · ");
+}
+
 function EarlierRuns() {
   const { runs, comparing } = usePage();
   const { history, pinned } = useSlice("runs");
   const { chosen } = useSlice("comparing");
   return (
-    <Table label="History" headings={["No.", "Outcome", "Time", "Against pinned", "Pin", "Compare"]}>
+    <Table label="History" headings={["No.", "Outcome", pinned ? "Against pinned" : "Time", "Pin", "Compare"]}>
       {[...new Set([...history, ...(pinned ? [pinned] : [])])].map((run) => (
         <tr key={run.number}>
           <td>
@@ -22,9 +27,12 @@ function EarlierRuns() {
           </td>
           <td title={run.device?.name}>
             <Verdict result={run.result} /> <span className="muted">{run.device?.suffix}</span>
+            <div className="muted breakable">{whatRan(run)}</div>
           </td>
-          <td className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</td>
-          <td>{pinned && pinned !== run && speedAgainst(run, pinned)?.text}</td>
+          <td>
+            <div className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</div>
+            {pinned && pinned !== run && speedAgainst(run, pinned)?.text}
+          </td>
           <td>
             <PinButton run={run} />
           </td>

@@ -45,6 +45,22 @@ test("an edit hides the values and runs nothing, and Run traces the same work-it
   expect(labelsOf(page)).toEqual(["x = 8"]);
 });
 
+test("Profile takes the lines from an open trace, and Run gives them back", async () => {
+  const { agent, overlay, profiles, runs } = await traced();
+  const ran = { diagnostics: [], build: built(), buffers: {} };
+  const launch = { kernel: "k", steps: 1, medianMs: 1, advice: [], lines: [] };
+  await agent.last("build").answer(built());
+  profiles.start();
+  await settle();
+  await agent.last("profile").answer({ ...ran, model: { lanes: 32 }, launches: [launch] });
+  expect([overlay.get().shown, agent.all("record").length]).toEqual(["profile", 1]);
+  runs.run();
+  await settle();
+  await agent.last("run").answer(ran);
+  await agent.last("record").answer(recordOf([5], 8));
+  expect(labelsOf({ overlay })).toEqual(["x = 8"]);
+});
+
 test("once turned on, edits are traced one at a time, and a failure is not tried again", async () => {
   const page = await traced();
   await page.tracing.setLive(true);

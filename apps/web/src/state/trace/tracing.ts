@@ -188,7 +188,7 @@ export function createTracing({
   runs.subscribe(({ history: [run] }, before) => {
     const { choice } = slice.get();
     const hasRun = run !== before.history[0] && run?.result.build.ok && run.revision === program.revision();
-    if (choice && hasRun && overlay.get().shown !== "profile") ask(choice);
+    if (choice && hasRun && !run.profile) ask(choice);
   });
 
   /** Moves the cursor as a debugger's key does. */

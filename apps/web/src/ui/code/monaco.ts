@@ -71,6 +71,7 @@ export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions =
   padding: { top: 8 },
   // A number must not be broken at its point, nor a traced value from its name.
   wordWrapBreakAfterCharacters: " \t,;",
+  wordWrapBreakBeforeCharacters: "",
   stickyScroll: { enabled: false },
   // Each of these goes through the whole file after every key.
   occurrencesHighlight: "off",
@@ -86,4 +87,10 @@ export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions =
 };
 
 /** For two editors side by side, which have little width each. */
-export const wrapping = (wraps: boolean) => ({ wordWrap: wraps ? "on" : "off", wrappingIndent: "indent" }) as const;
+export const wrapping = (wraps: boolean) =>
+  ({
+    wordWrap: wraps ? "on" : "off",
+    wrappingIndent: "indent",
+    // Monaco leaves its guides at the old rows when notes make a line wrap.
+    guides: { indentation: !wraps },
+  }) as const;

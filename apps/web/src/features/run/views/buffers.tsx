@@ -1,4 +1,4 @@
-import { formatMean, formatScalar, uniformScalar } from "@clplay/experiment/data";
+import { formatMean, formatScalar, isFloat, uniformScalar } from "@clplay/experiment/data";
 import { canBePacked } from "@clplay/experiment/data-files";
 import { type BufferResult, type DataFormat, isPacked, type RunResult } from "@clplay/protocol";
 import { Download } from "lucide-react";
@@ -54,9 +54,11 @@ function Facts(source: RunBuffer) {
       <span>
         mean <b>{formatMean(stats.mean)}</b>
       </span>
-      <span className={stats.nans > 0 ? "warn" : undefined}>
-        NaNs <b>{stats.nans}</b>
-      </span>
+      {layout.slots.some(({ scalar }) => isFloat(scalar)) && (
+        <span className={stats.nans > 0 ? "warn" : undefined}>
+          NaNs <b>{stats.nans}</b>
+        </span>
+      )}
       {check && !check.inconclusive && (
         <span className={check.ok ? "good" : "bad"}>
           {check.ok ? `matches ${check.against}` : `${plural(check.mismatches, "value")} unlike ${check.against}`}

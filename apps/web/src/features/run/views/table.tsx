@@ -98,6 +98,9 @@ export function TableView(source: RunBuffer) {
       <VirtualRows label={`Table of ${source.name}`} count={count} jumpTo={jumpTo}>
         {(first, rows) => <Rows {...source} first={first} count={rows} />}
       </VirtualRows>
+      {check && !check.inconclusive && check.mismatches > check.first.length && (
+        <p className="footnote">Only the first {check.first.length} wrong values are marked.</p>
+      )}
       {count > 64 && (
         <div className="row padded">
           <TextField label="Go to index" placeholder="Go to index" value="" onCommit={goTo} />
