@@ -28,6 +28,8 @@ struct note {
   struct note *next;
   handle object;
   enum kind kind;
+  // Tells it from earlier objects that had the same address.
+  uintptr_t serial;
   // A kernel's arguments, a program's kernel names, a sampler's modes or a queue's properties.
   size_t count;
   struct item *items;
@@ -41,6 +43,7 @@ struct note {
 struct note *add_note(handle object, enum kind kind);
 struct note *note_of(handle object, enum kind kind);
 void forget(handle object);
+void forget_if(handle object, uintptr_t serial);
 // Without bytes, only the size is kept.
 void set_item(struct note *note, size_t index, const char *label, const void *bytes, size_t size);
 

@@ -12,9 +12,11 @@ static struct note **place_of(handle object) {
   return place;
 }
 
-void forget(handle object) {
+// With a serial of 0, whichever note it has.
+void forget_if(handle object, uintptr_t serial) {
   pthread_mutex_lock(&lock);
   struct note **place = place_of(object), *old = *place;
+  if (old && serial && old->serial != serial) old = NULL;
   if (old) *place = old->next;
   pthread_mutex_unlock(&lock);
   if (!old) return;
@@ -23,12 +25,16 @@ void forget(handle object) {
   free(old);
 }
 
+void forget(handle object) { forget_if(object, 0); }
+
 struct note *add_note(handle object, enum kind kind) {
+  static uintptr_t made;
   forget(object);
   struct note *new = object ? calloc(1, sizeof *new) : NULL;
   if (!new) return NULL;
   *new = (struct note){.object = object, .kind = kind};
   pthread_mutex_lock(&lock);
+  new->serial = ++made;
   *place_of(object) = new;
   pthread_mutex_unlock(&lock);
   return new;

@@ -1,13 +1,12 @@
 // Keeps what OpenCL cannot be asked for later: a kernel's arguments, and which handles are memory or samplers.
 #include "capture.h"
 
-static void on_destroyed(handle memory, void *unused) {
-  (void)unused;
-  forget(memory);
-}
+// NVIDIA calls this late, when a new object may have the same handle.
+static void on_destroyed(handle memory, void *serial) { forget_if(memory, (uintptr_t)serial); }
 
 static handle as_memory(handle memory) {
-  if (add_note(memory, MEMORY) && CL(SetMemObjectDestructorCallback, memory, on_destroyed, NULL)) forget(memory);
+  struct note *note = add_note(memory, MEMORY);
+  if (note && CL(SetMemObjectDestructorCallback, memory, on_destroyed, (void *)note->serial)) forget(memory);
   return memory;
 }
 
