@@ -16,6 +16,7 @@ import type { Engine } from "../engine.ts";
 import { buildToLaunch, type LaunchOptions, type RunOrder, withDocument } from "../run/launchable.ts";
 import { completedSetup } from "../run/plan.ts";
 import { fittedOnce } from "../run/watch/fit.ts";
+import { withUnlikeInputs } from "./inputs.ts";
 import { checkMacros, namesInSetup, sweptMacrosOf, withDefines } from "./macros.ts";
 import { AS_IT_STANDS } from "./trial-runner.ts";
 
@@ -80,7 +81,8 @@ export async function prepareSweep(
   const start = runsAsItStands ? builtOrThrow(asRun) : await buildWithMacros(engine, asRun, options);
 
   const { built: fitted, diagnostics: changes } = await fittedOnce(engine, start, options);
-  const setup = await completedSetup(fitted, options.signal);
+  const proposed = await completedSetup(fitted, options.signal);
+  const { setup, diagnostics: doubts } = await withUnlikeInputs(engine, start, proposed, options);
   const { tune: spec = {}, launches } = start.project.document;
   const launch = spec.launch ?? 0;
   const swept = setup.launches[launch];
@@ -119,7 +121,11 @@ export async function prepareSweep(
     },
     start,
     setup,
-    diagnostics: [...changes, ...shiftingReferences(setup, Object.keys(spec.defines ?? {}), scopeOf(defines))],
+    diagnostics: [
+      ...changes,
+      ...doubts,
+      ...shiftingReferences(setup, Object.keys(spec.defines ?? {}), scopeOf(defines)),
+    ],
     launch,
     ownValues,
     /** A program may build without a macro and still need it, as one does that has a branch for each value. */

@@ -1,5 +1,5 @@
 export { Fitting, MOST_FITTING_RUNS } from "./fitting.ts";
 export { type FitSubject, Guesses } from "./guesses.ts";
 export { proposedRamps, randomInits } from "./inputs.ts";
-export type { Look, Stray } from "./trial.ts";
+export { type Look, type Stray, shareReached } from "./trial.ts";
 export { doubtOf, skippedMost } from "./wording.ts";

@@ -94,6 +94,14 @@ it("fits a sweep once, for all its trials", async () => {
   ]);
 });
 
+it("does not let a define win that takes one proposed input for another", async () => {
+  const source =
+    "kernel void add(global const float *a, global const float *b, global float *c) { int i = get_global_id(0); c[i] = a[i] + (SAME ? a : b)[i]; }";
+  const document = { version: 1, main: "k.cl", files: { "k.cl": source }, defines: { SAME: "0" } };
+  const { trials } = await agent.call("tune", { ...document, tune: { defines: { SAME: ["0", "1"] }, local: [[64]] } });
+  expect(trials.map(({ ok }) => ok)).toEqual([true, false]);
+});
+
 it("never changes what the user set", async () => {
   const short = await agent.run(launching("next", { n: 8 }, { x: { type: "float", count: 8 } }));
   expect([errorsOf(short), short.setup.buffers.x.count]).toEqual(["x[8] read by work-item 7; x has 8 elements", 8]);
