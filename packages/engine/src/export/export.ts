@@ -62,7 +62,8 @@ export async function exportProgram(
       throw badInput(
         `${name} is checked against a reference with a source or defines of its own, which cannot be exported. Save it with clplay run --save ${name}=FILE, and expect that file.`,
       );
-  const built = builtOrThrow(await buildToLaunch(engine, order, options));
+  // Fitting runs kernels, so the program is built where they run.
+  const built = builtOrThrow(await buildToLaunch(engine, order, { ...options, role: "run" }));
   const { project, program, target } = built;
   const code = exportedCode(project, program, built.kernels);
   if (program.job.links.some(({ staged }) => !staged))
@@ -74,6 +75,8 @@ export async function exportProgram(
   const job = { ...planJobOf(fitted), name, title: baseName(program.file), code, to, folder };
   const written = await target.pool.run("export", job, {
     doing: `exporting ${program.file}`,
+    role: "run",
+    program: program.job.key,
     timeoutSeconds: timeoutSeconds ?? limits.buildSeconds,
     signal,
   });
