@@ -5,7 +5,8 @@ test("picks a device, in the list or in the tree", async ({
   playground: { page, device, status, sent },
   playground,
 }) => {
-  await expect(device.locator("optgroup")).toHaveCount(2);
+  await expect(device.locator("optgroup")).toHaveCount(3);
+  await expect(device.locator("optgroup").last()).toHaveAttribute("label", "Compile only");
   await expect(playground.options).toHaveValue("-cl-mad-enable");
   await page.getByRole("radio", { name: /Oclgrind/ }).check();
   await expect(device).toHaveValue(/^oclg/);

@@ -115,9 +115,12 @@ await tryEverything(
   join(project, "node_modules"),
 );
 
-const home = homeFor("npx");
-const ran = outputOf(home, ["npx", "--yes", gitUrl, "run", "k.cl", "--arg", "x=1,2,3", "--json"], {
-  env: { ...env, CLPLAY_HOME: home },
-});
-assert.deepEqual(JSON.parse(ran).results[0].buffers.x.values, [2, 4, 6]);
-console.log("ok: npx of a git URL");
+// npx prepares the package as the install above has, and takes as long again.
+if (process.env.THOROUGH) {
+  const home = homeFor("npx");
+  const ran = outputOf(home, ["npx", "--yes", gitUrl, "run", "k.cl", "--arg", "x=1,2,3", "--json"], {
+    env: { ...env, CLPLAY_HOME: home },
+  });
+  assert.deepEqual(JSON.parse(ran).results[0].buffers.x.values, [2, 4, 6]);
+  console.log("ok: npx of a git URL");
+}

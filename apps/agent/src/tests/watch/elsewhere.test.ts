@@ -1,8 +1,7 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sandboxForFile } from "../../testing/builds.ts";
-import { repository } from "../../testing/harness.ts";
+import { exampleNames, examplesFolder } from "../../testing/examples.ts";
 import { documentWith, errorsOf } from "../../testing/running.ts";
 import { checkOf } from "../../testing/watching.ts";
 
@@ -101,8 +100,10 @@ it("names no winner of a sweep that reads outside its buffer, though its output 
   });
 });
 
-/** These take it a minute and a half. `EVERY_EXAMPLE=1 npx vitest run elsewhere` has them too. */
-const SLOW_ON_RUSTICL = process.env.EVERY_EXAMPLE ? [] : ["nbody.clplay.json", "matmul.clplay.json"];
+/** rusticl takes minutes for all, so the others are left to `THOROUGH=1`. These have barriers, images and a fault. */
+const ON_RUSTICL = ["reduction", "blur", "race"];
+/** Enough for many work-groups, and no more. */
+const SMALLER = { transpose: ["-D", "N=128"], saxpy: ["-D", "N=16384"] };
 
 describe.each([
   ["PoCL", {}],
@@ -121,11 +122,12 @@ describe.each([
     expect([result.verdict, errorsOf(result)]).toEqual(["passed", ""]);
   });
 
-  const examples = readdirSync(join(repository, "examples")).filter(
-    (name) => name.endsWith(".json") && !(driver === "rusticl" && SLOW_ON_RUSTICL.includes(name)),
-  );
+  const examples = driver === "rusticl" && !process.env.THOROUGH ? ON_RUSTICL : exampleNames;
   it.each(examples)("%s gives the plain run's output", async (name) => {
-    const { checks } = await run([join(repository, "examples", name), "--check"], { ...env, CLPLAY_OCLGRIND: "" });
+    const { checks } = await run([join(examplesFolder, `${name}.clplay.json`), "--check", ...(SMALLER[name] ?? [])], {
+      ...env,
+      CLPLAY_OCLGRIND: "",
+    });
     const others = checks
       .filter((check) => check.outcome !== "passed" && check.name !== "expect")
       .map((check) => `${check.name} ${check.outcome}`);

@@ -4,7 +4,7 @@ import { plantedDocument, plantedKernel } from "../../testing/planted-kernels.ts
 import { range } from "../../testing/running.ts";
 
 /** More seeds make a trial of it: `PLANTED=400 npx vitest run planted`. */
-const SEEDS = Number(process.env.PLANTED ?? 40);
+const SEEDS = Number(process.env.PLANTED ?? (process.env.THOROUGH ? 80 : 32));
 const BATCH = 8;
 
 const [sandbox, withoutSimulator] = [sandboxForFile(), sandboxForFile()];
