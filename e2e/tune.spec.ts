@@ -15,7 +15,7 @@ async function tune(playground, name) {
 
 test("an outlier lets no wrong configuration win, and each says why in its row", async ({ playground }) => {
   await tune(playground, "sentinel-sweep");
-  await expect(playground.results).toContainText(/Best: SKIP=1 .*1.00 times the speed/);
+  await expect(playground.results).toContainText(/Best: SKIP=1 .*which is the starting configuration/);
   await expect(trialsOf(playground).filter({ hasText: "wrong result: dist differs" })).toHaveCount(2);
   await expect(playground.results).toContainText("only held against the program as it stands");
 });

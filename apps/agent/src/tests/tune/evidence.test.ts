@@ -177,7 +177,7 @@ it("times every step, and prints the winner first and one sample as one run", as
   agent.sandbox.write({ "steps.clplay.json": fixture("slow-late-steps") });
   const { stdout } = await agent.sandbox.clplay(["tune", "steps.clplay.json"]);
   expect(stdout).toMatch(/^CONFIGURATION +TIME\nMODE=0 \(start\) .* median of \d+/);
-  expect(stdout).toMatch(/BEST MODE=0: .*, 1.00 times the speed/);
+  expect(stdout).toMatch(/BEST MODE=0: .*, which is the starting configuration/);
   expect(stdout).not.toContain("median of 1,");
 });
 
