@@ -75,7 +75,7 @@ export class Tracer {
     const lost = Math.max(0, kept - 2 * HALF_CELLS);
     return {
       bytes: new Uint8Array(notes.cellsInOrder(written, stream).buffer),
-      elementSizes: [...written.subarray(notes.OBJECTS_WORD, notes.SLOTS_WORD)].slice(0, job.objects),
+      elementSizes: [...written.subarray(notes.OBJECTS_WORD, notes.OBJECTS_WORD + job.objects)],
       made: word(NOTES.made),
       lost,
       hit: word(NOTES.hit) || undefined,

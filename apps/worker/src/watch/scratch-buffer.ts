@@ -25,11 +25,25 @@ export class ScratchBuffer {
   }
 
   write(content: Uint32Array, firstByte = 0): void {
-    const { device, handle = 0n } = this;
+    this.transfer("clEnqueueWriteBuffer", content, firstByte);
+  }
+
+  read(words: number, firstByte = 0): Uint32Array {
+    const content = new Uint32Array(words);
+    if (this.handle && words > 0) this.transfer("clEnqueueReadBuffer", content, firstByte);
+    return content;
+  }
+
+  release(): void {
+    if (this.handle) attempt("clReleaseMemObject", this.handle);
+    this.handle = undefined;
+  }
+
+  private transfer(name: `clEnqueue${"Read" | "Write"}Buffer`, content: Uint32Array, firstByte: number): void {
     call(
-      "clEnqueueWriteBuffer",
-      queueOf(device),
-      handle,
+      name,
+      queueOf(this.device),
+      this.handle ?? 0n,
       BLOCKING,
       firstByte,
       content.byteLength,
@@ -38,28 +52,5 @@ export class ScratchBuffer {
       null,
       null,
     );
-  }
-
-  read(words: number, firstByte = 0): Uint32Array {
-    const content = new Uint32Array(words);
-    if (this.handle && words > 0)
-      call(
-        "clEnqueueReadBuffer",
-        queueOf(this.device),
-        this.handle,
-        BLOCKING,
-        firstByte,
-        content.byteLength,
-        content,
-        0,
-        null,
-        null,
-      );
-    return content;
-  }
-
-  release(): void {
-    if (this.handle) attempt("clReleaseMemObject", this.handle);
-    this.handle = undefined;
   }
 }
