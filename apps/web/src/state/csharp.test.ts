@@ -30,7 +30,7 @@ test("the kernels are the translator's, sorted, and a folder opens on one", asyn
   expect(drafts.current().editedAt).toBeUndefined();
   await agent.last("translate").answer({ kernels: [KERNELS[0]] });
   expect([drafts.document().main, cSharp.chosen()]).toEqual(["Two.cs", undefined]);
-  expect((await openFolder({ origin: "/work/Base.cs" })).drafts.document().main).toBe("Base.cs");
+  expect((await openFolder({ origin: "/project/Base.cs" })).drafts.document().main).toBe("Base.cs");
 });
 
 test("each kernel keeps its own settings, whichever way it is left", async () => {
