@@ -10,6 +10,7 @@ export interface RunBuffer {
   buffer: BufferResult;
 }
 
+type Region = Omit<ParamsOf<"read">, "runId" | "buffer">;
 type FilePlace = { file: string; line: number; column: number };
 export type EditorMethod = "complete" | "hover" | "signature" | "definition" | "outline" | "format";
 
@@ -23,6 +24,24 @@ export type Queries = ReturnType<typeof createQueries>;
 /** Questions whose answers only one view shows, and which the page does not keep. */
 export function createQueries({ connection, program }: Needs) {
   const { call } = connection;
+
+  async function elements({ runId, name, buffer }: RunBuffer, region: Region, signal: AbortSignal) {
+    const { bytes } = await call("read", { runId, buffer: name, ...region }, { signal });
+    // A copy starts on a boundary that typed arrays can use.
+    return new Elements(buffer.layout, bytes.slice());
+  }
+
+  /** Gives what a value of the region should be, if the run's check found it wrong. */
+  async function corrections(source: RunBuffer, region: Region, signal: AbortSignal) {
+    const { runId, name, buffer } = source;
+    if (!buffer.check?.first.length) return undefined;
+    const [wrong, expected] = await Promise.all([
+      call("read", { runId, buffer: name, ...region, part: "wrong" }, { signal }),
+      elements(source, { ...region, part: "expected" }, signal),
+    ]);
+    return (index: number) => (wrong.bytes[index] ? expected.get(index) : undefined);
+  }
+
   return {
     tools: (signal: AbortSignal) => call("tools", {}, { signal }),
     captures: (workspace: string, signal: AbortSignal) => call("captures", { workspace }, { signal }),
@@ -39,15 +58,8 @@ export function createQueries({ connection, program }: Needs) {
         : undefined,
     differences: (runId: string, against: string, signal: AbortSignal) =>
       call("compare", { runId, against, tolerance: {} }, { signal }),
-    async elements(
-      { runId, name, buffer }: RunBuffer,
-      region: Omit<ParamsOf<"read">, "runId" | "buffer">,
-      signal: AbortSignal,
-    ) {
-      const { bytes } = await call("read", { runId, buffer: name, ...region }, { signal });
-      // A copy starts on a boundary that typed arrays can use.
-      return new Elements(buffer.layout, bytes.slice());
-    },
+    elements,
+    corrections,
     async envelope(
       { runId, name }: RunBuffer,
       region: Omit<ParamsOf<"envelope">, "runId" | "buffer">,

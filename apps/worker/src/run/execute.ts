@@ -45,7 +45,7 @@ function runSteps(loaded: LoadedPlan, wantsFrames: boolean, { emit, showOutput }
 function collect(loaded: LoadedPlan, buffer: PlannedBuffer, job: RunJob, stored?: StoredExpectation) {
   const path = join(job.folder, `buffer-${loaded.plan.buffers.indexOf(buffer)}`);
   const stats = new StatsCollector();
-  const checker = checkerFor(buffer, stored, job.keepsBuffers);
+  const checker = checkerFor(buffer, stored, job.keepsBuffers ? path : undefined);
   const values: Value[] = [];
   const memory = loaded.memoryOf(buffer);
   const changes = buffer.writable ? memory.changeFinder() : undefined;

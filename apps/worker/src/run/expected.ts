@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Comparer, countUnchanged, Elements } from "@clplay/experiment/data";
 import { bytesOf, isOwnReference, type PlannedBuffer } from "@clplay/experiment/plan";
 import { incomparable, type StrayWrite, weighed } from "@clplay/experiment/verdict";
-import { readRange } from "@clplay/jobs/buffer-file";
+import { pathOfPart, readRange, writeRange } from "@clplay/jobs/buffer-file";
 import type { ReferencesJob, RunJob, StoredExpectation } from "@clplay/jobs/run";
 import type { Change } from "@clplay/protocol";
 import type { LoadedPlan } from "./loaded-plan.ts";
@@ -44,8 +44,8 @@ export function runReferences(loaded: LoadedPlan, job: ReferencesJob & Partial<R
   return { stored, strayWrites };
 }
 
-/** Takes a buffer's result a chunk at a time, and compares it with what is expected. */
-export function checkerFor(buffer: PlannedBuffer, stored: StoredExpectation | undefined, countsUnchanged: boolean) {
+/** Takes a buffer's result a chunk at a time, and compares it with what is expected. One that is kept has a `path`. */
+export function checkerFor(buffer: PlannedBuffer, stored: StoredExpectation | undefined, path?: string) {
   const { layout, spec, writable, fillExpected } = buffer;
   if (!fillExpected && !stored) return undefined;
   if (stored && stored.bytes !== bytesOf(buffer)) return { comparison: () => incomparable(buffer, stored.label) };
@@ -61,8 +61,17 @@ export function checkerFor(buffer: PlannedBuffer, stored: StoredExpectation | un
       const bytes = stored ? readRange(stored.path, first * layout.size, length) : new Uint8Array(length);
       if (!stored) fillExpected?.(bytes, first);
       const expected = new Elements(layout, bytes);
-      comparer.add(actual, expected, first);
-      if (!stored || !countsUnchanged) return;
+      if (!path) return comparer.add(actual, expected, first);
+      let wrong: Uint8Array | undefined;
+      comparer.add(actual, expected, first, (index) => {
+        wrong ??= new Uint8Array(actual.length);
+        wrong[index] = 1;
+      });
+      if (wrong) {
+        writeRange(pathOfPart(path, "wrong"), first * layout.slots.length, wrong);
+        writeRange(pathOfPart(path, "expected"), first * layout.size, bytes);
+      }
+      if (!stored) return;
       const input = new Uint8Array(length);
       buffer.fill(input, first);
       unchanged += countUnchanged(new Elements(layout, input), actual, expected);

@@ -1,8 +1,8 @@
 import { rm } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { AGREEMENT, Comparer, chunksOf, Elements, Envelope } from "@clplay/experiment/data";
+import { AGREEMENT, Comparer, chunksOf, Elements, Envelope, sum } from "@clplay/experiment/data";
 import { incomparable, weighed } from "@clplay/experiment/verdict";
-import { readPieces, readRange } from "@clplay/jobs/buffer-file";
+import { pathOfPart, readPieces, readRange } from "@clplay/jobs/buffer-file";
 import {
   type BufferResult,
   badInput,
@@ -26,6 +26,9 @@ interface StoredRun {
 }
 
 const KEPT_RUNS = 100;
+
+const bytesOnDisk = ({ layout, count, check }: StoredBuffer) =>
+  count * (check?.first.length ? 2 * layout.size + layout.slots.length : layout.size);
 
 const elementsOf = ({ path, layout }: StoredBuffer, first: number, count: number) =>
   new Elements(layout, readRange(path, first * layout.size, count * layout.size));
@@ -55,8 +58,8 @@ export class RunStore {
   private readonly runs = new LRUCache<string, StoredRun>({
     max: KEPT_RUNS,
     maxSize: limits.keptResultBytes + 1,
-    sizeCalculation: ({ buffers }) =>
-      [...buffers.values()].reduce((sum, { layout, count }) => sum + layout.size * count, 1),
+    // The latest run stays, whatever its failed checks take.
+    sizeCalculation: ({ buffers }) => Math.min(sum([...buffers.values()].map(bytesOnDisk)), limits.keptResultBytes) + 1,
     // After the answer has gone. What is left at the end goes with the whole temporary folder.
     dispose: ({ folder }) => setImmediate(() => rm(folder, { recursive: true, force: true }, () => {})),
   });
@@ -76,9 +79,10 @@ export class RunStore {
     return buffer;
   }
 
-  read({ runId, buffer: name, first, count, step = 1, rows = 1, rowStep = 0 }: ParamsOf<"read">): Uint8Array {
-    const { path, layout, count: length } = this.buffer(runId, name);
-    const { size } = layout;
+  read({ runId, buffer: name, first, count, step = 1, rows = 1, rowStep = 0, part }: ParamsOf<"read">): Uint8Array {
+    const { path, layout, count: length, check } = this.buffer(runId, name);
+    if (part && !check?.first.length) throw badInput(`No value of ${name} is known to be wrong.`);
+    const size = part === "wrong" ? layout.slots.length : layout.size;
     const span = count === 0 ? 0 : (count - 1) * step + 1;
     if (first + (rows - 1) * rowStep + span > length) throw badInput(`${name} has only ${length} elements.`);
     if (Math.max(rows * count, span) * size > limits.readBytes)
@@ -93,7 +97,7 @@ export class RunStore {
           out[at] = line[Math.floor(at / size) * step * size + (at % size)] as number;
       }
     }
-    readPieces(path, pieces());
+    readPieces(part ? pathOfPart(path, part) : path, pieces());
     return bytes;
   }
 

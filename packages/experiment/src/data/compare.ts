@@ -66,7 +66,8 @@ export class Comparer {
     this.forDoubles = { ...allowance, rel: rel * ofDoubles, ofScale: ofScale * ofDoubles };
   }
 
-  add(actual: Elements, expected: Elements, firstElement: number): void {
+  /** `onWrong` hears of every value that fails, by its index in the chunk. */
+  add(actual: Elements, expected: Elements, firstElement: number, onWrong?: (index: number) => void): void {
     const { slots } = actual.layout;
     const isExact = this.allowance.floatsOnly && !slots.every(({ scalar }) => isFloat(scalar));
     const strictest = slots.some(({ scalar }) => scalar === "double") ? this.forDoubles : this.allowance;
@@ -96,6 +97,7 @@ export class Comparer {
           continue;
         }
         if (this.isClose(value, wanted, scalar)) continue;
+        onWrong?.(first + at);
         if (++this.mismatches > SHOWN_MISMATCHES) continue;
         const index = firstElement * slots.length + first + at;
         this.first.push({ index, actual: toValue(value), expected: toValue(wanted) });

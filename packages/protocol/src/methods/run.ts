@@ -197,6 +197,8 @@ export const runMethods = {
       step: index.min(1).optional(),
       rows: index.min(1).max(8192).optional(),
       rowStep: index.optional(),
+      /** Of a failed check. `wrong` has a byte for each value, and `expected` holds where that is 1. */
+      part: z.enum(["wrong", "expected"]).optional(),
     }),
     z.object({ bytes: bytesSchema }),
   ),

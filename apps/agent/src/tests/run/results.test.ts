@@ -102,6 +102,14 @@ it("reads, outlines and compares a large result after its worker has gone", asyn
   expect(await read({ first: count - 2, count: 2 })).toEqual([2 * count - 4, 2 * count - 2]);
   expect(await read({ first: 1, count: 2, step: 10, rows: 2, rowStep: 1000 })).toEqual([2, 22, 2002, 2022]);
   await expect(read({ first: count, count: 1 })).rejects.toThrow(`x has only ${count} elements`);
+  await expect(read({ first: 0, count: 1, part: "wrong" })).rejects.toThrow("No value of x is known to be wrong");
+  // The tolerance lets the first three million pass.
+  const reference = [{ kernel: "add", args: [{ buffer: "x" }, { value: 0 }] }];
+  const failed = await agent.run(twice({ ...ramp(count), expect: { reference, abs: 3e6 } }), { watch: false });
+  const late = { runId: failed.runId, first: 2_999_999, count: 4 };
+  expect([...(await ask("read", { ...late, part: "wrong" })).bytes]).toEqual([0, 0, 1, 1]);
+  expect((await read({ ...late, part: "expected" })).slice(2)).toEqual([3_000_001, 3_000_002]);
+  expect([...(await ask("read", { ...late, first: 0, part: "wrong" })).bytes]).toEqual([0, 0, 0, 0]);
   await expect(read({ runId: "none", first: 0, count: 1 })).rejects.toThrow("no longer has");
   const { bytes } = await ask("envelope", { first: 0, count, buckets: 2 });
   expect([...new Float64Array(Uint8Array.from(bytes).buffer)]).toEqual([0, count - 2, count, 2 * count - 2]);

@@ -1,5 +1,5 @@
 import { formatScalar, slotAt } from "@clplay/experiment/data";
-import { badInput } from "@clplay/protocol";
+import { type BufferResult, badInput } from "@clplay/protocol";
 import { useEffect, useState } from "react";
 import type { RunBuffer } from "@/state/queries.ts";
 import { TextField } from "@/ui/fields.tsx";
@@ -11,22 +11,27 @@ import { useTraceOf } from "./use-trace.ts";
 const PAGE = 128;
 const MOST_COLUMNS = 64;
 
+/** A value and its correction, as far as the result itself tells. Past the mismatches that it lists, any may be wrong. */
+function knownAt({ values, check }: BufferResult, index: number) {
+  const { first = [], mismatches = 0 } = check ?? {};
+  if (mismatches > first.length && index > (first.at(-1)?.index ?? Infinity)) return [];
+  return [values[index], first.find((mismatch) => mismatch.index === index)?.expected];
+}
+
 function Rows({ first, count, ...source }: RunBuffer & { first: number; count: number }) {
   const { runId, name, buffer } = source;
-  const { layout, shape, check } = buffer;
+  const { layout, shape } = buffer;
   // A page above and below is fetched too, so that scrolling seldom waits.
   const start = Math.max(0, Math.floor(first / PAGE) - 1) * PAGE;
   const { value, error } = useQuery(
-    async (queries, signal) => ({
-      runId,
-      name,
-      start,
-      elements: await queries.elements(
-        source,
-        { first: start, count: Math.min(3 * PAGE, buffer.count - start) },
-        signal,
-      ),
-    }),
+    async (queries, signal) => {
+      const region = { first: start, count: Math.min(3 * PAGE, buffer.count - start) };
+      const [elements, correctionOf] = await Promise.all([
+        queries.elements(source, region, signal),
+        queries.corrections(source, region, signal),
+      ]);
+      return { runId, name, start, elements, correctionOf };
+    },
     [runId, name, start],
   );
   // The last run's values must not pass for those of the one that has begun.
@@ -37,19 +42,22 @@ function Rows({ first, count, ...source }: RunBuffer & { first: number; count: n
   function cell(element: number, slot: number) {
     const index = element * layout.slots.length + slot;
     const at = value?.runId === runId && value.name === name ? index - value.start * layout.slots.length : -1;
-    const mismatch = isRunning ? undefined : check?.first.find((candidate) => candidate.index === index);
-    const found = value && at >= 0 && at < value.elements.length ? value.elements.get(at) : buffer.values[index];
+    const [found, expected] = isRunning
+      ? []
+      : value && at >= 0 && at < value.elements.length
+        ? [value.elements.get(at), value.correctionOf?.(at)]
+        : knownAt(buffer, index);
     const { scalar } = slotAt(layout, slot);
     return (
-      <td key={slot} className={mismatch && "bad"}>
-        {!isRunning && found !== undefined && (
+      <td key={slot} className={expected === undefined ? undefined : "bad"}>
+        {found !== undefined && (
           <button
             type="button"
             tabIndex={-1}
             onClick={() => getSelection()?.isCollapsed !== false && traceOf(source, element, slot)}
           >
             {formatScalar(found, scalar)}
-            {mismatch && ` (expected ${formatScalar(mismatch.expected, scalar)})`}
+            {expected !== undefined && ` (expected ${formatScalar(expected, scalar)})`}
           </button>
         )}
       </td>
@@ -98,9 +106,6 @@ export function TableView(source: RunBuffer) {
       <VirtualRows label={`Table of ${source.name}`} count={count} jumpTo={jumpTo}>
         {(first, rows) => <Rows {...source} first={first} count={rows} />}
       </VirtualRows>
-      {check && !check.inconclusive && check.mismatches > check.first.length && (
-        <p className="footnote">Only the first {check.first.length} wrong values are marked.</p>
-      )}
       {count > 64 && (
         <div className="row padded">
           <TextField label="Go to index" placeholder="Go to index" value="" onCommit={goTo} />
