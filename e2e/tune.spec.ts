@@ -17,6 +17,8 @@ test("an outlier lets no wrong configuration win, and each says why in its row",
   await tune(playground, "sentinel-sweep");
   await expect(playground.results).toContainText(/Best: SKIP=1 .*which is the starting configuration/);
   await expect(trialsOf(playground).filter({ hasText: "wrong result: dist differs" })).toHaveCount(2);
+  await expect(playground.results.getByText("If dist is no output, list it under Scratch.")).toHaveCount(1);
+  await expect(playground.results).not.toContainText(/clplay tune|tune\.scratch|Apply the winner/);
   await expect(playground.results).toContainText("only held against the program as it stands");
 });
 

@@ -53,3 +53,19 @@ test("Apply changes the launch that was tuned, wherever it is now, and no other"
   editor.setLaunches(([b, , c]) => [b, c]);
   expect([await apply(), document().launches]).toEqual([expect.stringContaining("is gone"), LAUNCHES.slice(1)]);
 });
+
+test("a winner is offered only if it beats the document, and only for the program that was tuned", async () => {
+  const { tuning, agent, type } = await pageWith(undefined);
+  async function offeredAfter(result) {
+    tuning.start();
+    await settle();
+    await agent.last("tune").answer({ trials: [{ index: 0, ok: true, local: [8], medianMs: 2 }], ...result });
+    return tuning.applicable()?.local;
+  }
+  expect(await offeredAfter({ startMs: 2, startsAsItStands: true })).toBeUndefined();
+  expect(await offeredAfter({ startMs: 1, startsAsItStands: true })).toBeUndefined();
+  expect(await offeredAfter({ startMs: 2, startsAsItStands: false })).toEqual([8]);
+  expect(await offeredAfter({ startMs: 3, startsAsItStands: true })).toEqual([8]);
+  await type("another kernel");
+  expect(tuning.applicable()).toBeUndefined();
+});

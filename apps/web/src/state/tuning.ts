@@ -1,3 +1,4 @@
+import { leadersOf } from "@clplay/experiment/tuning";
 import {
   badInput,
   type Configuration,
@@ -24,6 +25,7 @@ interface TuneState {
   started?: EventsOf<"tune">["started"];
   trials: Trial[];
   startMs?: number;
+  startsAsItStands?: boolean;
   diagnostics: Diagnostic[];
   /** Of the program that was tuned. */
   revision?: number;
@@ -37,6 +39,7 @@ const blank = (): TuneState => ({
   started: undefined,
   trials: [],
   startMs: undefined,
+  startsAsItStands: undefined,
   diagnostics: [],
   ended: undefined,
   deviceName: "",
@@ -69,7 +72,7 @@ export function createTuning({ connection, jobs, messages, drafts, devices, prog
         });
       set({ ...blank(), isRunning: true, revision: program.revision(), deviceName: devices.selected()?.name ?? "" });
       try {
-        const { trials, startMs } = await connection.call("tune", program.runParams(), {
+        const { trials, startMs, startsAsItStands } = await connection.call("tune", program.runParams(), {
           signal,
           on: {
             started: (started) => set({ started }),
@@ -77,7 +80,7 @@ export function createTuning({ connection, jobs, messages, drafts, devices, prog
             diagnostic: (diagnostic) => set({ diagnostics: [...slice.get().diagnostics, diagnostic] }),
           },
         });
-        set({ isRunning: false, trials, startMs });
+        set({ isRunning: false, trials, startMs, startsAsItStands });
       } catch (error) {
         set({
           isRunning: false,
@@ -85,6 +88,14 @@ export function createTuning({ connection, jobs, messages, drafts, devices, prog
         });
       }
     }, turn.signal);
+  }
+
+  /** The winner, unless it was found for another program, or the document is as quick already. */
+  function applicable(): Configuration | undefined {
+    const { isRunning, revision, trials, startMs = Infinity, startsAsItStands } = slice.get();
+    const { best } = leadersOf(trials);
+    if (!best || isRunning || revision !== program.revision()) return undefined;
+    return startsAsItStands && startMs <= best.medianMs ? undefined : best;
   }
 
   async function apply(configuration: Configuration): Promise<void> {
@@ -106,5 +117,5 @@ export function createTuning({ connection, jobs, messages, drafts, devices, prog
     slice.set(blank());
   });
 
-  return { ...slice, start, apply };
+  return { ...slice, start, applicable, apply };
 }

@@ -58,7 +58,7 @@ export async function attempt(engine: Engine, open: Launchable, test: Test, opti
       launch: 0,
       signal,
       against: {},
-      outputs: { changed: [], scratch: [], isOfVariant: true },
+      outputs: { changed: [], scratch: [] },
       caveats: new Map(),
       buildSeconds: timeoutSeconds ?? limits.buildSeconds,
       runSeconds: timeoutSeconds ?? limits.runSeconds,

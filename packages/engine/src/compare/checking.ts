@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { type Allowance, ON_ONE_DEVICE } from "@clplay/experiment/data";
 import { proposedRamps } from "@clplay/experiment/fit";
-import { changedIn, type Failure, failureIn, idlenessOf } from "@clplay/experiment/tuning";
+import { adviceOn, changedIn, type Failure, failureIn, idlenessOf } from "@clplay/experiment/tuning";
 import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
 import { badInput, entryOf, firstError, type Tolerance } from "@clplay/protocol";
@@ -121,7 +121,11 @@ export const checkAgainst = (engine: Engine, variant: BuiltVariant, first: First
         judge(execution) {
           for (const { path } of execution.buffers) rmSync(path, { force: true });
           checkSameBuffers(execution, theirs, same.binding, label);
-          return failureIn(execution, { changed: outputsOf(theirs), scratch, isOfVariant: true });
+          const failure = failureIn(execution, { changed: outputsOf(theirs), scratch });
+          const [advice] = failure ? adviceOn([failure], "compare") : [];
+          return failure && advice
+            ? { outcome: failure.outcome, message: `${failure.message} ${advice.message}` }
+            : failure;
         },
       };
     }

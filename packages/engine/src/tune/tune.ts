@@ -21,7 +21,7 @@ import { prepareSweep } from "./prepare.ts";
 import { runStart } from "./start.ts";
 import { START_LOOK, Sweep } from "./sweep.ts";
 import { ownPool, refuseSimulator, startHelpers } from "./sweep-workers.ts";
-import { TrialRunner } from "./trial-runner.ts";
+import { AS_IT_STANDS, TrialRunner } from "./trial-runner.ts";
 
 export interface TuneOptions extends LaunchOptions, CallOptions<EventsOf<"tune">> {
   watch?: boolean;
@@ -45,7 +45,7 @@ export async function tune(
   setMaxListeners(0, signal);
   const turns = engine.scheduler.turnsOn(device);
   const sweep = new Sweep(turns, on?.trial);
-  const facts: Pick<TuneResult, "launch" | "spaceSize" | "startMs"> = { launch: 0, spaceSize: 0 };
+  const facts: Pick<TuneResult, "launch" | "spaceSize" | "startMs" | "startsAsItStands"> = { launch: 0, spaceSize: 0 };
   const diagnostics = new Map<string, Diagnostic>();
   function report(found: Diagnostic[]): void {
     for (const diagnostic of found) {
@@ -99,6 +99,7 @@ export async function tune(
     const batches = prepared.batches();
     for (let batch = batches.next(); !batch.done; ) batch = batches.next(await sweep.survey(batch.value, workers));
     const origin = await starting;
+    facts.startsAsItStands = origin === AS_IT_STANDS;
     const own = origin && [...sweep.trials.values()].find((trial) => trial.ok && prepared.isSame(trial, origin));
     if (own) await sweep.markStart(own);
     else if (origin) {

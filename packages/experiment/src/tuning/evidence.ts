@@ -3,7 +3,7 @@ import { isFloat } from "../data/index.ts";
 import { namesIn, type Scope } from "../expression/index.ts";
 import { describeComparison, type Evidence, faultsOf, hasStrayWrite, isEvidence } from "../verdict/index.ts";
 
-export type Failure = Pick<Trial, "outcome" | "message">;
+export type Failure = Pick<Trial, "outcome" | "message" | "obstacle">;
 
 /** What a sweep knows of its buffers before a trial. */
 export interface Outputs {
@@ -11,11 +11,7 @@ export interface Outputs {
   changed: string[];
   /** Those that the user lets differ from one configuration to the next. */
   scratch: string[];
-  /** They are a comparison's, which has other words for the same. */
-  isOfVariant?: boolean;
 }
-
-const whereScratchGoes = ({ isOfVariant }: Outputs) => `tune.scratch${isOfVariant ? " or with --scratch" : ""}`;
 
 export const changedIn = ({ buffers }: Evidence) =>
   buffers.flatMap(({ name, result }) => (result.changed === "nothing" ? [] : name));
@@ -64,13 +60,6 @@ export function shiftingReferences({ buffers }: Setup, swept: string[], scope: S
   );
 }
 
-/** How the user lets a buffer differ from the starting configuration's. */
-function allowing({ name, result }: Evidence["buffers"][number], outputs: Outputs): string {
-  const rounding = `If that is rounding, set a tolerance with clplay ${outputs.isOfVariant ? "compare" : "tune"} --rel or --abs, or in an expect for ${name}. `;
-  const hasFloats = result.layout.slots.some(({ scalar }) => isFloat(scalar));
-  return ` ${hasFloats ? rounding : ""}If ${name} is no output, list it in ${whereScratchGoes(outputs)}.`;
-}
-
 /** Why a run gives nothing that another could be held against. */
 export function idlenessOf(evidence: Evidence): string | undefined {
   if (evidence.buffers.some(({ result }) => result.changed === "values")) return undefined;
@@ -78,15 +67,17 @@ export function idlenessOf(evidence: Evidence): string | undefined {
 }
 
 /** Why a configuration whose kernels have finished cannot win: it is wrong, or an output was not compared. */
-export function failureIn(evidence: Evidence, known: Outputs): Failure | undefined {
-  const { changed, scratch } = known;
+export function failureIn(evidence: Evidence, { changed, scratch }: Outputs): Failure | undefined {
   const { buffers, setup } = evidence;
   const comparable = buffers.filter(({ result }) => result.check?.inconclusive !== "sizes");
   const [fault] = faultsOf({ ...evidence, buffers: comparable });
   if (fault) {
     const differing = comparable.find(({ result }) => result.check?.ok === false);
     const isOfStart = differing && !hasStrayWrite(evidence) && !setup.buffers[differing.name]?.expect;
-    return { outcome: "wrong", message: fault.message + (isOfStart ? allowing(differing, known) : "") };
+    const wrong: Failure = { outcome: "wrong", message: fault.message };
+    if (!isOfStart) return wrong;
+    const hasFloats = differing.result.layout.slots.some(({ scalar }) => isFloat(scalar));
+    return { ...wrong, obstacle: { buffer: differing.name, ...(hasFloats && { cure: "tolerance" }) } };
   }
   const vouched = vouchedFor(evidence);
   const outputs = [...changed, ...changedIn(evidence)].filter((name) => !scratch.includes(name));
@@ -97,6 +88,5 @@ export function failureIn(evidence: Evidence, known: Outputs): Failure | undefin
   const why = result.check?.inconclusive
     ? describeComparison(name, result, result.check)
     : `Nothing says what ${name} should hold.`;
-  const fix = ` Give ${name} an expect or, if it is no output, list it in ${whereScratchGoes(known)}.`;
-  return unchecked(setup.buffers[name]?.expect ? why : why + fix);
+  return { ...unchecked(why), ...(!setup.buffers[name]?.expect && { obstacle: { buffer: name, cure: "expect" } }) };
 }

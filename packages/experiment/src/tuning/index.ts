@@ -1,3 +1,4 @@
+export * from "./advice.ts";
 export * from "./evidence.ts";
 export * from "./header.ts";
 export * from "./lattice.ts";

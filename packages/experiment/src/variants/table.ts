@@ -22,7 +22,7 @@ const COLUMNS: [title: string, cell: (result: VariantResult) => string | undefin
   ["Variant", ({ name }) => name],
   ["Time", ({ medianMs }) => (medianMs === null ? undefined : formatDuration(medianMs))],
   ["Speed-up", describeSpeedup],
-  ["Float operations", (result) => counted(result, result.flops, formatShort)],
+  ["Flops", (result) => counted(result, result.flops, formatShort)],
   ["Read", (result) => counted(result, result.bytesRead, formatBytes)],
   ["Written", (result) => counted(result, result.bytesWritten, formatBytes)],
   ["Registers", ({ registers }) => registers?.toString()],

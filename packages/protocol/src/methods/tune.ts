@@ -18,6 +18,8 @@ const trialSchema = configurationSchema.extend({
   ok: z.boolean(),
   outcome: outcomeSchema,
   message: z.string().optional(),
+  /** The buffer that kept it from winning, if the user could let that pass: as scratch, or by the `cure`. */
+  obstacle: z.object({ buffer: z.string(), cure: z.enum(["tolerance", "expect"]).optional() }).optional(),
   finalist: z.boolean().optional(),
   /** It is the starting configuration. */
   isStart: z.literal(true).optional(),
@@ -37,6 +39,8 @@ const tuneResultSchema = z.object({
   spaceSize: z.number(),
   /** The starting configuration's time. */
   startMs: z.number().optional(),
+  /** The starting configuration is the document as it stands, and not one that was chosen for want of a define. */
+  startsAsItStands: z.boolean().optional(),
   /** The builds' warnings, what the outputs were held against, and how far the times can be trusted. */
   diagnostics: z.array(diagnosticSchema),
 });

@@ -2,7 +2,7 @@ import type { DeviceCatalog } from "@clplay/engine/drivers/catalog";
 import { createEngine } from "@clplay/engine/engine";
 import { tune as sweep } from "@clplay/engine/tune/tune";
 import { describeSamples, formatDuration } from "@clplay/experiment/data";
-import { describeConfiguration, describeGain, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
+import { adviceOn, describeConfiguration, describeGain, ranked, trialsAsCsv } from "@clplay/experiment/tuning";
 import {
   badInput,
   ClplayError,
@@ -33,7 +33,7 @@ function rowOf(trial: Trial): string[] {
 function printTuning(result: TuneResult, label: string) {
   const { trials, best, ties, spaceSize } = result;
   printTable([["CONFIGURATION", "TIME", ""], ...[...new Set([...ranked(trials), ...trials])].map(rowOf)]);
-  printDiagnostics(result.diagnostics, label);
+  printDiagnostics([...result.diagnostics, ...adviceOn(trials, "tune")], label);
   if (spaceSize > trials.length) print(`${trials.length} of ${spaceSize} configurations were tried.`);
   if (!best)
     return print(

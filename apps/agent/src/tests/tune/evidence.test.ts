@@ -147,7 +147,8 @@ describe("a winner's output has been compared", () => {
     const { trials } = await sweep(8, checked);
     expect(trials[1]).toMatchObject({
       outcome: "wrong",
-      message: expect.stringMatching(/^parts differs.*tune.scratch/),
+      message: expect.stringMatching(/^parts differs/),
+      obstacle: { buffer: "parts" },
     });
   });
 
@@ -166,7 +167,7 @@ describe("a winner's output has been compared", () => {
     const source = "kernel void k(global double *y) { y[get_global_id(0)] = (REAL)1 / 3; }";
     const document = sweeping(source, { REAL: ["double", "float"] }, { defines: { REAL: "double" } });
     const { trials } = await tune(document, { watch: false });
-    expect(trials[1]).toMatchObject({ outcome: "wrong", message: expect.stringContaining("--rel") });
+    expect(trials[1]).toMatchObject({ outcome: "wrong", obstacle: { cure: "tolerance" } });
     agent.sandbox.write({ "real.clplay.json": document });
     const { json } = await agent.sandbox.clplay(["tune", "real.clplay.json", "--rel", "1e-6", "--no-watch", "--json"]);
     expect(outcomesOf(json)).toEqual(["timed", "timed"]);

@@ -1,5 +1,12 @@
 import { formatDuration } from "@clplay/experiment/data";
-import { describeConfiguration, describeGain, headerOf, leadersOf, trialsAsCsv } from "@clplay/experiment/tuning";
+import {
+  adviceOn,
+  describeConfiguration,
+  describeGain,
+  headerOf,
+  leadersOf,
+  trialsAsCsv,
+} from "@clplay/experiment/tuning";
 import { Gauge } from "lucide-react";
 import { Button } from "@/ui/button.tsx";
 import { download } from "@/ui/download.ts";
@@ -15,6 +22,7 @@ export function TunePanel() {
   const { isRunning, started, trials, startMs, diagnostics, ended, revision, deviceName } = useSlice("tuning");
   const isOld = useRevision() !== revision;
   const { best, ties } = leadersOf(trials);
+  const winner = tuning.applicable();
   const exports = [
     { label: "CSV", run: () => download("trials.csv", trialsAsCsv(trials)) },
     {
@@ -65,12 +73,14 @@ export function TunePanel() {
                 .map((index) => index + 1)
                 .join(", ")}.`}
           </span>
-          <Button disabled={isRunning} onClick={() => tuning.apply(best)}>
-            Apply the winner
-          </Button>
+          {winner && <Button onClick={() => tuning.apply(winner)}>Apply the winner</Button>}
         </div>
       )}
-      <ProblemList label="Notes on the sweep" diagnostics={diagnostics} onSelect={marks.reveal} />
+      <ProblemList
+        label="Notes on the sweep"
+        diagnostics={[...diagnostics, ...adviceOn(trials, "page")]}
+        onSelect={marks.reveal}
+      />
       {best && <TrialChart trials={trials} />}
       {trials.length > 0 && <TrialTable trials={trials} bestIndex={best?.index} />}
       {!isRunning && !started && !ended && (
