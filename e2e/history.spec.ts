@@ -59,9 +59,11 @@ test("is told in plain words of a file that is no document, and of a device that
     socket
       .connectToServer()
       .onMessage((frame) =>
-        socket.send(typeof frame === "string" ? frame.replaceAll('"id":"oclg', '"id":"other') : frame),
+        socket.send(typeof frame === "string" ? frame.replaceAll('"id":"oclg', '"unusable":true,"id":"other') : frame),
       ),
   );
   await page.reload();
   await expect(playground.alert("The device that you chose, Oclgrind Simulator, is not on")).toBeVisible();
+  await expect(page.getByRole("radio", { name: /Oclgrind.*does not work/ })).toBeVisible();
+  await expect(playground.device).toContainText("Oclgrind Simulator (does not work)");
 });

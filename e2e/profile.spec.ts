@@ -31,6 +31,9 @@ test("Profile beside a time explains it at the line, in a picture and on the roo
 
   await page.getByRole("checkbox", { name: "At the lines" }).uncheck();
   await expect(text).not.toContainText("flops");
+  await playground.button("Close the profile").click();
+  await expect(profile).toBeHidden();
+  await playground.button("Profile").click();
   const offer = profile.getByRole("button", { name: /^Try a global size of/ });
   const size = /\d+$/.exec(await offer.textContent())[0];
   await offer.click();

@@ -49,6 +49,10 @@ test("edits arguments, which survive a rebuild, and is told of a broken rule", a
   await playground.button("Run").click();
   await expect(playground.results).toContainText("The first is out[2]: 1, expected 2");
   await playground.expectValues("out", [27, -8, "1 (expected 2)"]);
+  await playground.example("Row means, wrong and slow", "means.cl");
+  await playground.button("Run").click();
+  await playground.enter("Go to index", "200");
+  await expect(playground.results.getByRole("row", { name: /^200 / })).toHaveText(/^2000 \(expected 0\.\d+\)$/);
 });
 
 test("cannot edit the last kernel's arguments while the new one's are on their way", async ({ playground }) => {
@@ -116,6 +120,7 @@ test("finds the race with Check, at its line, and mends it", async ({ playground
   await playground.button("Check").click();
   await expect(playground.problems).toContainText(/data race.*race\.cl:\d+/);
   await expect(playground.errorMarkers.first()).toBeVisible();
+  await expect(playground.page.getByText("Use an atomic")).toHaveCount(1);
   await playground.setSource(
     "kernel void count_even(global const int *numbers, global int *count) { if (numbers[get_global_id(0)] % 2 == 0) atomic_inc(count); }",
   );
@@ -149,6 +154,7 @@ test("pins a run, edits, and sees what changed; then runs on all devices", async
   );
   await playground.tab("History").click();
   await expect(playground.results.getByRole("table", { name: "History" })).toContainText("good");
+  await expect(playground.results).toContainText(await playground.device.locator("option:checked").textContent());
   await playground.button("Show result 1").click();
   await playground.expectValues("o", [7]);
   await playground.tab("All devices").click();

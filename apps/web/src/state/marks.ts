@@ -12,6 +12,8 @@ type Place = Pick<Diagnostic, "file" | "line" | "column">;
 interface MarksState {
   /** The compiler's diagnostics, and the places that a run of the same text found. */
   diagnostics: Diagnostic[];
+  /** Those of them that a run found. Its result tells them in full. */
+  findings?: Diagnostic[];
   isProvisional: boolean;
   /** What the shown run reached, while the text is the one that it ran. */
   coverage?: Coverage;
@@ -48,6 +50,7 @@ export function createMarks({ messages, drafts, program, builds, runs, machineCo
     last = [problems, found, coverage, spilt];
     slice.set({
       diagnostics: [...problems.diagnostics, ...(spilt ?? []), ...(found ?? [])],
+      findings: found,
       isProvisional: problems.isProvisional,
       coverage,
     });

@@ -1,4 +1,4 @@
-import { Children, type ReactNode } from "react";
+import { Children, Fragment, type ReactNode } from "react";
 import { splitAtCode } from "./code-marks.ts";
 
 /** Says what to do where there is nothing to show yet. */
@@ -61,6 +61,15 @@ export const plural = (count: number, noun: string) => `${count.toLocaleString("
 
 export const formatTime = (time: number) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** Names in a narrow column break between their words. */
+export const Name = ({ text }: { text: string }) =>
+  numbered(text.split(/(?<=[^_]_+)(?!_)|(?<=[a-z])(?=[A-Z])/)).map(([at, word]) => (
+    <Fragment key={at}>
+      {at > 0 && <wbr />}
+      {word}
+    </Fragment>
+  ));
 
 /** For every message that the page shows. */
 export const WithCode = ({ text }: { text: string }) =>

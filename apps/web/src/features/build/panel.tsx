@@ -15,7 +15,7 @@ const OldTag = () => <span className="tag warn">of an earlier text</span>;
 function Problems() {
   const { marks } = usePage();
   const clangdFailure = useSlice("builds", (state) => state.clangdFailure);
-  const { diagnostics, isProvisional } = useSlice("marks");
+  const { diagnostics, findings, isProvisional } = useSlice("marks");
   const age = useAnswerAge();
   return (
     <div className="column">
@@ -28,7 +28,7 @@ function Problems() {
         )}
       </h3>
       <div className="scroller">
-        <ProblemList label="Problems" diagnostics={diagnostics} onSelect={marks.reveal} />
+        <ProblemList label="Problems" diagnostics={diagnostics} brief={findings} onSelect={marks.reveal} />
         {diagnostics.length === 0 && <p className="quiet-note">{NO_PROBLEMS[age]}</p>}
         {clangdFailure && (
           <p className="quiet-note" role="status">

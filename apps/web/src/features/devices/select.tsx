@@ -24,9 +24,10 @@ export function DeviceSelect() {
       )}
       {byPlatform(devices).map((group) => (
         <optgroup key={group[0].id} label={group[0].platform}>
-          {group.map(({ id, name, type }) => (
+          {group.map(({ id, name, type, unusable }) => (
             <option key={id} value={id}>
               {type === "simulator" && !/simulator/i.test(name) ? `${name} (simulator)` : name}
+              {unusable && " (does not work)"}
             </option>
           ))}
         </optgroup>

@@ -33,6 +33,7 @@ function DeviceEntry({ device, isSelected }: { device: Device; isSelected: boole
           <span className="muted">
             <span className="tag">{device.type}</span> {facts.Version}, {plural(device.computeUnits, "unit")}
           </span>
+          {device.unusable && <span className="bad">It does not work. Doctor says why.</span>}
         </span>
       </label>
       {isSelected && (

@@ -3,7 +3,7 @@ import type { VariantResult } from "@clplay/protocol";
 import { GitCompareArrows, X } from "lucide-react";
 import { Button, IconButton } from "@/ui/button.tsx";
 import { Menu } from "@/ui/menu.tsx";
-import { Failure, numbered, Table } from "@/ui/pieces.tsx";
+import { Failure, Name, numbered, Table } from "@/ui/pieces.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
 import { usePage, useRevision, useSlice } from "../hooks.ts";
 
@@ -41,8 +41,8 @@ function VariantRows({ headings, cells, isRight }: { headings: string[]; cells: 
     <>
       <tr className={`${isRight ? "" : "bad"} ${details.length > 0 ? "leading" : ""}`}>
         {numbered(cells.slice(0, MAIN_COLUMNS)).map(([at, cell]) => (
-          <td key={at} className={at === 0 ? "breakable" : "nowrap"}>
-            {cell}
+          <td key={at} className={at === 0 ? undefined : "nowrap"}>
+            {at === 0 ? <Name text={cell} /> : cell}
           </td>
         ))}
       </tr>

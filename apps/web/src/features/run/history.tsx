@@ -17,7 +17,7 @@ function EarlierRuns() {
   const { history, pinned } = useSlice("runs");
   const { chosen } = useSlice("comparing");
   return (
-    <Table label="History" headings={["No.", "Outcome", pinned ? "Against pinned" : "Time", "Pin", "Compare"]}>
+    <Table label="History" headings={["No.", "Outcome", "Time", "Pin", "Compare"]}>
       {[...new Set([...history, ...(pinned ? [pinned] : [])])].map((run) => (
         <tr key={run.number}>
           <td>
@@ -25,16 +25,22 @@ function EarlierRuns() {
               {run.number}
             </Button>
           </td>
-          <td title={run.device?.name}>
-            <Verdict result={run.result} /> <span className="muted">{run.device?.suffix}</span>
-            <div className="muted breakable">{whatRan(run)}</div>
+          <td className="fills">
+            <div className="clipped" title={whatRan(run)}>
+              <Verdict result={run.result} /> {whatRan(run)}
+            </div>
+            <div className="muted clipped" title={run.device?.name}>
+              {run.device?.name}
+            </div>
           </td>
           <td>
             <div className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</div>
-            {pinned && pinned !== run && speedAgainst(run, pinned)?.text}
+            {pinned && (
+              <div className="muted nowrap">{pinned === run ? "pinned" : speedAgainst(run, pinned)?.text}</div>
+            )}
           </td>
           <td>
-            <PinButton run={run} />
+            <PinButton run={run} isBare />
           </td>
           <td>
             <input

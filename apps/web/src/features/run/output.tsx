@@ -2,7 +2,7 @@ import { describeEvidence } from "@clplay/experiment/verdict";
 import { Pin, PinOff } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import { ownDiagnostics, type Run } from "@/state/runs.ts";
-import { Button } from "@/ui/button.tsx";
+import { Button, IconButton } from "@/ui/button.tsx";
 import { Empty, Failure, WithCode } from "@/ui/pieces.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
 import { Verdict } from "@/ui/verdict.tsx";
@@ -15,18 +15,20 @@ import { Timing } from "./timing.tsx";
 import { Animation } from "./views/animation.tsx";
 import { Buffers } from "./views/buffers.tsx";
 
-export function PinButton({ run }: { run: Run }) {
+export function PinButton({ run, isBare }: { run: Run; isBare?: boolean }) {
   const { runs } = usePage();
   const isPinned = useSlice("runs", ({ pinned }) => pinned === run);
-  return (
-    <Button
-      look="quiet"
-      icon={isPinned ? PinOff : Pin}
-      title="Later results are compared with the pinned one"
-      disabled={!run.result.runId}
-      onClick={() => runs.set({ pinned: isPinned ? undefined : run })}
-    >
-      {isPinned ? "Unpin" : "Pin"}
+  const label = isPinned ? "Unpin" : "Pin";
+  const common = {
+    icon: isPinned ? PinOff : Pin,
+    disabled: !run.result.runId,
+    onClick: () => runs.set({ pinned: isPinned ? undefined : run }),
+  };
+  return isBare ? (
+    <IconButton label={label} {...common} />
+  ) : (
+    <Button look="quiet" title="Later results are compared with the pinned one" {...common}>
+      {label}
     </Button>
   );
 }
@@ -67,7 +69,9 @@ function Summary({ run, isReplaced }: { run: Run; isReplaced: boolean }) {
       />
       {pinned && pinned !== run && result.runId && <AgainstPinned run={run} pinned={pinned} />}
       {result.launches.length > 0 && (
-        <Timing result={result}>{device?.type !== "simulator" && (!run.profile || isOld) && <ProfileButton />}</Timing>
+        <Timing result={result}>
+          {device?.type !== "simulator" && <ProfileButton isAtHand={!!run.profile && !isOld} />}
+        </Timing>
       )}
       {run.profile && <Profile run={run} profile={run.profile} />}
       <KernelOutput text={result.output} />

@@ -1,7 +1,7 @@
 import { formatDuration, formatRate } from "@clplay/experiment/data";
 import { formatBytes, type LaunchResult, type RunResult, type Timing as Times } from "@clplay/protocol";
 import { memo, type ReactNode } from "react";
-import { numbered, Table } from "@/ui/pieces.tsx";
+import { Name, numbered, Table } from "@/ui/pieces.tsx";
 
 const TimeCells = ({ medianMs, minMs, maxMs, spreadMs, count }: Times) => (
   <>
@@ -34,8 +34,10 @@ export const Timing = memo(({ result, children }: { result: RunResult; children?
       <Table label="Timing" headings={["Launch", time, "Spread", "Runs", "GB/s", ...(hasFlops ? ["GFLOP/s"] : [])]}>
         {numbered(launches).map(([at, launch]) => (
           <tr key={at}>
-            <td className="breakable">
-              <span className="mono">{launch.kernel}</span>{" "}
+            <td>
+              <span className="mono">
+                <Name text={launch.kernel} />
+              </span>{" "}
               <span className="muted nowrap">
                 {launch.global.join("×")}
                 {launch.local && ` / ${launch.local.join("×")}`}

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { built, openPage, settle } from "../testing/fake-host.ts";
+import { companionsOf } from "./profiles.ts";
 import { rooflineOf } from "./roofline.ts";
 
 const counts = { kernel: "k", steps: 1, flops: 2e6, bytesRead: 3e6, bytesWritten: 1e6, isExact: true };
@@ -32,9 +33,20 @@ test("the lines show the slowest launch or the chosen one, until the text change
   expect(labels()).toEqual(["200×"]);
   profiles.choose(0);
   expect(labels()).toEqual(["100×"]);
+  profiles.close();
+  expect([labels(), profiles.get().isClosed]).toEqual([[], true]);
+  profiles.reopen();
+  expect([labels(), profiles.get().isClosed]).toEqual([["100×"], false]);
   await type("other");
   profiles.showLines();
   expect(labels()).toEqual([]);
+});
+
+test("the roofline leaves out another kernel's run, unless that is pinned", async () => {
+  const { runs } = await pageAfter(ran(1), ran(1, { launches: [{ kernel: "other", medianMs: 1 }] }), profiled);
+  const { shown, history } = runs.get();
+  const numbers = (pinned) => companionsOf(shown, { history, pinned }).map(({ number }) => number);
+  expect([numbers(undefined), numbers(history[1])]).toEqual([[1], [2, 1]]);
 });
 
 test("earlier runs are counted for the roofline if they are quick and still the same, and a new run stops that", async () => {

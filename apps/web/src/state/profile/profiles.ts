@@ -17,6 +17,7 @@ interface ProfilesState {
   launch: number;
   /** Those of runs that were not profiled, and none where they cannot be had. */
   counted: Map<Run, Counts[]>;
+  isClosed: boolean;
 }
 
 interface Needs {
@@ -32,11 +33,15 @@ const EARLIER_RUNS = 5;
 /** Counting takes many times as long as running, and nobody has asked for it. */
 const MOST_COUNTED_MS = 500;
 
-/** The runs that a run's roofline also shows: those of the same device. */
+/** The runs that a run's roofline also shows: of the same device, the pinned one and those with one of its kernels. */
 export function companionsOf(run: Run, { history, pinned }: { history: Run[]; pinned?: Run }): Run[] {
   const isLike = (other: Run) =>
     other !== run && other.result.device === run.result.device && other.result.launches.length > 0;
-  const earlier = history.filter((other) => isLike(other) && other.number < run.number).slice(0, EARLIER_RUNS);
+  const kernels = new Set(run.result.launches.map(({ kernel }) => kernel));
+  const earlier = history
+    .filter((other) => isLike(other) && other.number < run.number)
+    .filter(({ result }) => result.launches.some(({ kernel }) => kernels.has(kernel)))
+    .slice(0, EARLIER_RUNS);
   return [...new Set([...(pinned && isLike(pinned) ? [pinned] : []), ...earlier])];
 }
 
@@ -47,7 +52,7 @@ const isQuick = ({ result }: Run) => {
 
 /** What is shown of the shown run's profile. */
 export function createProfiles({ connection, drafts, program, builds, runs, overlay }: Needs) {
-  const slice = createSlice<ProfilesState>({ launch: 0, counted: new Map() });
+  const slice = createSlice<ProfilesState>({ launch: 0, counted: new Map(), isClosed: false });
   const nextCounting = newestOnly();
 
   function showLines(): void {
@@ -60,6 +65,16 @@ export function createProfiles({ connection, drafts, program, builds, runs, over
   function choose(launch: number): void {
     slice.set({ launch });
     if (overlay.get().shown === "profile") showLines();
+  }
+
+  function close(): void {
+    slice.set({ isClosed: true });
+    overlay.hide("profile");
+  }
+
+  function reopen(): void {
+    slice.set({ isClosed: false });
+    showLines();
   }
 
   async function countCompanions(): Promise<void> {
@@ -92,11 +107,19 @@ export function createProfiles({ connection, drafts, program, builds, runs, over
   runs.subscribe(({ shown, pinned, running }, before) => {
     if (shown !== before.shown) {
       const times = shown?.profile?.launches.map(stepMs) ?? [];
-      slice.set({ launch: Math.max(0, times.indexOf(Math.max(...times))) });
+      slice.set({ launch: Math.max(0, times.indexOf(Math.max(...times))), isClosed: false });
       showLines();
     }
     if (shown !== before.shown || pinned !== before.pinned || !running !== !before.running) void countCompanions();
   });
 
-  return { ...slice, start: (remeasure?: boolean) => runs.run(false, { remeasure }), choose, showLines, tryLarger };
+  return {
+    ...slice,
+    start: (remeasure?: boolean) => runs.run(false, { remeasure }),
+    choose,
+    close,
+    reopen,
+    showLines,
+    tryLarger,
+  };
 }

@@ -1,20 +1,27 @@
 import { describeCounts, describeLarger, describeMethod, describePeaks } from "@clplay/experiment/profile";
 import type { Advice, Peaks, ProfileResult } from "@clplay/protocol";
-import { Gauge } from "lucide-react";
+import { Gauge, X } from "lucide-react";
 import { companionsOf } from "@/state/profile/profiles.ts";
 import { rooflineOf } from "@/state/profile/roofline.ts";
 import type { Run } from "@/state/runs.ts";
-import { Button } from "@/ui/button.tsx";
+import { Button, IconButton } from "@/ui/button.tsx";
 import { Checkbox, Select } from "@/ui/fields.tsx";
 import { ProblemList } from "@/ui/problems.tsx";
 import { useDocument, usePage, useRevision, useSlice } from "../../hooks.ts";
 import { Lanes } from "./lanes.tsx";
 import { RooflinePlot } from "./roofline.tsx";
 
-export function ProfileButton() {
+/** With `isAtHand`, the shown run has a profile that still holds. */
+export function ProfileButton({ isAtHand }: { isAtHand: boolean }) {
   const { profiles } = usePage();
+  const isClosed = useSlice("profiles", (state) => state.isClosed);
+  if (isAtHand && !isClosed) return null;
   return (
-    <Button icon={Gauge} title="Run again, and count what each line does" onClick={() => profiles.start()}>
+    <Button
+      icon={Gauge}
+      title={isAtHand ? "Show this run's profile" : "Run again, and count what each line does"}
+      onClick={() => (isAtHand ? profiles.reopen() : profiles.start())}
+    >
       Profile
     </Button>
   );
@@ -38,11 +45,12 @@ const asDiagnostic = ({ message, cure, file, line }: Advice) =>
 export function Profile({ run, profile: { launches, model, peaks, larger } }: { run: Run; profile: ProfileResult }) {
   const { profiles, overlay, marks } = usePage();
   const chosen = useSlice("profiles", ({ launch }) => launch);
+  const isClosed = useSlice("profiles", (state) => state.isClosed);
   const isAtLines = useSlice("overlay", ({ shown }) => shown === "profile");
   const isCurrent = useRevision() === run.revision;
   const isSameSetup = useDocument((document) => document === run.document);
   const launch = launches[chosen];
-  if (!launch || !model) return null;
+  if (!launch || !model || isClosed) return null;
   return (
     <section className="profile" aria-label="Profile">
       <div className="row padded">
@@ -61,6 +69,7 @@ export function Profile({ run, profile: { launches, model, peaks, larger } }: { 
             At the lines
           </Checkbox>
         )}
+        <IconButton icon={X} label="Close the profile" onClick={profiles.close} />
       </div>
       {launch.bound && (
         <p className="callout">
