@@ -29,7 +29,7 @@ export interface CountedLaunch {
 function doubtOf({ sighting: { skipped, flags }, look, profiled }: Watched): string | undefined {
   // Later launches are references.
   if (look.strays.some(({ launch }) => launch < look.setup.launches.length))
-    return "Bad accesses were turned aside and not counted, and may have changed what followed.";
+    return "Bad accesses were turned aside, which may have changed what followed.";
   const unfollowed = skipped.get("bounds");
   if (unfollowed) return `Some bytes are missing: ${unfollowed}.`;
   const isLost =

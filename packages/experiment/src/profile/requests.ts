@@ -8,11 +8,12 @@ export const USUAL_MODEL: LaneModel = { lanes: 32, banks: 32, bankBytes: 4, sect
 type Lanes = Pick<Request, "lanes" | "bytes">;
 
 /** The units of so many bytes that each lane touches, with repeats. */
-export const unitsOf = ({ lanes, bytes }: Lanes, size: number) =>
-  lanes.flatMap(({ address }) => {
-    const [first, last] = [Math.floor(address / size), Math.floor((address + bytes - 1) / size)];
-    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
-  });
+export function unitsOf({ lanes, bytes }: Lanes, size: number): number[] {
+  const units = [];
+  for (const { address } of lanes)
+    for (let unit = Math.floor(address / size); unit * size < address + bytes; unit++) units.push(unit);
+  return units;
+}
 
 export const sectorsOf = (request: Lanes, { sectorBytes }: LaneModel) => new Set(unitsOf(request, sectorBytes)).size;
 

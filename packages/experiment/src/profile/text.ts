@@ -14,11 +14,11 @@ import { formatDuration, formatRate } from "../data/index.ts";
 
 export const formatCount = (count: number) => count.toLocaleString("en");
 
-const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const SHORT = { notation: "compact", maximumSignificantDigits: 3 } as const;
 
 /** Such as 134M. G reads better than B beside bytes. */
 export const formatShort = (count: number) =>
-  count < 10_000 ? formatCount(count) : SHORT.format(count).replace("B", "G");
+  count < 10_000 ? formatCount(count) : count.toLocaleString("en", SHORT).replace("B", "G");
 
 export const formatRatio = (value = 0) => formatCount(Number(value.toFixed(value < 100 ? 1 : 0)));
 

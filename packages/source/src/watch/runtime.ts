@@ -23,7 +23,7 @@ export const runtime = (sites: number, fields: string, hasIdleItems: boolean) =>
 #ifndef CLW
 #define CLW CLW_STATIC __attribute__((always_inline))
 #endif
-#define CLW_COLD CLW_STATIC __attribute__((noinline))
+#define CLW_COLD CLW_STATIC __attribute__((noinline, cold))
 /* PoCL keeps one copy of a variable for a whole group where it sees no way for that to differ, and overlooks idle work-items. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define CLW_OWN volatile

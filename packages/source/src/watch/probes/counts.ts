@@ -1,5 +1,6 @@
 import type { Node } from "../../tree/nodes.ts";
 import type { Space } from "../../tree/types.ts";
+import { bytesOfNumber } from "../../tree/types.ts";
 import { isRead, type Probe } from "../probe.ts";
 import { operationOf } from "../profile/operations.ts";
 import type { Region } from "../profile/regions.ts";
@@ -11,6 +12,8 @@ import { spaceCode } from "../runtime.ts";
 export interface Traffic {
   node: Node;
   counter: number;
+  /** The bytes for each step of the counter. */
+  size: number;
   space: Exclude<Space, "generic">;
   reads: boolean;
   writes: boolean;
@@ -51,8 +54,11 @@ export function counts(program: WatchedProgram, regions: Region[], totals: strin
     if (isStatement) leads.set(region.first, `${step(counters.size)};`);
     counters.regions.set(region, counters.size++);
   }
-  const moved = (traffic: Omit<Traffic, "counter">, bytes: string) => {
-    counters.traffic.push({ ...traffic, counter: counters.size });
+  const regionCounters = new Map(
+    [...counters.regions].flatMap(([{ nodes }, counter]) => nodes.map((node) => [node, counter] as const)),
+  );
+  const moved = (traffic: Omit<Traffic, "counter" | "size">, bytes: string) => {
+    counters.traffic.push({ ...traffic, counter: counters.size, size: 1 });
     return step(counters.size++, bytes);
   };
 
@@ -91,10 +97,18 @@ export function counts(program: WatchedProgram, regions: Region[], totals: strin
         return type.space === "local"
           ? `${moved({ node, space: "local", reads, writes }, bytes)}, ${moved({ node, space: "global", reads: writes, writes: reads }, bytes)}`
           : undefined;
-      if (type.space !== "generic") return moved({ node, space: type.space, reads, writes }, bytes);
-      return (["global", "local", "private"] as const)
-        .map((space) => moved({ node, space, reads, writes }, `${object}.space == ${spaceCode(space)} ? ${bytes} : 0`))
-        .join(", ");
+      if (type.space === "generic")
+        return (["global", "local", "private"] as const)
+          .map((space) =>
+            moved({ node, space, reads, writes }, `${object}.space == ${spaceCode(space)} ? ${bytes} : 0`),
+          )
+          .join(", ");
+      const traffic = { node, space: type.space, reads, writes };
+      const counter = regionCounters.get(node);
+      if (counter === undefined || node.kind === "CallExpr" || type.kind !== "number") return moved(traffic, bytes);
+      // Most accesses move the same bytes each time that their region is entered, and so cost the kernel nothing.
+      counters.traffic.push({ ...traffic, counter, size: Number(bytes) || bytesOfNumber(type) });
+      return undefined;
     },
   };
 }

@@ -38,7 +38,7 @@ export interface DecisionFacts {
 export interface LaunchFacts {
   statements: { at: number; count: number }[];
   operations: (Operation & { at: number; count: number })[];
-  traffic: (Omit<Traffic, "node" | "counter"> & { at: number; bytes: number; count: number })[];
+  traffic: (Omit<Traffic, "node" | "counter" | "size"> & { at: number; bytes: number; count: number })[];
   /** The guessed instructions of all work-items. */
   work: number;
   accesses: AccessFacts[];
@@ -124,8 +124,8 @@ export function factsOf(
       const operation = operationOf(node, program);
       return operation ? { ...operation, at: anchorOf(node), count } : [];
     }),
-    traffic: counters.traffic.flatMap(({ node, counter, ...rest }) => {
-      const bytes = counted[counter] ?? 0;
+    traffic: counters.traffic.flatMap(({ node, counter, size, ...rest }) => {
+      const bytes = size * (counted[counter] ?? 0);
       return bytes > 0 ? { ...rest, at: node.start, bytes, count: runs.get(node) ?? 0 } : [];
     }),
     work: workIn({ start: 0, end: Infinity }, false),

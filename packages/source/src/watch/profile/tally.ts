@@ -48,13 +48,13 @@ export interface Cells {
 
 /** The sampled work-items that would run in step, as the words at which their cells start. */
 export function warpsIn(words: Uint32Array, layout: TallyLayout, launch: number, groupSize: number, lanes: number) {
-  const warps = new Map<number, [lane: number, start: number][]>();
+  const warps = new Map<number, { lane: number; start: number }[]>();
   for (let index = 0; index < layout.items; index++) {
     const start = launch * launchWords(layout) + cellsWord(layout) + index * layout.cells * CELL_WORDS;
     if (!words[start]) continue;
     const lane = (index % groupSize) % lanes;
     const firstItem = (words[start] ?? 0) - 1 - lane;
-    if (!warps.get(firstItem)?.push([lane, start])) warps.set(firstItem, [[lane, start]]);
+    if (!warps.get(firstItem)?.push({ lane, start })) warps.set(firstItem, [{ lane, start }]);
   }
   return warps;
 }
@@ -66,11 +66,12 @@ export function visitsTo({ first, count }: Cells, words: Uint32Array, warps: Ret
     for (let cell = first; cell < first + count; cell++) {
       const visit: Visit = { weight: 0, firstItem, lanes: [] };
       let highest = 0;
-      for (const [lane, start] of members) {
+      for (const { lane, start } of members) {
         const at = start + cell * CELL_WORDS;
         const priority = words[at] ?? 0;
         visit.weight = Math.max(visit.weight, words[at + 1] ?? 0);
-        if (priority > highest) [highest, visit.lanes] = [priority, []];
+        if (priority > highest) visit.lanes.length = 0;
+        highest = Math.max(highest, priority);
         if (priority > 0 && priority === highest)
           visit.lanes.push({ lane, low: words[at + 2] ?? 0, high: words[at + 3] ?? 0 });
       }
