@@ -5,10 +5,6 @@ import type { Engine } from "@clplay/engine/engine";
 import type { Project } from "@clplay/engine/project/includes";
 import { pack, withAllData } from "@clplay/engine/project/pack";
 import { untilAborted } from "@clplay/engine/promises";
-import { binaryOf } from "@clplay/engine/run/binary";
-import { runOnDevices } from "@clplay/engine/run/on-devices";
-import { plan } from "@clplay/engine/run/plan";
-import { run } from "@clplay/engine/run/run";
 import { optionalTools } from "@clplay/engine/tools";
 import type { CallOptions, Device, ParamsOf } from "@clplay/protocol";
 import { ClplayError, compileOnlyName, PROTOCOL_VERSION, type ProgramParams } from "@clplay/protocol";
@@ -25,7 +21,7 @@ export interface Agent extends Engine {
 
 const machineCode = () => import("@clplay/engine/machine-code/index");
 
-/** Turns one client's requests into calls of the engine. */
+/** Turns one client's requests into calls of the engine. All but building loads on need, to keep the start short. */
 export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unknown>): Handlers {
   const { catalog, builds, store, openings, pairing } = agent;
   const lanes = builds.createLanes();
@@ -81,18 +77,27 @@ export function handlersFor(agent: Agent, isPage: boolean, closed: Promise<unkno
       return { ...withBuildId(build), unused: build.program?.unused };
     },
     async binary(params, { signal }) {
-      if (compileOnlyName(params.buildId) === undefined) return binaryOf(agent, params, signal);
-      return (await machineCode()).binaryForTarget(agent, params.buildId, signal);
+      if (compileOnlyName(params.buildId) !== undefined)
+        return (await machineCode()).binaryForTarget(agent, params.buildId, signal);
+      const { binaryOf } = await import("@clplay/engine/run/binary");
+      return binaryOf(agent, params, signal);
     },
     translate: async ({ document }) => (await import("@clplay/engine/build/prepare-csharp")).codeAndKernelsOf(document),
 
-    plan: async (params, { signal }) => plan(agent, await orderOf(params), { ...params, signal }),
+    async plan(params, { signal }) {
+      const { plan } = await import("@clplay/engine/run/plan");
+      return plan(agent, await orderOf(params), { ...params, signal });
+    },
     async export(params, { signal }) {
       const { exportAtOnce } = await import("@clplay/engine/export/archive");
       return exportAtOnce(agent, await orderOf(params), { ...params, signal });
     },
-    run: async (params, call) => run(agent, await orderOf(params), { ...params, ...call }),
+    async run(params, call) {
+      const { run } = await import("@clplay/engine/run/run");
+      return run(agent, await orderOf(params), { ...params, ...call });
+    },
     async runOnDevices(params, { signal, on }) {
+      const { runOnDevices } = await import("@clplay/engine/run/on-devices");
       const orders = await Promise.all([...new Set(params.devices)].map((device) => orderOf({ ...params, device })));
       const listenersFor = ({ id }: Device) => ({ log: ({ text }: { text: string }) => on.log({ device: id, text }) });
       const results = [];

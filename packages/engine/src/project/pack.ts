@@ -1,5 +1,5 @@
 import { sum } from "@clplay/experiment/data";
-import { referenceDocument, withReferenceSources } from "@clplay/experiment/plan";
+import { referenceDocument, withReferenceSources } from "@clplay/experiment/reference-sources";
 import { isInside, isReallyInside, nameWithin, readBytes, statOf } from "@clplay/jobs/disk";
 import { badInput, type ClDocument, entryOf, hasOwnProgram, isOnDisk, limits } from "@clplay/protocol";
 import { folderOf, resolve } from "@clplay/protocol/paths";
