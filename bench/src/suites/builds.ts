@@ -60,13 +60,19 @@ export async function builds(stage: Stage): Promise<void> {
       baseline: ["a build", edited],
       target: { times: 0.1 },
     });
-    const binary = async () => {
+    const binary = (brief: boolean) => async () => {
       const { buildId } = await build(source(), given);
-      return timed(() => client.call("binary", { buildId }));
+      return timed(() => client.call("binary", { buildId, brief }));
     };
-    const [ours, theirs] = await inTurns(size === "small" ? 9 : 1, binary, () =>
+    const [ours, recorded, theirs] = await inTurns(size === "small" ? 9 : 1, binary(true), binary(false), () =>
       warm("binary", { source: source(), options: given }),
     );
     report({ what: `Binary, ${size}`, through, ours, baseline: ["bare calls", theirs], target: { times: 1.1 } });
+    report({
+      what: `Binary with the record to launch it, ${size}`,
+      through,
+      ours: recorded,
+      baseline: ["bare calls", theirs],
+    });
   }
 }

@@ -112,7 +112,7 @@ export function createBuilds({ connection, jobs, preferences, drafts, program }:
     const verdict = await build();
     if (!verdict?.ok) return;
     const { bytes } = await jobs.cancellable((signal) =>
-      connection.call("binary", { buildId: verdict.buildId }, { signal }),
+      connection.call("binary", { buildId: verdict.buildId, brief: true }, { signal }),
     );
     const { attempt } = slice.get();
     if (attempt?.state === "done" && attempt.verdict === verdict)

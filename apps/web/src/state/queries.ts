@@ -47,7 +47,7 @@ export function createQueries({ connection, program }: Needs) {
     captures: (workspace: string, signal: AbortSignal) => call("captures", { workspace }, { signal }),
     report: (device: string, signal: AbortSignal) => call("info", { device }, { signal }),
     /** Not to be cancelled when the text changes: that would kill the warm worker that the next build needs. */
-    binary: (buildId: string) => call("binary", { buildId }),
+    binary: (buildId: string) => call("binary", { buildId, brief: true }),
     plan: () => call("plan", program.runParams()),
     preprocess: (signal: AbortSignal) =>
       program.mayCompile() ? call("preprocess", program.buildParams(), { signal }) : undefined,

@@ -5,39 +5,53 @@ import { baseName } from "@clplay/protocol/paths";
 import { entryOf } from "@clplay/protocol/records";
 import { isCSharpFile, isKernelFile, likelyMain } from "@clplay/source/text";
 import { usageInText } from "@clplay/source/usage";
+import type { BuiltProgram } from "../build/built.ts";
 import { originOf } from "../build/doubts.ts";
 import { type PreparedProgram, sha256 } from "../build/prepared-program.ts";
 import type { Engine } from "../engine.ts";
+import type { PoolJobOptions } from "../pool/pool.ts";
 import type { Project } from "../project/includes.ts";
 import { usagesOf } from "./usages.ts";
 
-/**
- * A build's binary, with a record from which it is launched as its source would be. The worker that built the program may
- * be gone; another then builds it again.
- */
+/** A record needs clang's tree, which can be made while the driver builds. */
+export { startParsing } from "./watch/parse.ts";
+
+/** What lets a binary be launched as its source would be. */
+async function launchFactsOf(
+  engine: Engine,
+  { program, result: { kernels }, target }: Pick<BuiltProgram, "program" | "result" | "target">,
+  bytes: Promise<unknown>,
+  asking: PoolJobOptions<"layouts">,
+): Promise<Pick<BinaryRecord, "layouts" | "usages">> {
+  if (!program.project) return { layouts: program.record?.layouts, usages: program.record?.usages };
+  const source = Object.values(program.sources.files).join("\n");
+  const names = kernels.map(({ name }) => name);
+  const [usages, layouts] = await Promise.all([
+    usagesOf(engine, { program, target }, names, asking.signal),
+    // In turn, so that the worker that holds the program does both.
+    bytes.then(() => target.pool.run("layouts", { program: program.job, kernels, source }, asking)),
+  ]);
+  // Without clang, the text still tells a kernel's dimensions.
+  const usageOf = (name: string) => entryOf(usages, name) ?? usageInText(name, source);
+  return { layouts, usages: Object.fromEntries(names.map((name) => [name, usageOf(name)])) };
+}
+
+/** A build's binary, with its record. The worker that built the program may be gone; another then builds it again. */
 export async function binaryOf(
   engine: Engine,
-  { buildId, setup }: ParamsOf<"binary">,
+  { buildId, setup, brief }: ParamsOf<"binary">,
   signal?: AbortSignal,
 ): Promise<ResultOf<"binary">> {
-  const { program, result, target } = await engine.builds.recall(buildId);
+  const built = await engine.builds.recall(buildId);
+  const { program, result, target } = built;
   const { job, device, file } = program;
   const { kernels } = result;
   const doing = `making the binary of ${file}`;
   const asking = { doing, timeoutSeconds: limits.binarySeconds, program: job.key, loadsCpu: true, signal };
-  const names = kernels.map(({ name }) => name);
-  const [bytes, usages] = await Promise.all([
-    target.pool.run("binary", job, asking),
-    program.project ? usagesOf(engine, { program, target }, names, signal) : program.record?.usages,
-  ]);
+  const making = target.pool.run("binary", job, asking);
+  const [bytes, facts] = await Promise.all([making, brief ? {} : launchFactsOf(engine, built, making, asking)]);
   if (bytes.length === 0) throw new ClplayError("failed", `${device.name} gives no binary for ${file}.`);
   const { options, source, sourceSha256 } = program.record ?? originOf(program);
-  const text = Object.values(program.sources.files).join("\n");
-  const layouts = program.project
-    ? await target.pool.run("layouts", { program: job, kernels, source: text }, asking)
-    : program.record?.layouts;
-  // Without clang, the text still tells a kernel's dimensions.
-  const usageOf = (name: string) => entryOf(usages, name) ?? usageInText(name, text);
   const record: BinaryRecord = {
     platform: device.platform,
     device: device.name,
@@ -47,9 +61,8 @@ export async function binaryOf(
     sourceSha256,
     binarySha256: sha256(bytes),
     kernels,
-    layouts,
+    ...facts,
     setup: (setup && setupToRecord(setup, kernels)) ?? program.record?.setup,
-    usages: program.project ? Object.fromEntries(names.map((name) => [name, usageOf(name)])) : usages,
   };
   return { name: binaryName(file, device, bytes), record, bytes };
 }

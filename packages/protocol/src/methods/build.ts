@@ -97,7 +97,12 @@ export const buildMethods = {
     }),
   ),
   binary: method(
-    z.object({ buildId: z.string(), setup: setupSchema.optional() }),
+    z.object({
+      buildId: z.string(),
+      setup: setupSchema.optional(),
+      /** Leaves out of the record what only a launch needs, which takes clang and another build. */
+      brief: z.boolean().optional(),
+    }),
     z.object({ name: z.string(), record: binaryRecordSchema, bytes: bytesSchema }),
   ),
 };

@@ -42,6 +42,7 @@ async function buildAll(engine: Engine, args: string[], tasks: BuildTask[], flag
   const dataPaths = () => tasks.flatMap(({ input }) => namedPathsOf(input.project.document));
   const outputs = new Outputs(() => [...pathsOf(args, tasks), ...dataPaths(), ...args]);
   const saver = flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, outputs);
+  const binaries = saver && (await import("@clplay/engine/run/binary"));
   const limit = pLimit(availableParallelism());
   let finished = 0;
   const progress = () => showProgress(`Built ${finished} of ${tasks.length}`);
@@ -49,11 +50,14 @@ async function buildAll(engine: Engine, args: string[], tasks: BuildTask[], flag
     limit(async () => {
       const { result, program }: Pick<Build, "result" | "program"> = input.unreadable
         ? { result: resultOfError(input.label, target.device, input.unreadable) }
-        : await engine.builds.build(input.project, target, { timeoutSeconds: flags.timeout });
+        : await engine.builds.build(input.project, target, {
+            timeoutSeconds: flags.timeout,
+            onPrepared: (program) => binaries?.startParsing(engine, program, target),
+          });
       const { buffers = {}, launches = [] } = input.project.document;
       const binary =
-        saver && result.ok && program
-          ? await (await import("@clplay/engine/run/binary"))
+        binaries && result.ok && program
+          ? await binaries
               .binaryOf(engine, { buildId: program.job.key, setup: { buffers, launches } })
               .catch((error) => new Error(messageOf(error)))
           : undefined;

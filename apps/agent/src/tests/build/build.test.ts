@@ -59,6 +59,9 @@ describe.each(["pocl", "oclgrind"])("on %s", (driver) => {
     const result = await build(device, { files: { "k.cl": source }, defines, options: '-D SUM="1 + 2"' });
     expect(places(result)).toEqual(["k.cl:2:41 warning"]);
     const { record } = await client.call("binary", { buildId: result.buildId });
+    const { usages, layouts: _, ...brief } = record;
+    expect(usages).toBeDefined();
+    expect((await client.call("binary", { buildId: result.buildId, brief: true })).record).toEqual(brief);
     expect(record.options).toContain("'-DSUM=1 + 2'");
   });
 

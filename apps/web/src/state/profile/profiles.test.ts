@@ -49,8 +49,13 @@ test("the roofline leaves out another kernel's run, unless that is pinned", asyn
   expect([numbers(undefined), numbers(history[1])]).toEqual([[1], [2, 1]]);
 });
 
+test("an earlier run of the very same has the profile's counts, and is not counted again", async () => {
+  const { profiles } = await pageAfter(ran(1), profiled);
+  expect([...profiles.get().counted.values()]).toEqual([profiled.launches]);
+});
+
 test("earlier runs are counted for the roofline if they are quick and still the same, and a new run stops that", async () => {
-  const { agent, profiles, runs } = await pageAfter(ran(1), ran(2), ran(5000), ran(4), profiled);
+  const { agent, profiles, runs } = await pageAfter(ran(1), ran(2), ran(5000), ran(4), { ...profiled, setup: {} });
   await agent.last("count").answer({ buildId: "b", launches: [counts] });
   await agent.last("count").answer({ buildId: "changed", launches: [counts] });
   const { counted } = profiles.get();

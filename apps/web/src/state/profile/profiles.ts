@@ -50,6 +50,12 @@ const isQuick = ({ result }: Run) => {
   return medianMs * (result.total?.meanMs === undefined ? 1 : count) < MOST_COUNTED_MS;
 };
 
+const workOf = ({ params, result }: Run) => JSON.stringify([result.build.buildId, result.setup, params.document.steps]);
+
+/** The same program on the same inputs has the same counts. */
+const isSameWork = (one: Run, other: Run) =>
+  one.params.document.files === other.params.document.files && workOf(one) === workOf(other);
+
 /** What is shown of the shown run's profile. */
 export function createProfiles({ connection, drafts, program, builds, runs, overlay }: Needs) {
   const slice = createSlice<ProfilesState>({ launch: 0, counted: new Map(), isClosed: false });
@@ -77,16 +83,20 @@ export function createProfiles({ connection, drafts, program, builds, runs, over
     showLines();
   }
 
+  async function count({ params, result }: Run, signal: AbortSignal): Promise<Counts[]> {
+    const document = { ...params.document, ...result.setup };
+    const answer = await connection.call("count", { ...params, document }, { signal }).catch(() => undefined);
+    // A header on disk may have changed since.
+    return answer?.buildId === result.build.buildId ? answer.launches : [];
+  }
+
   async function countCompanions(): Promise<void> {
     const { signal, ifNewest } = nextCounting();
     const { shown, running } = runs.get();
     if (!shown?.profile || running) return;
     for (const run of companionsOf(shown, runs.get())) {
       if (run.profile || slice.get().counted.has(run) || !isQuick(run) || signal.aborted) continue;
-      const document = { ...run.params.document, ...run.result.setup };
-      const answer = await connection.call("count", { ...run.params, document }, { signal }).catch(() => undefined);
-      // A header on disk may have changed since.
-      const counts = answer?.buildId === run.result.build.buildId ? answer.launches : [];
+      const counts = isSameWork(run, shown) ? shown.profile.launches : await count(run, signal);
       const kept = [...slice.get().counted].filter(
         ([old]) => old === runs.get().pinned || runs.get().history.includes(old),
       );
