@@ -6,11 +6,11 @@ import { POCL, Stage } from "./stage.ts";
 import { builds } from "./suites/builds.ts";
 import { capture } from "./suites/capture.ts";
 import { commands } from "./suites/commands.ts";
-import { comparing } from "./suites/comparing.ts";
 import { csharp } from "./suites/csharp.ts";
 import { darktableTrial } from "./suites/darktable.ts";
 import { data } from "./suites/data.ts";
 import { editing, typing } from "./suites/editing.ts";
+import { features } from "./suites/features.ts";
 import { folder } from "./suites/folder.ts";
 import { growth } from "./suites/growth.ts";
 import { lsp } from "./suites/lsp.ts";
@@ -40,7 +40,7 @@ const suites: Record<string, (stage: Stage) => Promise<void>> = {
   tracing,
   profiling,
   tuning,
-  comparing,
+  features,
   testing,
   exporting,
   csharp,

@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { fromInput, inPage, statusIs } from "../browser.ts";
 import { fresh, smallKernel } from "../inputs.ts";
 import { report } from "../report.ts";
 import { CLPLAY, POCL, type Stage } from "../stage.ts";
@@ -9,35 +8,19 @@ import { product, simulatedProduct, TILED } from "./watching.ts";
 
 const small = () => twoBuffers(smallKernel(), 1024);
 
-async function onCommandLine(stage: Stage): Promise<void> {
-  for (const [name, document] of Object.entries({ small: small(), "a 512×512 product": product(512) })) {
-    const path = stage.write("profiled.json", document);
-    const command = (verb: string) => () => stage.time(...CLPLAY, verb, path);
-    const [ours, run] = await inTurns(3, command("profile"), command("run"));
-    report({ what: `Profile, ${name}`, through: "command line", ours, baseline: ["a run", run] });
-  }
-}
+const edited = (n: number) => product(n, TILED.replace("sum = 0", `sum = ${fresh()}`));
 
-const inThePage = (stage: Stage) =>
-  inPage(stage, [stage.write("page.json", small())], async (tab) => {
-    await statusIs(tab, "SUCCESS");
-    const press = (name: string, until: { selector: string; text: string }) =>
-      fromInput(tab, until, () => tab.getByRole("button", { name, exact: true }).click());
-    const [, ours] = await inTurns(
-      5,
-      () => press("Run", { selector: ".under-times button", text: "Profile" }),
-      () => press("Profile", { selector: ".profile h3", text: "Profile" }),
-    );
-    report({ what: "Profile again, small", through: "page", ours });
-  });
-
-export async function profiling(stage: Stage): Promise<void> {
+async function profiler(stage: Stage) {
   const { client, device } = await stage.agent();
-  const profile = (document: ReturnType<typeof small>, remeasure = false) =>
+  return (document: ReturnType<typeof small>, remeasure = false) =>
     timed(async () => {
       const { launches, diagnostics } = await client.call("profile", { device, document, values: 0, remeasure });
       if (!launches[0]?.isExact) throw new Error(JSON.stringify([launches[0]?.doubt, diagnostics]));
     });
+}
+
+export async function profiling(stage: Stage): Promise<void> {
+  const profile = await profiler(stage);
   const document = small();
   await profile(document);
   const [measuring, known] = await inTurns(
@@ -47,25 +30,25 @@ export async function profiling(stage: Stage): Promise<void> {
   );
   report({ what: "Measuring the peaks", through: "socket", ours: measuring - known, target: { most: 2000 } });
   const n = stage.platform === POCL ? 512 : 2048;
-  const [edited] = await inTurns(3, () => profile(product(n, TILED.replace("sum = 0", `sum = ${fresh()}`))));
-  report({ what: `Profile of a ${n}×${n} product after an edit`, through: "socket", ours: edited });
-  stage.stopAll();
-  if (stage.platform !== POCL) return;
-  await onCommandLine(stage);
-  await inThePage(stage);
+  const [ours] = await inTurns(3, () => profile(edited(n)));
+  report({ what: `Profile of a ${n}×${n} product after an edit`, through: "socket", ours });
 }
 
-/** Command against command, on the same kernel, sizes and inputs. The peaks are known by the second round. */
+/** On the same kernel, sizes and inputs. The peaks are known by the second round, and no program has been built before. */
 export async function instructionCounts(stage: Stage): Promise<void> {
-  const [ours] = await inTurns(5, () => stage.time(...CLPLAY, "profile", stage.write("product.json", product(512))));
+  const [command] = await inTurns(5, () => stage.time(...CLPLAY, "profile", stage.write("product.json", edited(512))));
+  const profile = await profiler(stage);
+  await profile(small());
+  const [socket] = await inTurns(5, () => profile(edited(512)));
+  stage.stopAll();
   const theirs = await stage.time("oclgrind-kernel", "--inst-counts", simulatedProduct(stage, 512));
-  report({
-    what: "Profile of a 512×512 product",
-    through: "command line",
-    ours,
-    baseline: ["`oclgrind-kernel --inst-counts`", theirs],
-    target: { times: 1 / 50 },
-  });
+  for (const [through, ours] of [
+    ["socket", socket],
+    ["command line", command],
+  ] as const) {
+    const baseline: [string, number] = ["`oclgrind-kernel --inst-counts`", theirs];
+    report({ what: "Profile of a 512×512 product", through, ours, baseline, target: { times: 1 / 50 } });
+  }
 }
 
 /** Against the best of clpeak's vector widths. It needs `clpeak` on the PATH. */

@@ -3,9 +3,9 @@ import { basename, join } from "node:path";
 import { type ClDocument, documentOf, messageOf } from "@clplay/protocol";
 import type { Page } from "@playwright/test";
 import { fromInput, inPage } from "../browser.ts";
-import { darktable, smallKernel } from "../inputs.ts";
+import { darktable } from "../inputs.ts";
 import { report } from "../report.ts";
-import { CLPLAY, root, type Stage } from "../stage.ts";
+import { root, type Stage } from "../stage.ts";
 import { inTurns, timed } from "../timing.ts";
 import { type Agent, agentsOn, kernelsOf, shared } from "../trials.ts";
 
@@ -99,14 +99,6 @@ export async function tracing(stage: Stage): Promise<void> {
     report({ what: "The same, by finding a pixel's writer", through: "socket", ours: pixel, baseline });
   }
   stage.stopAll();
-
-  const small = stage.write("small.cl", smallKernel());
-  const [traced, ran] = await inTurns(
-    3,
-    () => stage.time(...CLPLAY, "trace", small, "--item", "5"),
-    () => stage.time(...CLPLAY, "run", small),
-  );
-  report({ what: "Trace, small", through: "command line", ours: traced, baseline: ["`clplay run`", ran] });
 
   await inPage(stage, [stage.write("blur.json", blur)], async (tab) => {
     await tab.getByRole("tab", { name: "Trace" }).click();
