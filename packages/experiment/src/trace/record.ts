@@ -15,6 +15,8 @@ export interface TraceEvent {
 
 const SLOT_MASK = 2 ** SLOT_BITS - 1;
 const isShown = (kind: TraceSite["kind"]): kind is TraceEvent["kind"] => traceEventKinds.some((one) => one === kind);
+/** These have no value, and are marked as an access outside its object is. */
+export const isFlaw = (kind: TraceSite["kind"]) => kind === "fault" || kind === "unset";
 
 /** The last place in a rising list whose number is less than `end`, or -1. */
 export function lastBelow(list: ArrayLike<number>, end: number): number {
@@ -30,6 +32,7 @@ export function lastBelow(list: ArrayLike<number>, end: number): number {
 export function describeEvent({ kind, name, value, isOutside, site }: TraceEvent): string {
   const text = value ? formatValue(value) : "?";
   if (kind === "fault") return `${name}: division by zero`;
+  if (kind === "unset") return `${name}: not set, taken as 0`;
   if (isOutside) return `${name}${kind === "store" ? ` = ${text}` : ""}: out of bounds`;
   if (kind === "return") return `returns ${text}`;
   if (kind === "result" && name === site.name) return `${name.replace(/\(.{4,}/, "(…)")}: ${text}`;
@@ -137,7 +140,7 @@ export class TraceRecord {
     const { kind } = site;
     const value = this.typedValueOf(index);
     const isAccess = this.table.sites[site.after ?? -1]?.kind === "address";
-    if (!isShown(kind) || !(value || isAccess || kind === "fault")) return undefined;
+    if (!isShown(kind) || !(value || isAccess || isFlaw(kind))) return undefined;
     const address = isAccess ? this.addressOf(index) : undefined;
     const place = address === undefined ? undefined : this.placeName(address, site);
     const name = place && kind === "result" ? `${site.name}(&${place})` : (place ?? site.name);

@@ -1,4 +1,5 @@
 import type { TraceStep } from "@clplay/protocol";
+import { isFlaw } from "./record.ts";
 import { lapsOf, type Spans } from "./spans.ts";
 import { toJson } from "./values.ts";
 
@@ -10,7 +11,7 @@ export function stepsOf(spans: Spans): TraceStep[] {
       kind,
       name,
       value: value ? toJson(value) : null,
-      outside: (isOutside && kind !== "fault") || undefined,
+      outside: (isOutside && !isFlaw(kind)) || undefined,
     }));
     return {
       file,

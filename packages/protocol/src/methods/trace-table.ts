@@ -12,8 +12,8 @@ export type Shape = { size: number } & (
   | { kind: "struct"; fields: { name: string; offset: number; shape: Shape }[] }
 );
 
-/** These are shown. A `result` is a helper's or an atomic's, and a `fault` a division by zero. */
-export const traceEventKinds = ["set", "load", "store", "branch", "result", "return", "fault"] as const;
+/** These are shown. A `result` is a helper's or an atomic's, a `fault` a division by zero, and `unset` a read of a variable with no value. */
+export const traceEventKinds = ["set", "load", "store", "branch", "result", "return", "fault", "unset"] as const;
 
 /** A place that notes something. Each scalar of its value has a slot, and a site with no value has one. */
 export interface TraceSite extends TracePlace {

@@ -79,14 +79,19 @@ function unitOf(
   provenance: Provenance,
   node: Node,
   mode: Mode,
-): { address: Address; type: Type; suffix: string; lanes?: number[]; steps: string[] } {
+): { address: Address; type: Type; suffix: string; lanes?: number[]; component?: string; steps: string[] } {
   const base = node.children[0];
   if (node.kind === "ParenExpr") return unitOf(scope, provenance, childOf(node), mode);
   if (base && node.kind === "ArraySubscriptExpr" && isVector(base.type)) {
     const unit = unitOf(scope, provenance, base, mode);
     const index = scope.temporary("long");
     const step = `${index} = ${provenance.checkedIndex(node, childOf(node, 1), base.type.width, mode)}`;
-    return { ...unit, suffix: `${unit.suffix}[${index}]`, steps: [...unit.steps, step] };
+    return {
+      ...unit,
+      suffix: `${unit.suffix}[${index}]`,
+      component: unit.suffix ? undefined : index,
+      steps: [...unit.steps, step],
+    };
   }
   if (!base || node.kind !== "ExtVectorElementExpr")
     return { address: provenance.address(node, mode), type: node.type, suffix: "", steps: [] };
@@ -118,7 +123,7 @@ export function placeOf(
   mode: Mode,
   options: Parameters<Editor["place"]>[2] = {},
 ): Place {
-  const { address, type, suffix, lanes, steps: first } = unitOf(scope, provenance, node, mode);
+  const { address, type, suffix, lanes, component, steps: first } = unitOf(scope, provenance, node, mode);
   const unwatched = { steps: first, text: suffix ? `(${address.text})${suffix}` : address.text };
   const isOpaque =
     type.kind === "other" && /^(image|sampler_t|event_t|pipe|queue_t|reserve_id_t|clk_event_t)/.test(type.name);
@@ -128,7 +133,7 @@ export function placeOf(
 
   const alignment = type.kind === "number" && !address.isPacked ? bytesOfNumber(type) : undefined;
   const value = !suffix || lanes?.length === 1 ? options.value : undefined;
-  const facts = { node, mode, type, bytes: `sizeof(${spell(type)})`, alignment, value, lanes };
+  const facts = { node, mode, type, bytes: `sizeof(${spell(type)})`, alignment, value, lanes, component };
   let { steps, at } = watchedSteps(scope, `&(${address.text})`, address, facts, { parts: partsOf(type, lanes) });
   if (steps.length === 0) {
     if (!options.isReused || /^[\w.]+$/.test(address.text)) return unwatched;

@@ -25,6 +25,8 @@ export interface Access {
   object: string;
   /** The components of a vector that are accessed, where the source names them. */
   lanes?: number[];
+  /** For `v[i]`: a variable that holds the index. */
+  component?: string;
   /** What the address must be a multiple of, where that is known. */
   alignment?: number;
   /** A variable that holds what is written. */

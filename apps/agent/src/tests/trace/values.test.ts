@@ -45,6 +45,8 @@ void types(int i, global const int *in, global Node *nodes, global half *halves)
   float whole, part = fract(2.25f, &whole); // second
   int grid[2][3]; grid[1][i % 3] = TABLE[i % 3]; // arrays
   int x = 1, y = 2; swap(&x, &y); // swap
+  int unset, late, pointed; frexp(f, &pointed); late = pointed; late += unset; unset++; late += unset; // unset
+  int4 lanes; lanes[i % 4] = 7; late = lanes[i % 4]; // lane
   nodes[i].tag = x; // end of types
 }
 
@@ -152,6 +154,18 @@ test("every type has the value that TypeScript computes", () => {
   ]);
 });
 
+test("a read of an unset scalar is marked, and a vector's index names its component", () => {
+  const events = trace.steps.flatMap((step) => step.events);
+  expect(events.filter(({ kind }) => kind === "unset")).toEqual(
+    range(2, () => ({ kind: "unset", name: "unset", value: null })),
+  );
+  expect(at("lane")).toEqual([
+    ["lanes.y", 7],
+    ["lanes.y", 7],
+    ["late", 7],
+  ]);
+});
+
 test("a pointer is named by its object, and so is what it accesses", () => {
   expect(at("pointers")).toEqual([
     ["p", `in + ${I}`],
@@ -193,6 +207,7 @@ test("the variables in sight follow writes to their parts and through pointers",
     grid: "[[?, ?, ?], [?, ?, 9]]",
     cursor: "{data: in + 2, at: 1}",
     whole: "2",
+    lanes: "(?, 7, ?, ?)",
     x: "2",
     y: "1",
   });

@@ -9,6 +9,7 @@ import {
   isResultUsed,
   isUpdate,
   type Node,
+  nodesIn,
   withoutParentheses,
 } from "../../tree/nodes.ts";
 import { isFloating, isNamed, spell } from "../../tree/types.ts";
@@ -36,6 +37,28 @@ export class ExpressionTrace extends StatementSites {
     const shape = hasValue ? table.shapeOf(variable.type) : undefined;
     const site = this.site(node, "set", { name: variable.name, shape, variable: table.variableOf(variable) });
     return { site, object: editor.isFollowed(variable) ? editor.objectBeside(variable) : undefined };
+  }
+
+  /** Gives what flags a scalar as unset. One whose address is taken may be set unseen. */
+  leaveUnset(variable: Node): string[] {
+    const { editor, unset } = this.within;
+    const isPointedTo = nodesIn(editor.function).some(
+      (node) => node.kind === "UnaryOperator" && node.opcode === "&" && privateVariable(childOf(node)) === variable,
+    );
+    if (variable.type.kind !== "number" || variable.type.width > 1 || isPointedTo) return [];
+    const flag = `clw_unset_${variable.start}_${variable.name}`;
+    unset.set(variable, flag);
+    editor.declarations.push(`int ${flag} = 0;`);
+    return [`${flag} = 1`];
+  }
+
+  /** What goes before a read of a variable, and marks it if that has no value yet. */
+  private unsetTest(lvalue: Node): string {
+    const { writer, unset } = this.within;
+    const flag = unset.get(privateVariable(lvalue) ?? lvalue);
+    if (!flag) return "";
+    const site = this.site(withoutParentheses(lvalue), "unset");
+    return `${flag} ? ${writer.noted(site, "", { flags: String(TAG.outside) })} : 0, `;
   }
 
   /** Gives the site, which has the condition's truth. */
@@ -80,7 +103,10 @@ export class ExpressionTrace extends StatementSites {
 
   private load(node: Node, lvalue: Node): void {
     const { editor, writer } = this.within;
-    if (privateVariable(lvalue, true) || node.parent?.castKind === "ToVoid" || !writer.heldShape(node.type)) return;
+    if (node.parent?.castKind === "ToVoid") return;
+    const test = this.unsetTest(lvalue);
+    if (test) editor.extend(node, (text) => `(${test}${text})`);
+    if (privateVariable(lvalue, true) || !writer.heldShape(node.type)) return;
     const accesses = this.accessesOf(lvalue);
     editor.extend(node, (text) =>
       accesses[0] ? writer.holding(this.memory(node, "load", accesses[0].site), text, node.type) : text,
@@ -91,15 +117,16 @@ export class ExpressionTrace extends StatementSites {
     const { editor, writer, taken } = this.within;
     const variable = privateVariable(target);
     if (variable) {
-      const { name = "" } = variable;
+      const [{ name = "" }, flag] = [variable, this.within.unset.get(variable)];
       const isHeld = node.isPostfix && isResultUsed(node);
       const canNote = !isHeld || writer.heldShape(node.type) !== undefined;
+      const test = isUpdate(node) ? this.unsetTest(target) : "";
       const { site, object } = this.setting(target, variable, canNote);
       editor.extend(node, (text) => {
-        const note = writer.noted(site, name, { object });
-        if (!isHeld) return `(${text}, ${note}, ${name})`;
+        const note = `${flag ? `${flag} = 0, ` : ""}${writer.noted(site, name, { object })}`;
+        if (!isHeld) return `(${test}${text}, ${note}, ${name})`;
         const old = canNote && writer.temporary(node.type);
-        return old ? `(${old} = ${text}, ${note}, ${old})` : `(${note}, ${text})`;
+        return old ? `(${test}${old} = ${text}, ${note}, ${old})` : `(${note}, ${text})`;
       });
       return;
     }

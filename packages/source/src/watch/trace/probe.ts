@@ -81,15 +81,17 @@ export class Tracing {
     // A kernel that another calls is written twice.
     this.leads.clear();
     const declaration = [...program.reached].find((one) => program.tree.nodeOf(one) === editor.function);
-    const within = { program, table, editor, addressed, taken, writer: new NoteWriter(program, table, editor) };
+    const writer = new NoteWriter(program, table, editor);
+    const within = { program, table, editor, addressed, taken, writer, unset: new Map() };
     new StatementTrace(within, this.leads).addFunction(declaration?.nameAt ?? editor.function.start);
   }
 
   private guard(access: Access, within: Probe): string | undefined {
-    const { node, type, bytes, lanes, at, object } = access;
+    const { node, type, bytes, lanes, component, object } = access;
     const addressed = this.addressed.get(node);
     if (!addressed) return within.guard?.(access);
-    const span = Number(bytes) || this.table.shapeOf(type).size;
+    const span = component ? this.table.shapeOf(node.type).size : Number(bytes) || this.table.shapeOf(type).size;
+    const at = component ? `(${access.at} + ${component} * ${span})` : access.at;
     const isPrivate = type.space === "private" || type.space === "generic";
     const site = this.table.site(node, { kind: "address", statement: addressed.statement, span, lanes, isPrivate });
     addressed.accesses.push({ ...access, site });

@@ -17,6 +17,8 @@ export interface FunctionTrace {
   editor: Editor;
   writer: NoteWriter;
   addressed: Map<Node, Addressed>;
+  /** For a scalar that is declared with no value: the flag that says that it still has none. */
+  unset: Map<Node, string>;
   /** The texts of nodes that the probe takes over. */
   taken: Map<Node, () => string>;
 }

@@ -103,7 +103,7 @@ export class StatementTrace {
       const isHeld = initial?.kind !== "InitListExpr" && writer.heldShape(variable.type);
       const { site, object } = trace.setting(variable, variable, isPrivate && initial !== undefined);
       if (!initial || !isPrivate) {
-        before.push(writer.noted(site));
+        before.push(writer.noted(site), ...(isPrivate ? trace.leaveUnset(variable) : []));
         return [];
       }
       if (!isHeld || (hasRoom && (variable === variables.at(-1) || isConstant(initial))))
