@@ -1,5 +1,11 @@
 import { product, scalars, slotAt } from "@clplay/experiment/data";
-import { isWritable, type PlannedArgument, type PlannedBuffer, type PlannedLaunch } from "@clplay/experiment/plan";
+import {
+  isWritable,
+  type PlannedArgument,
+  type PlannedBuffer,
+  type PlannedLaunch,
+  sequencesOf,
+} from "@clplay/experiment/plan";
 import type { Element, Moment } from "@clplay/experiment/trace";
 import type { TraceJob } from "@clplay/jobs/trace";
 import { ClplayError } from "@clplay/protocol/errors";
@@ -88,8 +94,7 @@ export class Tracer {
 
   /** With no launch, up to the end of the step. */
   private *momentsBefore(end: Pick<Moment, "sequence" | "step"> & Partial<Moment>): Generator<Moment> {
-    const { launches, references } = this.kernels.loaded.plan;
-    const all = [launches, ...references.values()].flat();
+    const all = sequencesOf(this.kernels.loaded.plan).flat();
     for (let step = 0; step <= end.step; step++)
       for (const launch of end.sequence) {
         if (step === end.step && launch === end.launch) return;

@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { type PlannedLaunch, totalBytes } from "@clplay/experiment/plan";
+import { type PlannedLaunch, sequencesOf, totalBytes } from "@clplay/experiment/plan";
 import type { Watch, WatchJob } from "@clplay/jobs/watch";
 import { FLAGS } from "@clplay/source/watch/record";
 import type { JobContext } from "../context.ts";
@@ -90,7 +90,7 @@ export function watch(job: WatchJob, context: JobContext): Watch {
         watchSteps(watcher, loaded, launches, index, referenceMs ?? budgetMs);
         index += launches.length;
       }
-      const all = [plan.launches, ...plan.references.values()].flat();
+      const all = sequencesOf(plan).flat();
       const launches = all.map(
         ({ kernel }, at) =>
           watcher.launches[at] ?? { kernel, local: [], groups: [], watchedGroups: 0, watchedInAll: 0 },

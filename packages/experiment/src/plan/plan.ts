@@ -16,6 +16,9 @@ export interface Plan {
   warnings: Diagnostic[];
 }
 
+/** The run's launches, and then each reference's. Records and choices count launches in this order. */
+export const sequencesOf = ({ launches, references }: Plan) => [launches, ...references.values()];
+
 export const totalBytes = (buffers: PlannedBuffer[]) => buffers.reduce((sum, buffer) => sum + bytesOf(buffer), 0);
 
 function passedBy(planned: PlannedArgument, steps: number) {

@@ -2,7 +2,7 @@
 import type { TraceChoice } from "@clplay/protocol";
 import { badInput } from "@clplay/protocol/errors";
 import { product } from "../data/index.ts";
-import type { Plan, PlannedBuffer, PlannedLaunch } from "../plan/index.ts";
+import { type Plan, type PlannedBuffer, type PlannedLaunch, sequencesOf } from "../plan/index.ts";
 
 export const describeItem = (id: number[]) => (id.length > 1 ? `(${id.join(", ")})` : String(id[0]));
 
@@ -27,8 +27,8 @@ export interface Moment {
   sequence: PlannedLaunch[];
 }
 
-export function momentOf({ launches, references, steps }: Plan, index = 0, step = 0): Moment {
-  const sequences = [launches, ...references.values()];
+export function momentOf(plan: Plan, index = 0, step = 0): Moment {
+  const [sequences, { steps }] = [sequencesOf(plan), plan];
   const launch = sequences.flat()[index];
   const sequence = launch && sequences.find((one) => one.includes(launch));
   if (!launch || !sequence)
