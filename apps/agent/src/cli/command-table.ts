@@ -9,6 +9,7 @@ import {
   launchRange,
   port,
   positive,
+  refused,
   repeated,
   withDevice,
   withJson,
@@ -103,6 +104,9 @@ export function createCommands(exit: (status: number) => void): Command {
     .description("count what each line does, and say what bounds a kernel")
     .argument("<input>")
     .option("--remeasure", "measure the device's peaks again")
+    .addOption(refused("--binary <path>", "A profile counts in the source, and a binary cannot be looked into."))
+    .addOption(refused("--check", "A profile makes no Check. Use clplay run --check."))
+    .addOption(refused("--no-watch", "A profile counts by watching. For times alone, use clplay run --no-watch."))
     .action(withDrivers(async () => (await import("./commands/profile.ts")).profileCommand));
   withLaunch(withProgram(program.command("trace")))
     .description("show one work-item's values beside the source")

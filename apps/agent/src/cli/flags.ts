@@ -1,6 +1,7 @@
 import type { Tolerance } from "@clplay/protocol";
+import { badInput } from "@clplay/protocol/errors";
 import { limits } from "@clplay/protocol/limits";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -113,3 +114,9 @@ export const withRun = (command: Command) =>
       "save a whole buffer as raw bytes, .npy, .csv or .png; argb:FILE.png or rgba:FILE.png unpacks ints",
       repeated,
     );
+
+/** For a flag of a related command that this one cannot take. */
+export const refused = (flags: string, reason: string) =>
+  new Option(flags).hideHelp().argParser(() => {
+    throw badInput(reason);
+  });

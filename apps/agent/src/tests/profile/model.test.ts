@@ -102,6 +102,15 @@ it("takes the example through its versions on the command line, with the peaks t
   writeFileSync(path, JSON.stringify({ ...kept, gigabytesPerSecond: 12_300, launchMs: 10_000 }));
 
   const example = join(repository, "examples/transpose.clplay.json");
+  for (const [flag, reason] of Object.entries({
+    "--binary=k.bin": "source",
+    "--check": "run",
+    "--no-watch": "watching",
+  }))
+    expect(await sandbox.clplay(["profile", example, flag])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(new RegExp(`A profile .*${reason}`)),
+    });
   const { stdout, status } = await sandbox.clplay(["profile", example, "--repeats", "0"]);
   const [direct, tiled, padded] = stdout.split("\n\n").map((part) => /transpose\.cl:\d+: (.*)/.exec(part)?.[1]);
   expect(direct).toContain("`out[x * n + y]` is written with 32 sectors a request where 4 would do");
