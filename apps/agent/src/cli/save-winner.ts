@@ -1,4 +1,4 @@
-import { headerOf, sameLaunchIn } from "@clplay/experiment/tuning";
+import { headerOf, sameLaunchIn, spelledLocal } from "@clplay/experiment/tuning";
 import { fileError, readBytes } from "@clplay/jobs/disk";
 import {
   badInput,
@@ -36,24 +36,28 @@ export interface Swept {
   launch: number;
 }
 
-function localChange(document: ClDocument, { launches, launch }: Swept, local: number[]) {
-  if (!document.launches?.length) return { path: ["launches"], value: [{ kernel: launches[launch]?.kernel, local }] };
-  const at = sameLaunchIn(document.launches, launches, launch);
-  if (at < 0) throw badInput("The launch that was tuned is gone from the document, so the winner was not written.");
-  return { path: ["launches", at, "local"], value: local };
+/** Defines too were only found right for the launch that was tuned. */
+function launchChanges(document: ClDocument, { launches, launch }: Swept, { defines, local }: Configuration) {
+  const at = document.launches?.length ? sameLaunchIn(document.launches, launches, launch) : undefined;
+  if (at === -1) throw badInput("The launch that was tuned is gone from the document, so the winner was not written.");
+  if (!local) return [];
+  const value = spelledLocal(document, local, defines);
+  return at === undefined
+    ? [{ path: ["launches"], value: [{ kernel: launches[launch]?.kernel, local: value }] }]
+    : [{ path: ["launches", at, "local"], value }];
 }
 
 /** The file is read anew, since it may have been edited during the sweep. */
-export function applyWinner(path: string, { defines, local }: Configuration, swept: Swept): void {
+export function applyWinner(path: string, winner: Configuration, swept: Swept): void {
   try {
     const { text, format } = decodeText(readBytes(path), path);
     const document = parseDocument(text, path, documentSchema);
     const changes = [
-      ...Object.entries(defines).map(([name, value]) => {
+      ...Object.entries(winner.defines).map(([name, value]) => {
         const staysNumber = typeof document.defines?.[name] === "number" && JSON.stringify(Number(value)) === value;
         return { path: ["defines", name], value: staysNumber ? Number(value) : value };
       }),
-      ...(local ? [localChange(document, swept, local)] : []),
+      ...launchChanges(document, swept, winner),
     ];
     const edited = withJsonValues(text, changes, path, "the winner was not written");
     if (edited !== text) replaceFile(path, encodeSource(edited, format));

@@ -1,6 +1,9 @@
-import type { ClDocument, Configuration, Launch, Setup, Trial, TuneResult } from "@clplay/protocol";
+import type { ClDocument, Configuration, Launch, Setup, Size, Trial, TuneResult } from "@clplay/protocol";
+import { parseOptions } from "@clplay/source/options";
 import { isWithinNoise } from "../data/index.ts";
 import { toCsv } from "../data-files/index.ts";
+import { scopeOf } from "../expression/index.ts";
+import { sizeOf } from "../plan/index.ts";
 
 export type TimedTrial = Trial & { medianMs: number };
 
@@ -59,6 +62,20 @@ export function withConfiguration(
 ): ClDocument & Setup {
   const launches = setup.launches.map((other, at) => (at === launch && local ? { ...other, local } : other));
   return { ...document, defines: { ...document.defines, ...defines }, buffers: setup.buffers, launches };
+}
+
+/** The winner's local size as the sweep's list spells it, so that it goes on following the defines. */
+export function spelledLocal(document: ClDocument, local: number[], defines: Configuration["defines"]): Size[] {
+  const scope = scopeOf(parseOptions(document.options ?? "").defines, document.defines ?? {}, defines);
+  function isWinner(sizes: Size[]): boolean {
+    try {
+      return String(sizes.map((size) => sizeOf(size, scope))) === String(local);
+    } catch {
+      // Another entry may have no size with these defines.
+      return false;
+    }
+  }
+  return document.tune?.local?.find(isWinner) ?? local;
 }
 
 const workOf = ({ kernel, global, offset, args = [] }: Launch) =>

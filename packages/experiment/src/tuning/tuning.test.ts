@@ -7,6 +7,7 @@ import {
   leadersOf,
   localSizesToTry,
   sameLaunchIn,
+  spelledLocal,
   trialsAsCsv,
 } from "./index.ts";
 
@@ -101,4 +102,9 @@ it("finds the swept launch after edits, and takes no other for it", () => {
   expect(sameLaunchIn([small, { ...a, global: [4] }], before, 0)).toBe(1);
   expect(sameLaunchIn([a, small], before, 2)).toBe(-1);
   expect(sameLaunchIn([a, a], [a, a], 1)).toBe(1);
+});
+
+it("keeps a winning local size as the sweep spells it", () => {
+  const document = { defines: { W: 1 }, tune: { local: [["4 / (W - 2)"], [8], ["32 / W"]] } };
+  expect([[16], [8], [64]].map((local) => spelledLocal(document, local, { W: "2" }))).toEqual([["32 / W"], [8], [64]]);
 });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { diagnosticSchema } from "../diagnostic.ts";
-import { launchSchema } from "../document/setup.ts";
+import { launchSchema, toleranceSchema } from "../document/setup.ts";
 import { method } from "./method.ts";
 import { planParams, timingSchema } from "./run.ts";
 
@@ -47,11 +47,15 @@ const tuneResultSchema = z.object({
 export type TuneResult = z.infer<typeof tuneResultSchema>;
 
 export const tuneMethods = {
-  tune: method(planParams.extend({ watch: z.boolean().optional() }), tuneResultSchema, {
-    /** `launch` is an index into `launches`, which are the document's as far as they fit its kernels. */
-    started: z.object({ total: z.int(), launch: z.int(), launches: z.array(launchSchema), spaceSize: z.number() }),
-    /** Sent again for one index each time more is known. */
-    trial: trialSchema,
-    diagnostic: diagnosticSchema,
-  }),
+  tune: method(
+    planParams.extend({ watch: z.boolean().optional(), tolerance: toleranceSchema.optional() }),
+    tuneResultSchema,
+    {
+      /** `launch` is an index into `launches`, which are the document's as far as they fit its kernels. */
+      started: z.object({ total: z.int(), launch: z.int(), launches: z.array(launchSchema), spaceSize: z.number() }),
+      /** Sent again for one index each time more is known. */
+      trial: trialSchema,
+      diagnostic: diagnosticSchema,
+    },
+  ),
 };

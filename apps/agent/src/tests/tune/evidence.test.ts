@@ -171,6 +171,7 @@ describe("a winner's output has been compared", () => {
     agent.sandbox.write({ "real.clplay.json": document });
     const { json } = await agent.sandbox.clplay(["tune", "real.clplay.json", "--rel", "1e-6", "--no-watch", "--json"]);
     expect(outcomesOf(json)).toEqual(["timed", "timed"]);
+    expect(outcomesOf(await tune(document, { watch: false, tolerance: { rel: 1e-6 } }))).toEqual(["timed", "timed"]);
   });
 });
 

@@ -10,7 +10,7 @@ import {
   withoutUnusedBuffers,
   withSweptLaunch,
 } from "@clplay/experiment/plan";
-import { sameLaunchIn } from "@clplay/experiment/tuning";
+import { sameLaunchIn, spelledLocal } from "@clplay/experiment/tuning";
 import {
   type Argument,
   type BufferSpec,
@@ -175,7 +175,7 @@ export class SetupEditor {
   setSweptLocal(before: Launch[], at: number, local: number[]): void {
     const now = sameLaunchIn(this.own().launches, before, at);
     if (now < 0) throw badInput("The launch that was tuned is gone, so the local size was not applied.");
-    this.setLaunch(now, { local });
+    this.setLaunch(now, { local: spelledLocal(this.drafts.document(), local, {}) });
   }
 
   /** Of a program that has been replaced, the settings stay. */
