@@ -25,6 +25,7 @@ export interface PlanJob {
   kernels: Kernel[];
   source: string;
   usages?: Record<string, Usage>;
+  isCompared?: boolean;
   defines: Map<string, string>;
   setup: Setup;
   steps: Size;

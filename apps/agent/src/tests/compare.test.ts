@@ -78,7 +78,7 @@ it("gives a file's kernels the same inputs, and calls none faster that is not kn
   expect(renamed.diagnostics.map(({ message }) => message).join()).toMatch(/(?=.*first = x).*result = out/);
 });
 
-it("tells variants apart that proposed ramps do not, and finds the launch of one that stores vectors", async () => {
+it("tells variants apart that ramps and zeros would not, and finds the launch of one that stores vectors", async () => {
   const kernel = ([name, body]) =>
     `kernel void ${name}(global const float *a, global const float *b, global float *c) { int i = get_global_id(0); ${body}; }`;
   const bodies = {
@@ -87,15 +87,61 @@ it("tells variants apart that proposed ramps do not, and finds the launch of one
     unsigned_only: "c[i] = a[i] + b[i]",
     stores: "vstore4(fabs(vload4(i, a)) + vload4(i, b), i, c)",
     other: "c[i] = a[i]",
+    adds: "c[i] += fabs(a[i]) + b[i]",
+    coarse: "c[i] = rint(64 * (fabs(a[i]) + b[i])) / 64",
   };
   const source = documentWith(Object.entries(bodies).map(kernel).join("\n"));
   const variants = Object.keys(bodies).map((name) => ({ name, kernel: name }));
   const compared = await agent.call("compareVariants", source, { variants, watch: false });
-  const onRandom = /^wrong It matches on the proposed ramps, but not with random content in a, b. c differs/;
-  expect(summary(compared)).toEqual(like(/^timed$/, onRandom, onRandom, /^timed$/, /^wrong c differs/));
+  const [differs, needsZeros] = [/^wrong c differs/, /^wrong It matches only if c starts as zeros/];
+  expect(summary(compared)).toEqual(like(/^timed$/, differs, differs, /^timed$/, differs, needsZeros, differs));
   expect(compared.results.flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
   expect(compared.results[3].launches[0].global).toEqual([256]);
   await expect(agent.call("compareVariants", source, { variants, scratch: ["d"] })).rejects.toThrow("--scratch d: no");
+});
+
+it("lets variants that add to an output agree, and says that atomics need it cleared", async () => {
+  const source =
+    documentWith(`#define K(name, body) kernel void name(global const int *x, global int *out) { int i = get_global_id(0); body; }
+    K(sets, out[i] = x[i]) K(atomic, atomic_add(&out[i], x[i])) K(adds, out[i] += x[i])`);
+  const compare = (...names) =>
+    agent.call("compareVariants", source, { variants: names.map((name) => ({ name, kernel: name })), watch: false });
+  expect((await compare("adds", "atomic")).results[1]).toMatchObject({ ok: true, diagnostics: [] });
+  expect((await compare("sets", "atomic")).results[1]).toMatchObject({
+    ok: true,
+    diagnostics: [{ severity: "warning", message: expect.stringContaining("only if out starts as zeros") }],
+  });
+});
+
+it("holds a kernel against its reference on inputs that tell them apart, and that keep sums exact", async () => {
+  const bodies = {
+    plain: "c[i] = a[i] + b[i]",
+    typo: "c[i] = a[i] + a[i]",
+    up: "float sum = 0; for (int j = 0; j < 99; j++) sum += a[j] * b[j]; c[i] = sum",
+    down: "float sum = 0; for (int j = 98; j >= 0; j--) sum += a[j] * b[j]; c[i] = sum",
+    capped: "if (a[i] > 200) c[i] = 200; else c[i] = a[i]",
+    copy: "c[i] = a[i]",
+  };
+  const source = Object.entries(bodies)
+    .map(
+      ([name, body]) => `kernel void ${name}(global const float *a, global const float *b, global float *c) {
+      int i = get_global_id(0); ${body}; }`,
+    )
+    .join("\n");
+  const checked = (kernel, reference) =>
+    documentWith(source, {
+      buffers: { c: { expect: { reference: [{ kernel: reference }] } } },
+      launches: [{ kernel }],
+    });
+  const verdictOf = async (kernel, reference, watch = false) =>
+    (await agent.run(checked(kernel, reference), { watch })).verdict;
+  expect([
+    await verdictOf("typo", "plain"),
+    await verdictOf("down", "up"),
+    await verdictOf("copy", "capped", true),
+  ]).toEqual(["failed", "passed", "failed"]);
+  const { text } = await agent.call("export", checked("typo", "plain"), { watch: false });
+  expect(text.match(/= .*random_real\(\d/g)).toHaveLength(2);
 });
 
 it("compares files, a pipeline and a define's values from the command line, whatever would be proposed for each", async () => {

@@ -1,4 +1,5 @@
 import { scopeOf } from "@clplay/experiment/expression";
+import { Guesses, withUnlikeInputs } from "@clplay/experiment/fit";
 import { completeSetup, type PlanContext, typesToProbe, withLaunch } from "@clplay/experiment/plan";
 import { probesFor } from "@clplay/experiment/struct-probe";
 import type { ProgramJob } from "@clplay/jobs/program";
@@ -56,5 +57,6 @@ export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
     probed: [...layouts, ...(probed.get(key) ?? [])],
     openFile: dataFileOpener(files),
   };
-  return { setup: completeSetup(setup, context), context };
+  const guesses = new Guesses({ given: setup, kernels, device, usages: job.usages, isCompared: job.isCompared });
+  return { setup: withUnlikeInputs(completeSetup(setup, context), guesses), context };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Failure } from "@clplay/experiment/tuning";
 import { partlyWritten } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
-import { type Diagnostic, entryOf, type Init, limits, type Tolerance } from "@clplay/protocol";
+import { type Diagnostic, entryOf, limits, type Tolerance } from "@clplay/protocol";
 import type { Engine } from "../engine.ts";
 import type { Expectations } from "../run/expectations.ts";
 import { type Launchable, withDocument } from "../run/launchable.ts";
@@ -29,13 +29,13 @@ export interface Checked {
   runner?: TrialRunner;
   execution?: Execution;
   counts?: Inside["counts"];
-  /** The first's run with random content in place of proposed ramps. */
-  random?: RandomRun;
+  /** The first's run with old content in its outputs. */
+  used?: UsedRun;
   diagnostics: Diagnostic[];
 }
 
-export interface RandomRun {
-  inits: Map<string, Init>;
+export interface UsedRun {
+  outputs: string[];
   execution: Execution;
 }
 

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { type Allowance, ON_ONE_DEVICE } from "@clplay/experiment/data";
-import { proposedRamps } from "@clplay/experiment/fit";
+import { overwrittenIn } from "@clplay/experiment/fit";
 import { adviceOn, changedIn, type Failure, failureIn, idlenessOf } from "@clplay/experiment/tuning";
 import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
@@ -15,7 +15,7 @@ import { checkSameBuffers, onInputsOf } from "../run/same-inputs.ts";
 import { fittedOnce, guessesOf } from "../run/watch/fit.ts";
 import { failureOf } from "../tune/trial-runner.ts";
 import { attempt, attemptEach, type Checked, type CheckOptions, type Test } from "./attempt.ts";
-import { checkOnRandom, runOnRandom } from "./random-inputs.ts";
+import { checkOnUsed, runOnUsed } from "./used-outputs.ts";
 import type { BuiltVariant } from "./variants.ts";
 
 /** What keeps a variant from being tried at all is its own failure, which the others outlive. */
@@ -64,7 +64,7 @@ async function attemptOnInputs(engine: Engine, inputs: Launchable, own: Launchab
 /** The first is held against its document's `expect`, and must leave something to hold the others against. */
 export const checkFirst = (engine: Engine, variant: BuiltVariant, options: CheckOptions) =>
   checking(variant, async (own) => {
-    const open = variant.inputs ? builtOrThrow(variant.inputs) : own;
+    const open = { ...(variant.inputs ? builtOrThrow(variant.inputs) : own), isCompared: true };
     const { built, diagnostics } = await fittedOnce(engine, open, options);
     const test = ownTest(engine, options);
     const checked = variant.inputs
@@ -72,12 +72,13 @@ export const checkFirst = (engine: Engine, variant: BuiltVariant, options: Check
       : await attempt(engine, built, test, options);
     checked.diagnostics.unshift(...diagnostics);
     if (checked.failure || !checked.built) return checked;
-    const ramps = proposedRamps(await completedSetup(built, options.signal), guessesOf(open));
-    const { random, warnings } = await runOnRandom(engine, checked.built, ramps, test, options);
-    return { ...checked, random, diagnostics: [...checked.diagnostics, ...warnings] };
+    const outputs = overwrittenIn(await completedSetup(built, options.signal), guessesOf(open));
+    const held = outputs.filter((name) => !options.scratch.includes(name));
+    const again = await runOnUsed(engine, checked.built, held, test, options);
+    return { ...checked, ...again, diagnostics: [...checked.diagnostics, ...again.diagnostics] };
   });
 
-export interface First extends Required<Pick<Checked, "built" | "execution">>, Pick<Checked, "random"> {
+export interface First extends Required<Pick<Checked, "built" | "execution">>, Pick<Checked, "used"> {
   name: string;
   /** Whether its sizes are the user's, and so likelier to suit another variant than a proposal is. */
   hasOwnSizes: boolean;
@@ -130,10 +131,8 @@ export const checkAgainst = (engine: Engine, variant: BuiltVariant, first: First
       };
     }
     const checked = await attemptEach(engine, same, first.hasOwnSizes, matching(first.execution), options);
-    const { random } = first;
-    if (checked.failure || !checked.built || !random) return checked;
-    return {
-      ...checked,
-      failure: await checkOnRandom(engine, checked.built, random, matching(random.execution), options),
-    };
+    const { used } = first;
+    if (checked.failure || !checked.built || !used) return checked;
+    const again = await checkOnUsed(engine, checked.built, used, matching(used.execution), options);
+    return { ...checked, ...again, diagnostics: [...checked.diagnostics, ...again.diagnostics] };
   });

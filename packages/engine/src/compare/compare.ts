@@ -120,7 +120,7 @@ export async function compareVariants(
     const hasOwnSizes = variants[0]?.build.project.document.launches?.every(({ global }) => global) ?? false;
     for (const variant of variants) {
       const [first] = entries;
-      const { built, execution, random } = first ?? {};
+      const { built, execution, used } = first ?? {};
       const checked: Checked = !first
         ? await checkFirst(engine, variant, checking)
         : first.failure || !built || !execution
@@ -131,7 +131,7 @@ export async function compareVariants(
           : await checkAgainst(
               engine,
               variant,
-              { name: first.order.name, built, execution, random, hasOwnSizes },
+              { name: first.order.name, built, execution, used, hasOwnSizes },
               checking,
             );
       entries.push({ ...checked, order: variant.order, rounds: [] });

@@ -54,6 +54,8 @@ export interface LaunchableBuild extends Build {
   kernels: Kernel[];
   source?: Build;
   usages?: Record<string, Usage>;
+  /** Whether other programs will be held against it, so that its proposed inputs must tell them apart. */
+  isCompared?: boolean;
   /** The proposals that a shared plan has written into the document without fitting them. */
   unfitted?: string[];
   /** Of the fields that the document's format does not have, and of the arguments that are not used. */
@@ -145,7 +147,14 @@ export async function buildToLaunch(
 }
 
 /** Gathers what a worker needs to plan a run. */
-export function planJobOf({ project: { document }, program, kernels, source, usages }: Launchable): PlanJob {
+export function planJobOf({
+  project: { document },
+  program,
+  kernels,
+  source,
+  usages,
+  isCompared,
+}: Launchable): PlanJob {
   const setup: Setup = setupOf(document);
   const named = new Set(dataFilesOf(setup.buffers, setup.launches));
   const files = Object.entries(document.files).filter(([name]) => named.has(name));
@@ -157,6 +166,7 @@ export function planJobOf({ project: { document }, program, kernels, source, usa
     kernels,
     source: Object.values((source?.program ?? program).sources.files).join("\n"),
     usages,
+    isCompared,
     // A recorded launch may name the defines that its binary was built with.
     defines: new Map([
       ...parseOptions(program.record?.options ?? "").defines,

@@ -16,7 +16,6 @@ import type { Engine } from "../engine.ts";
 import { buildToLaunch, type LaunchOptions, type RunOrder, withDocument } from "../run/launchable.ts";
 import { completedSetup } from "../run/plan.ts";
 import { fittedOnce } from "../run/watch/fit.ts";
-import { withUnlikeInputs } from "./inputs.ts";
 import { checkMacros, namesInSetup, sweptMacrosOf, withDefines } from "./macros.ts";
 import { AS_IT_STANDS } from "./trial-runner.ts";
 
@@ -80,10 +79,10 @@ export async function prepareSweep(
   const runsAsItStands = unset.length === 0 || (isBuilt(asRun) && !unset.some((name) => namesInSetup(asRun).has(name)));
   const start = runsAsItStands ? builtOrThrow(asRun) : await buildWithMacros(engine, asRun, options);
 
-  const { built: fitted, diagnostics: changes } = await fittedOnce(engine, start, options);
-  const proposed = await completedSetup(fitted, options.signal);
-  const { setup, diagnostics: doubts } = await withUnlikeInputs(engine, start, proposed, options);
   const { tune: spec = {}, launches } = start.project.document;
+  const isCompared = Object.keys(spec.defines ?? {}).length > 0;
+  const { built: fitted, diagnostics: changes } = await fittedOnce(engine, { ...start, isCompared }, options);
+  const setup = await completedSetup(fitted, options.signal);
   const launch = spec.launch ?? 0;
   const swept = setup.launches[launch];
   const kernel = start.kernels.find(({ name }) => name === swept?.kernel);
@@ -121,11 +120,7 @@ export async function prepareSweep(
     },
     start,
     setup,
-    diagnostics: [
-      ...changes,
-      ...doubts,
-      ...shiftingReferences(setup, Object.keys(spec.defines ?? {}), scopeOf(defines)),
-    ],
+    diagnostics: [...changes, ...shiftingReferences(setup, Object.keys(spec.defines ?? {}), scopeOf(defines))],
     launch,
     ownValues,
     /** A program may build without a macro and still need it, as one does that has a branch for each value. */

@@ -11,6 +11,8 @@ type Ramp = Extract<Init, { kind: "ramp" }>;
 /** A ramp whose start and step are below this stays exact in doubles, over the largest buffer. */
 const SMALL = 2 ** 19;
 
+export const RANDOM_BITS = 24;
+
 export function randomRange({ min = 0, max }: Random, scalar: ScalarName): [Scalar, Scalar] {
   const range: [Scalar, Scalar] = [
     toScalar(min, scalar),
@@ -23,13 +25,14 @@ export function randomRange({ min = 0, max }: Random, scalar: ScalarName): [Scal
 }
 
 function random(init: Random, scalar: ScalarName): Generator {
-  const { seed = 0 } = init;
+  const { seed = 0, bits = RANDOM_BITS } = init;
   const [low, high] = randomRange(init, scalar);
   const [min, span] = [Number(low), Number(high) - Number(low)];
+  const [dropped, unit] = [32 - bits, 2 ** -bits];
   if (isFloat(scalar))
     return (out, first, slot, width) => {
       for (let at = slot; at < out.length; at += width)
-        out[at] = min + span * ((randomWord(seed, first + at) >>> 8) / 2 ** 24);
+        out[at] = min + span * ((randomWord(seed, first + at) >>> dropped) * unit);
     };
   if (!isWide(scalar))
     return (out, first, slot, width) => {

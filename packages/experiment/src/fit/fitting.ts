@@ -5,6 +5,7 @@ import { mendsOfIdling } from "./inputs.ts";
 import { mendsOfSkipping, mendsOfStrays } from "./mending.ts";
 import { roundedUp, warningsOfRounding } from "./rounding.ts";
 import { type Change, type Look, shareReached, workOf } from "./trial.ts";
+import { mendsOfRange } from "./unlike.ts";
 import { doubtOf } from "./wording.ts";
 
 export const MOST_FITTING_RUNS = 5;
@@ -50,6 +51,7 @@ export class Fitting<Seen extends Look> {
       look.strays.length > 0 || guesses.areReliedOn
         ? mendsOfStrays(stuck, look, guesses)
         : [
+            mendsOfRange(look, guesses),
             ...(shareReached(look) < 0.5 ? mendsOfSkipping(look, guesses) : []),
             ...(look.isIdle ? mendsOfIdling(look, guesses) : []),
           ];

@@ -10,6 +10,8 @@ export interface FitSubject {
   kernels: Kernel[];
   usages?: Record<string, Usage>;
   device: Device;
+  /** Whether other programs will be held against its outputs. */
+  isCompared?: boolean;
 }
 
 /** Tells what clplay has proposed from what the user has set. */
@@ -45,6 +47,12 @@ export class Guesses {
   /** Expected values were worked out for the guesses as they are. */
   get areReliedOn(): boolean {
     return Object.values(this.subject.given.buffers).some(({ expect }) => expect?.values ?? expect?.file);
+  }
+
+  /** Whether two kernels are to agree on the guesses. */
+  get areCompared(): boolean {
+    const { isCompared, given } = this.subject;
+    return !this.areReliedOn && (isCompared || Object.values(given.buffers).some(({ expect }) => expect?.reference));
   }
 
   parametersOf(launch: number) {

@@ -1,5 +1,6 @@
 export { Fitting, MOST_FITTING_RUNS } from "./fitting.ts";
 export { type FitSubject, Guesses } from "./guesses.ts";
-export { proposedRamps, randomInits } from "./inputs.ts";
+export * from "./outputs.ts";
 export { type Look, type Stray, shareReached } from "./trial.ts";
+export { withUnlikeInputs } from "./unlike.ts";
 export { doubtOf, skippedMost } from "./wording.ts";

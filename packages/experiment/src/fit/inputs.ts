@@ -1,7 +1,5 @@
-import type { Init, Setup } from "@clplay/protocol";
-import { entryOf } from "@clplay/protocol/records";
+import type { Setup } from "@clplay/protocol";
 import { builtinLayout, isFloat, slotAt } from "../data/index.ts";
-import { endsLoops, randomBeside } from "../plan/index.ts";
 import { withBuffer } from "./changes.ts";
 import { bufferOf, type Guesses } from "./guesses.ts";
 import type { Change, Look } from "./trial.ts";
@@ -40,25 +38,4 @@ export function mendsOfIdling({ setup }: Look, guesses: Guesses): Change[][] {
       told: { severity: "note", message },
     }));
   });
-}
-
-/** Those that end loops must keep rising. */
-export function proposedRamps(setup: Setup, guesses: Guesses): string[] {
-  const ends = setup.launches.flatMap(({ args = [] }, launch) =>
-    args.flatMap(({ name = "", buffer }) => (endsLoops({ usage: guesses.usageOf(launch) }, name) ? [buffer] : [])),
-  );
-  return freeBuffers(setup, guesses).flatMap(([name, { init }]) =>
-    init?.kind === "ramp" && !ends.includes(name) ? name : [],
-  );
-}
-
-/** Signed floats lean to one side, since a sum that cancels is mostly rounding. */
-export function randomInits(buffers: Setup["buffers"], names: string[], isSigned: boolean): Map<string, Init> {
-  const { seed = 0 } = randomBeside(buffers);
-  return new Map(
-    names.map((name, at) => {
-      const range = isSigned && hasFloats(entryOf(buffers, name)?.type) && { min: -1, max: 3 };
-      return [name, { kind: "random", seed: seed + at, ...range }];
-    }),
-  );
 }

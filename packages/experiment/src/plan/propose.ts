@@ -1,7 +1,7 @@
 import type { Argument, BufferSpec, Init, Parameter } from "@clplay/protocol";
 import { entryOf } from "@clplay/protocol/records";
 import { SCALAR_BYTES } from "@clplay/source/tree";
-import { isCounter, isParameter } from "@clplay/source/usage";
+import { constantIn, isCounter, isParameter, type Use } from "@clplay/source/usage";
 import { isFloat, product } from "../data/index.ts";
 import { layoutIn } from "./context.ts";
 import { Extent, scalarsOf } from "./extent.ts";
@@ -79,12 +79,22 @@ export class Proposal {
     return new Set(values).size > 1 ? values : (values[0] ?? 1);
   }
 
+  /** Whether a read is of a counter, as in `n[0]++`, or of a bin, as in `hist[x[i]] += 1`. */
+  private isTally({ object, at, index, from }: Use): boolean {
+    const { extent } = this;
+    const writes = usesOf(extent, object).filter(({ mode }) => mode !== "read");
+    const place = constantIn(index);
+    if (place !== undefined) return writes.some((write) => constantIn(write.index) === place);
+    const isByData = from.some((name) => name !== object && usesOf(extent, name).length > 0);
+    return isByData && writes.some((write) => write.at === at);
+  }
+
   /** A ramp is also a valid list of indices, and one that makes no two work-items meet. */
   private initFor(parameter: Parameter, count: number): Init {
     const { name } = parameter;
     const uses = usesOf(this.extent, name);
-    const isOnlyWritten = uses.length > 0 && uses.every(({ mode }) => mode !== "read");
-    if (isWritable(parameter) && (isOnlyWritten || /^(out|dst|dest|result)/i.test(name))) return { kind: "zero" };
+    const isOutput = uses.length > 0 && uses.every((use) => use.mode !== "read" || this.isTally(use));
+    if (isWritable(parameter) && (isOutput || /^(out|dst|dest|result)/i.test(name))) return { kind: "zero" };
     const { slots } = this.layoutOf(parameter);
     const values = Math.min(count * slots.length, ...slots.map(({ scalar }) => 256 ** SCALAR_BYTES[scalar]));
     const length = indexedLength(name, this.extent);

@@ -1,4 +1,4 @@
-import { encodeElement, isFloat, isWide, rampOf, randomRange } from "@clplay/experiment/data";
+import { encodeElement, isFloat, isWide, RANDOM_BITS, rampOf, randomRange } from "@clplay/experiment/data";
 import { about, imageTypeOf, type PlannedBuffer } from "@clplay/experiment/plan";
 import type { Init } from "@clplay/protocol";
 import { describeBuffer, inputOf } from "../program/outline.ts";
@@ -19,7 +19,8 @@ function rampValue(init: Extract<Init, { kind: "ramp" }>, { scalar, index }: Val
 function randomValue(init: Extract<Init, { kind: "random" }>, { scalar, index }: ValuePlace): string {
   const range = randomRange(init, scalar).map((limit) => (isFloat(scalar) ? realLiteral : integerLiteral)(limit));
   const kind = isFloat(scalar) ? "real" : isWide(scalar) ? "long" : "integer";
-  return `random_${kind}(${init.seed ?? 0}, ${index}, ${range.join(", ")})`;
+  const bits = isFloat(scalar) ? `, ${init.bits ?? RANDOM_BITS}` : "";
+  return `random_${kind}(${init.seed ?? 0}, ${index}, ${range.join(", ")}${bits})`;
 }
 
 /** Statements that write a buffer's input to `values`, which starts as zeros. */

@@ -4,6 +4,7 @@ import {
   isDense,
   isFloat,
   isWide,
+  RANDOM_BITS,
   rampOf,
   randomRange,
   scalars,
@@ -34,7 +35,8 @@ function generated(init: Extract<Init, { kind: "ramp" | "random" }>, scalar: Sca
   if (init.kind === "random") {
     const kind = isFloat(scalar) ? "reals" : isWide(scalar) ? "longs" : "integers";
     const [low, high] = randomRange(init, scalar).map((limit) => (isFloat(scalar) ? real(limit) : String(limit)));
-    return `random_${kind}(${init.seed ?? 0}, ${indices}, ${low}, ${high})`;
+    const bits = isFloat(scalar) ? `, ${init.bits ?? RANDOM_BITS}` : "";
+    return `random_${kind}(${init.seed ?? 0}, ${indices}, ${low}, ${high}${bits})`;
   }
   const [start, step] = rampOf(init, scalar);
   const operand = indices.includes(" + ") ? `(${indices})` : indices;

@@ -11,8 +11,8 @@ const HELPERS = Object.entries({
     """The same numbers as clplay's, on every machine."""
     return mix(mix(np.uint32([seed])) + (indices + 1).astype(np.uint32) * np.uint32(0x9E3779B9))`,
 
-  random_reals: `def random_reals(seed, indices, low, high):
-    return low + (high - low) * ((random_words(seed, indices) >> 8) / 2.0**24)`,
+  random_reals: `def random_reals(seed, indices, low, high, bits):
+    return low + (high - low) * ((random_words(seed, indices) >> (32 - bits)) / 2.0**bits)`,
 
   random_integers: `def random_integers(seed, indices, low, high):
     return low + ((high - low + 1.0) * (random_words(seed, indices) / 2.0**32)).astype(np.int64)`,

@@ -21,6 +21,7 @@ test.each([
   [2, { buffers: { x: { expect: { reference: launch({ buffer: null }) } } } }],
   [2, { buffers: { x: { view: "rgba" } } }],
   [2, { buffers: { x: { propose: true } } }],
+  [2, { buffers: { x: { init: { kind: "random", bits: 6 } } } }],
   [2, { buffers: { x: { image: { order: "R", channelType: "FLOAT", kind: "1d" } } } }],
   [1, { version: 2, prelude: [], launches: launch({ buffer: "x" }) }],
 ])("a link has format %i for %j", async (version, fields) => {

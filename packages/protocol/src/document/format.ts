@@ -5,8 +5,9 @@ const isNewArgument = ({ buffer, offset, file }: Argument) => buffer === null ||
 
 const isNewLaunch = ({ args = [] }: Launch) => args.some(isNewArgument);
 
-const isNewBuffer = ({ image, view, expect, propose }: BufferSpec) =>
+const isNewBuffer = ({ image, view, init, expect, propose }: BufferSpec) =>
   propose ||
+  (init?.kind === "random" && init.bits !== undefined) ||
   image?.kind !== undefined ||
   isPacked(view) ||
   hasOwnProgram(expect) ||

@@ -42,6 +42,8 @@ const initSchema = z.discriminatedUnion("kind", [
     seed: z.uint32().optional(),
     min: valueSchema.optional(),
     max: valueSchema.optional(),
+    /** A float takes one of 2^bits evenly spaced values. */
+    bits: z.int().min(1).max(24).optional(),
   }),
   z.looseObject({ kind: z.literal("values"), values: z.array(nestedValue) }),
   z.looseObject({ kind: z.literal("file"), file: z.string(), format: z.enum(dataFormats).optional() }),

@@ -25,6 +25,8 @@ export function builtinValue(notes: Notes, call: Node, name: string, args: Value
   if (query) return workItemQuery(notes, query, a);
   notes.usage.usesGroups ||= /^(barrier|(async_)?work_group_\w+)$/.test(name);
   if (name === "enqueue_kernel") notes.usage.enqueues = true;
+  if (/^(native_|half_)?(r?sqrt|log(2|10)?|powr?)$/.test(name))
+    notes.usage.positives = [...new Set([...(notes.usage.positives ?? []), ...a.from])];
   if (name === "mul24") return computed("*", a, b);
   if (/^(mad24|mad|fma)$/.test(name)) return computed("+", computed("*", a, b), c);
   if (/^(convert_|abs$|floor$|round$)/.test(name)) return a;

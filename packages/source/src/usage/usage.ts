@@ -41,6 +41,8 @@ export interface Usage {
   reachedLimits?: Record<string, string[]>;
   /** Whether it launches kernels itself. */
   enqueues?: boolean;
+  /** The parameters that go into a root, a logarithm or the base of a power. */
+  positives?: string[];
   /** The parameters that an id is divided by. */
   divisors: string[];
   /** What each image is read or written as: `f`, `i`, `ui` or `h`. */

@@ -66,6 +66,7 @@ test("default ranges, fused products and the rounding of halves have clplay's bi
   expectSameBytes(
     [
       ["char", { kind: "random" }],
+      ["float", { kind: "random", min: -1, max: 3, bits: 6 }],
       ["long", { kind: "random", min: -5, max: 5 }],
       ["double", { kind: "random", seed: 7, min: 0.1, max: 0.7 }],
       ["uchar", { kind: "ramp" }],

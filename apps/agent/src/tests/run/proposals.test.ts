@@ -148,6 +148,10 @@ kernel void tested(global const int *x, global int *hist, int bins) { ID; if (x[
 kernel void quads(global const float *x, global float4 *y, int n) { ID; if (4 * i < n) y[i] = vload4(i, x); }
 __attribute__((reqd_work_group_size(64, 1, 1))) kernel void bare(global float *y, int n) { ID; y[i] = n; }
 kernel void log_it(global float *y, int iter) { y[iter] = 1; }
+kernel void tally(global int *n, global int *m, global int *hist, global int *x) {
+  ID; n[0]++; atomic_inc(&m[0]); hist[x[i]] += m[0]; x[i] += 1;
+}
+kernel void move(global const float *x, global const int *from, global const int *to, global float *y) { ID; y[to[i]] = log(x[i]) + y[from[i]]; }
 kernel void blend(read_only image2d_t a, read_only image2d_t b) {}`;
   const buffersOf = async (launches, buffers = {}) => (await plan(documentWith(source, { launches, buffers }))).buffers;
   const withN = (kernel, value) => ({ kernel, args: [{ name: "n", value }] });
@@ -175,6 +179,15 @@ kernel void blend(read_only image2d_t a, read_only image2d_t b) {}`;
     documentWith(source, { launches: [{ kernel: "filter" }], buffers: { w: { count: 10 } } }),
   );
   expect(launches[0].args.flatMap(({ value }) => value ?? [])).toEqual([1024, 5]);
+  const initsOf = (buffers) => Object.values(buffers).map(({ init }) => init);
+  const [zero, ramp] = [{ kind: "zero" }, { kind: "ramp" }];
+  expect(initsOf(await buffersOf([{ kernel: "tally" }]))).toEqual([zero, zero, zero, ramp]);
+  const compared = await buffersOf([{ kernel: "move" }], { y: { expect: { reference: [{ kernel: "move" }] } } });
+  expect(compared).toMatchObject({
+    x: { init: { kind: "random", min: 0.0625 } },
+    from: { init: { kind: "random", seed: 1, min: 0, max: 1023 } },
+    to: { init: ramp },
+  });
   const { a, b } = await buffersOf([{ kernel: "blend" }]);
   expect([a.init, b.init]).toEqual([{ kind: "random" }, { kind: "random", seed: 1 }]);
 });

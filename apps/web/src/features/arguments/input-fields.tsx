@@ -14,7 +14,7 @@ const STARTS: Record<Exclude<Init["kind"], "file" | "values">, Init> = {
   ramp: { kind: "ramp" },
   random: { kind: "random" },
 };
-const NUMBERS = { ramp: { start: "0", step: "1" }, random: { min: "0", max: "auto", seed: "0" } };
+const NUMBERS = { ramp: { start: "0", step: "1" }, random: { min: "0", max: "auto", seed: "0", bits: "24" } };
 
 export function InputFields({ name, own, planned, isImage, set }: BufferFieldsProps) {
   const { pickDataFile } = usePage().files;

@@ -30,11 +30,11 @@ export function keyOf(built: Launchable): string {
     const stat = typeof file === "object" && file.path !== undefined ? statOf(file.path) : undefined;
     return [file, stat?.size, stat?.mtimeMs];
   });
-  return sha256(JSON.stringify([built.program.job.key, buffers, launches, steps, data]));
+  return sha256(JSON.stringify([built.program.job.key, buffers, launches, steps, data, built.isCompared]));
 }
 
-export const guessesOf = ({ project, kernels, usages, program }: Launchable) =>
-  new Guesses({ given: setupOf(project.document), kernels, usages, device: program.device });
+export const guessesOf = ({ project, kernels, usages, program, isCompared }: Launchable) =>
+  new Guesses({ given: setupOf(project.document), kernels, usages, device: program.device, isCompared });
 
 /** For what must run no kernel: with the fit that a run of the same has found, if there was one. */
 export function lastFit(built: Launchable): Omit<Fit, "outcome"> | undefined {

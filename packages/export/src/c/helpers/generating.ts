@@ -22,8 +22,8 @@ static cl_uint random_word(cl_uint seed, size_t index) {
   return mix(mix(seed) + (cl_uint)(index + 1) * 0x9e3779b9u);
 }`,
 
-  "random_real(": `static double random_real(cl_uint seed, size_t index, double min, double max) {
-  return add_product(min, max - min, (random_word(seed, index) >> 8) / 16777216.0);
+  "random_real(": `static double random_real(cl_uint seed, size_t index, double min, double max, int bits) {
+  return add_product(min, max - min, (random_word(seed, index) >> (32 - bits)) / (double)(1L << bits));
 }`,
 
   "random_integer(": `// From min to max, both included, for types of up to 32 bits.
