@@ -96,52 +96,52 @@ test("changes the result with an option, a define and a platform's option", asyn
   await expect(status).toContainText("FAILED");
 });
 
-test("gets the compiler's own output as log messages ahead of the result, and keeps it after a success", async ({
-  playground,
-}) => {
-  const { sent, received } = playground;
-  await playground.setSource("kernel void warns(global int *o) { int x = 1.5; o[0] = x; }");
-  await expect(playground.status).toContainText(/SUCCESS.*warns/);
-  await expect(playground.log).toContainText("implicit conversion");
-  await expect(playground.page.locator(".squiggly-warning")).toHaveCount(1);
-  const { id } = sent.findLast(({ method }) => method === "build");
-  const ahead = received.slice(
-    0,
-    received.findIndex((message) => message.id === id),
-  );
-  const logged = ahead
-    .filter(({ method, params }) => method === "log" && params.request === id)
-    .map(({ params }) => params.text);
-  expect(logged.join("")).toMatch(/1 warning generated[\s\S]*implicit conversion/);
-});
+test("hears of warnings, a crash and a hang, and builds on", async ({ playground }) => {
+  await test.step("gets the compiler's own output as log messages ahead of the result, and keeps it after a success", async () => {
+    const { sent, received } = playground;
+    await playground.setSource("kernel void warns(global int *o) { int x = 1.5; o[0] = x; }");
+    await expect(playground.status).toContainText(/SUCCESS.*warns/);
+    await expect(playground.log).toContainText("implicit conversion");
+    await expect(playground.page.locator(".squiggly-warning")).toHaveCount(1);
+    const { id } = sent.findLast(({ method }) => method === "build");
+    const ahead = received.slice(
+      0,
+      received.findIndex((message) => message.id === id),
+    );
+    const logged = ahead
+      .filter(({ method, params }) => method === "log" && params.request === id)
+      .map(({ params }) => params.text);
+    expect(logged.join("")).toMatch(/1 warning generated[\s\S]*implicit conversion/);
+  });
 
-test("crashes the compiler, is told why, and builds again", async ({ playground }) => {
-  await playground.setSource(CRASHES_COMPILER);
-  await expect(playground.status).toContainText(/FAILED.*pocl\.icd crashed \(SIG\w+\) while building square\.cl/);
-  await expect(playground.text).toContainText("__debug");
-  await playground.setSource(GOOD);
-  await expect(playground.status).toContainText(/SUCCESS.*good/);
-});
+  await test.step("crashes the compiler, is told why, and builds again", async () => {
+    await playground.setSource(CRASHES_COMPILER);
+    await expect(playground.status).toContainText(/FAILED.*pocl\.icd crashed \(SIG\w+\) while building square\.cl/);
+    await expect(playground.text).toContainText("__debug");
+    await playground.setSource(GOOD);
+    await expect(playground.status).toContainText(/SUCCESS.*good/);
+  });
 
-test("cancels a build that hangs, and builds again", async ({ playground }) => {
-  await playground.setSource(HANGS_COMPILER);
-  await expect(playground.status).toContainText("Building");
-  await playground.button("Cancel").click();
-  await expect(playground.status).toContainText("Cancelled");
-  await playground.setSource(GOOD);
-  await expect(playground.status).toContainText(/SUCCESS.*good/);
-});
+  await test.step("cancels a build that hangs, and builds again", async () => {
+    await playground.setSource(HANGS_COMPILER);
+    await expect(playground.status).toContainText("Building");
+    await playground.button("Cancel").click();
+    await expect(playground.status).toContainText("Cancelled");
+    await playground.setSource(GOOD);
+    await expect(playground.status).toContainText(/SUCCESS.*good/);
+  });
 
-test("builds on all devices, where one driver's crash leaves the other's row standing", async ({ playground }) => {
-  await playground.setSource(
-    `#if __OPENCL_VERSION__ > 120\n${CRASHES_COMPILER}#endif\nkernel void tiled(global int *o) { local int t[64]; t[o[0]] = 1.5; o[1] = t[o[2]]; }`,
-  );
-  await playground.tab("All devices").click();
-  await playground.button("Build on all devices").click();
-  const table = playground.page.getByRole("table", { name: "All devices" });
-  await expect(table).toContainText("pocl.icd crashed");
-  await expect(table.getByRole("row", { name: /^Oclgrind Simulator Built 1 / })).toBeVisible();
-  await expect(table.getByRole("table", { name: "Kernels on Oclgrind" })).toContainText(/tiled.*1024.*256 bytes/);
+  await test.step("builds on all devices, where one driver's crash leaves the other's row standing", async () => {
+    await playground.setSource(
+      `#if __OPENCL_VERSION__ > 120\n${CRASHES_COMPILER}#endif\nkernel void tiled(global int *o) { local int t[64]; t[o[0]] = 1.5; o[1] = t[o[2]]; }`,
+    );
+    await playground.tab("All devices").click();
+    await playground.button("Build on all devices").click();
+    const table = playground.page.getByRole("table", { name: "All devices" });
+    await expect(table).toContainText("pocl.icd crashed");
+    await expect(table.getByRole("row", { name: /^Oclgrind Simulator Built 1 / })).toBeVisible();
+    await expect(table.getByRole("table", { name: "Kernels on Oclgrind" })).toContainText(/tiled.*1024.*256 bytes/);
+  });
 });
 
 test("views the binary, and saves it as a header with its record", async ({ playground }) => {

@@ -6,12 +6,13 @@ import { expect, test } from "./support/fixtures.ts";
 test("lists an application's captures, replays one, traces a work-item, and says what no link holds", async ({
   tab,
   sandbox,
+  serve,
 }) => {
   test.slow();
   compileApplication(sandbox, "app", "-pthread");
   const env = { POCL_CACHE_DIR: sandbox.path("pocl") };
   await sandbox.clplay(["capture", "-o", "shots", "--launches", "4-5", "--", "./app", "few"], { env });
-  await tab.open((await sandbox.serve(["shots"])).url);
+  await serve("shots");
   const list = tab.select("Capture");
   await expect(list.getByRole("option")).toHaveText([/^bump-4 · about .* in 8 launches$/, /^bump-5 /]);
   await list.selectOption({ index: 1 });

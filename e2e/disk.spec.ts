@@ -5,9 +5,9 @@ import { GOOD } from "./support/kernels.ts";
 const MAIN = '#include "util.h"\nkernel void NAME(global int *o) { o[0] = 1; }\n';
 const UTIL = "#define NAME first\n";
 
-async function openFolder(tab, sandbox, files = {}) {
+async function openFolder({ tab, sandbox, serve }, files = {}) {
   sandbox.write({ "main.cl": MAIN, "util.h": UTIL, ...files });
-  await tab.open((await sandbox.serve(["."])).url);
+  await serve(".");
   await expect(tab.status).toContainText(/SUCCESS.*first/);
 }
 
@@ -19,8 +19,8 @@ async function edit(tab, name, text) {
 
 const save = (tab) => tab.page.keyboard.press("ControlOrMeta+S");
 
-test("sees files that are created, renamed and deleted on disk", async ({ tab, sandbox }) => {
-  await openFolder(tab, sandbox);
+test("sees files that are created, renamed and deleted on disk", async ({ tab, sandbox, serve }) => {
+  await openFolder({ tab, sandbox, serve });
   renameSync(sandbox.path("util.h"), sandbox.path("consts.h"));
   await expect(tab.status).toContainText("FAILED");
   await expect(tab.files).toHaveText([/^main\.cl/, "consts.h"]);
@@ -33,8 +33,8 @@ test("sees files that are created, renamed and deleted on disk", async ({ tab, s
   await expect(tab.sides.first()).toContainText(/NAME\sfirst/);
 });
 
-test("keeps the edits of a file that is deleted on disk, and says so", async ({ tab, sandbox }) => {
-  await openFolder(tab, sandbox);
+test("keeps the edits of a file that is deleted on disk, and says so", async ({ tab, sandbox, serve }) => {
+  await openFolder({ tab, sandbox, serve });
   await edit(tab, "util.h", "// mine");
   rmSync(sandbox.path("util.h"));
   await expect(tab.alert("No longer on disk: util.h")).toBeVisible();
@@ -43,8 +43,8 @@ test("keeps the edits of a file that is deleted on disk, and says so", async ({ 
   expect(readFileSync(sandbox.path("util.h"), "utf8")).toBe(`${UTIL}// mine`);
 });
 
-test("gets an edit back after loading from disk, also past a reload", async ({ tab, sandbox }) => {
-  await openFolder(tab, sandbox);
+test("gets an edit back after loading from disk, also past a reload", async ({ tab, sandbox, serve }) => {
+  await openFolder({ tab, sandbox, serve });
   await edit(tab, "util.h", "// mine");
   await tab.tab(/^main\.cl/).click();
   await tab.page.reload();
@@ -59,8 +59,12 @@ test("gets an edit back after loading from disk, also past a reload", async ({ t
   await expect(tab.status).toContainText(/SUCCESS.*first/);
 });
 
-test("sees both sides of a conflict, and gets the disk's back after saving over it", async ({ tab, sandbox }) => {
-  await openFolder(tab, sandbox);
+test("sees both sides of a conflict, and gets the disk's back after saving over it", async ({
+  tab,
+  sandbox,
+  serve,
+}) => {
+  await openFolder({ tab, sandbox, serve });
   await edit(tab, "util.h", "// mine");
   sandbox.write({ "util.h": "#define NAME theirs\n" });
   await tab.button("Compare…").click();
@@ -74,10 +78,10 @@ test("sees both sides of a conflict, and gets the disk's back after saving over 
   await expect(tab.status).toContainText(/SUCCESS.*theirs/);
 });
 
-test("gets a document's options back after loading it from disk", async ({ tab, sandbox }) => {
+test("gets a document's options back after loading it from disk", async ({ tab, sandbox, serve }) => {
   const document = { version: 1, main: "k.cl", files: { "k.cl": { path: "k.cl" } } };
   sandbox.write({ "d.clplay.json": document, "k.cl": GOOD });
-  await tab.open((await sandbox.serve(["d.clplay.json"])).url);
+  await serve("d.clplay.json");
   await tab.options.fill("-DMINE");
   sandbox.write({ "d.clplay.json": { ...document, options: "-DTHEIRS" } });
   await tab.button("Load from disk").click();
@@ -88,8 +92,8 @@ test("gets a document's options back after loading it from disk", async ({ tab, 
   await expect(tab.text).toContainText("good");
 });
 
-test("saves every file that it can, in its own line ends, and lists the rest", async ({ tab, sandbox }) => {
-  await openFolder(tab, sandbox, { "a.h": "// a\n", "b.h": "// b\n", "mixed.h": "// 1\r\n// 2\n// 3\r\n" });
+test("saves every file that it can, in its own line ends, and lists the rest", async ({ tab, sandbox, serve }) => {
+  await openFolder({ tab, sandbox, serve }, { "a.h": "// a\n", "b.h": "// b\n", "mixed.h": "// 1\r\n// 2\n// 3\r\n" });
   for (const name of ["a.h", "b.h", "mixed.h", "util.h"]) await edit(tab, name, "// mine");
   sandbox.write({ "a.h": Buffer.from("wide", "utf16le"), "b.h": "// theirs\n" });
   await save(tab);
@@ -99,9 +103,9 @@ test("saves every file that it can, in its own line ends, and lists the rest", a
   expect(onDisk).toEqual(["// theirs\n", "// 1\r\n// 2\n// 3\r\n// mine", `${UTIL}// mine`]);
 });
 
-test("is asked before a file's encoding changes", async ({ tab, sandbox }) => {
+test("is asked before a file's encoding changes", async ({ tab, sandbox, serve }) => {
   const bytes = Buffer.from("// café\n", "latin1");
-  await openFolder(tab, sandbox, { "old.h": bytes });
+  await openFolder({ tab, sandbox, serve }, { "old.h": bytes });
   await edit(tab, "old.h", "// π");
   await save(tab);
   await expect(tab.dialog).toContainText("old.h is not UTF-8, and cannot hold π");
@@ -113,8 +117,8 @@ test("is asked before a file's encoding changes", async ({ tab, sandbox }) => {
   await expect.poll(() => readFileSync(sandbox.path("old.h"), "utf8")).toBe("// café\n// π");
 });
 
-test("is told of a file that is not part of the build", async ({ tab, sandbox }) => {
-  await openFolder(tab, sandbox, { "other.cl": '#include "part.c"\n', "part.c": "garbage", "host.c": "" });
+test("is told of a file that is not part of the build", async ({ tab, sandbox, serve }) => {
+  await openFolder({ tab, sandbox, serve }, { "other.cl": '#include "part.c"\n', "part.c": "garbage", "host.c": "" });
   await expect(tab.files).toHaveText([/^main\.cl/, "other.cl", "util.h", "part.c"]);
   const note = tab.page.getByRole("note");
   await tab.tab("util.h").click();
@@ -127,7 +131,7 @@ test("is told of a file that is not part of the build", async ({ tab, sandbox })
   await expect(note).toBeHidden();
 });
 
-test("runs on the data that the disk has now, and not at all while that is gone", async ({ tab, sandbox }) => {
+test("runs on the data that the disk has now, and not at all while that is gone", async ({ tab, sandbox, serve }) => {
   sandbox.write({
     "in.csv": "1\n2\n",
     "want.csv": "2\n4\n",
@@ -144,7 +148,7 @@ test("runs on the data that the disk has now, and not at all while that is gone"
     }),
   });
   const run = () => tab.page.keyboard.press("ControlOrMeta+Shift+Enter");
-  await tab.open((await sandbox.serve(["d.clplay.json"])).url);
+  await serve("d.clplay.json");
   await expect(tab.status).toContainText("SUCCESS");
   await run();
   await expect(tab.results).toContainText("Passed");

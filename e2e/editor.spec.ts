@@ -54,13 +54,13 @@ test("goes to a definition in another tab, lists the outline and formats", async
   await expect(playground.tab("lib/twice.h")).toHaveAttribute("aria-selected", "true");
 });
 
-test("completes components and includes, and shows a definition in an -I header", async ({ tab, sandbox }) => {
+test("completes components and includes, and shows a definition in an -I header", async ({ tab, sandbox, serve }) => {
   const { page, text } = tab;
   sandbox.write({
     "include/far.h": "// Far away.\nfloat4 far(void) { return 1; }\n",
     "src/k.cl": "#include <far.h>\nkernel void k(global float4 *o) { *o =\nfar(); }\n",
   });
-  await tab.open((await sandbox.serve(["src/k.cl", "-I", "include"])).url);
+  await serve("src/k.cl", "-I", "include");
   await expect(tab.status).toContainText("SUCCESS");
   await text
     .getByText("far", { exact: false })

@@ -33,35 +33,54 @@ test("adds, renames and deletes files, and chooses the main one", async ({ playg
   await expect(status).toContainText(/SUCCESS.*named/);
 });
 
-test("opens a file as Windows saved it, and saves it undamaged", async ({ playground, sandbox }) => {
-  const bytes = Buffer.from(`// caf\xe9\r\n${GOOD.trim()}`, "latin1");
-  sandbox.write({ "OLD.CL": bytes, "wide.cl": Buffer.from(`\uFEFF${GOOD}`, "utf16le") });
-  await playground.upload(() => playground.menu("File", "Open files…"), sandbox.path("OLD.CL"));
-  await expect(playground.status).toContainText(/SUCCESS.*good/);
-  await expect(playground.text).toContainText("café");
-  expect(await playground.download(() => playground.page.keyboard.press("ControlOrMeta+S"))).toEqual({
-    name: "OLD.CL",
-    bytes,
+test("opens files and folders as they were saved", async ({ playground, sandbox }) => {
+  await test.step("opens a file as Windows saved it, and saves it undamaged", async () => {
+    const bytes = Buffer.from(`// caf\xe9\r\n${GOOD.trim()}`, "latin1");
+    sandbox.write({ "OLD.CL": bytes, "wide.cl": Buffer.from(`\uFEFF${GOOD}`, "utf16le") });
+    await playground.upload(() => playground.menu("File", "Open files…"), sandbox.path("OLD.CL"));
+    await expect(playground.status).toContainText(/SUCCESS.*good/);
+    await expect(playground.text).toContainText("café");
+    expect(await playground.download(() => playground.page.keyboard.press("ControlOrMeta+S"))).toEqual({
+      name: "OLD.CL",
+      bytes,
+    });
+    await playground.drop(sandbox.path("wide.cl"));
+    await expect(playground.alert("UTF-16")).toBeVisible();
+    await expect(playground.tab("OLD.CL")).toBeVisible();
   });
-  await playground.drop(sandbox.path("wide.cl"));
-  await expect(playground.alert("UTF-16")).toBeVisible();
-  await expect(playground.tab("OLD.CL")).toBeVisible();
-});
 
-test("drops a folder, and then a document, which counts as a link", async ({ playground, sandbox }) => {
-  sandbox.write({
-    "my é/main.cl": USES_HEADER,
-    "my é/lib/name.h": "#define NAME dropped\n",
-    "my é/.git/x.h": "",
-    "sent.clplay.json": { ...documentOf("sent.cl", GOOD), future: 1 },
+  await test.step("drops a folder, and then a document, which counts as a link", async () => {
+    sandbox.write({
+      "my é/main.cl": USES_HEADER,
+      "my é/lib/name.h": "#define NAME dropped\n",
+      "my é/.git/x.h": "",
+      "sent.clplay.json": { ...documentOf("sent.cl", GOOD), future: 1 },
+    });
+    await playground.drop(sandbox.path("my é"));
+    await expect(playground.status).toContainText(/SUCCESS.*dropped/);
+    await expect(playground.files).toHaveCount(2);
+    await playground.drop(sandbox.path("sent.clplay.json"));
+    await expect(playground.status).toContainText("press Build");
+    const saved = await playground.download(() => playground.menu("File", "Save as document"));
+    expect(JSON.parse(String(saved.bytes))).toMatchObject({ main: "sent.cl", future: 1 });
   });
-  await playground.drop(sandbox.path("my é"));
-  await expect(playground.status).toContainText(/SUCCESS.*dropped/);
-  await expect(playground.files).toHaveCount(2);
-  await playground.drop(sandbox.path("sent.clplay.json"));
-  await expect(playground.status).toContainText("press Build");
-  const saved = await playground.download(() => playground.menu("File", "Save as document"));
-  expect(JSON.parse(String(saved.bytes))).toMatchObject({ main: "sent.cl", future: 1 });
+
+  await test.step("drops a folder of C#, chooses a kernel, edits it and runs it", async () => {
+    const generated = playground.page.getByRole("region", { name: "Editor" }).locator(".view-lines").nth(1);
+    await playground.drop(join(repository, "examples/csharp"));
+    await playground.select("Kernel").selectOption({ label: "Mandelbrot" });
+    await expect(playground.tab(/Mandelbrot\.cs/)).toHaveAttribute("aria-selected", "true");
+    await playground.setSource(
+      "class Mandelbrot : Kernel {\n  public void Run(byte[] result) {\n    var i = get_global_id(0);\n    result[i] = new object();\n  }\n}",
+    );
+    await expect(playground.problems).toContainText(/new.*Mandelbrot\.cs:4/);
+    await playground.setSource(
+      "class Mandelbrot : Kernel {\n  public void Run(byte[] result) {\n    var i = get_global_id(0);\n    result[i] = (byte)(i * 100);\n  }\n}",
+    );
+    await expect(generated).toContainText(/kernel\svoid\sRun\(global\suchar/);
+    await playground.button("Run").click();
+    await playground.expectValues("result", [0, 100, 200, 44]);
+  });
 });
 
 test("keeps the page and the disk in step", async ({ tab, sandbox }) => {
@@ -92,10 +111,10 @@ test("keeps the page and the disk in step", async ({ tab, sandbox }) => {
   await expect(tab.status).toContainText(/SUCCESS.*good/);
 });
 
-test("saves a document back with its paths, and follows its changes on disk", async ({ tab, sandbox }) => {
+test("saves a document back with its paths, and follows its changes on disk", async ({ tab, sandbox, serve }) => {
   const document = { version: 1, main: "k.cl", files: { "k.cl": { path: "src/k.cl" } }, defines: { NAME: "first" } };
   sandbox.write({ "d.clplay.json": document, "src/k.cl": "kernel void NAME(global int *o) { o[0] = 1; }\n" });
-  await tab.open((await sandbox.serve(["d.clplay.json"])).url);
+  await serve("d.clplay.json");
   await expect(tab.status).toContainText(/SUCCESS.*first/);
   sandbox.write({ "d.clplay.json": { ...document, defines: { NAME: "second" } } });
   await expect(tab.status).toContainText(/SUCCESS.*second/);
@@ -123,21 +142,4 @@ test("opens a second clplay's file in the agent that is running", async ({ tab, 
   await expect(other.status).toContainText(/SUCCESS.*good/);
   await tab.page.reload();
   await expect(tab.text).toContainText("mine");
-});
-
-test("drops a folder of C#, chooses a kernel, edits it and runs it", async ({ playground }) => {
-  const generated = playground.page.getByRole("region", { name: "Editor" }).locator(".view-lines").nth(1);
-  await playground.drop(join(repository, "examples/csharp"));
-  await playground.select("Kernel").selectOption({ label: "Mandelbrot" });
-  await expect(playground.tab(/Mandelbrot\.cs/)).toHaveAttribute("aria-selected", "true");
-  await playground.setSource(
-    "class Mandelbrot : Kernel {\n  public void Run(byte[] result) {\n    var i = get_global_id(0);\n    result[i] = new object();\n  }\n}",
-  );
-  await expect(playground.problems).toContainText(/new.*Mandelbrot\.cs:4/);
-  await playground.setSource(
-    "class Mandelbrot : Kernel {\n  public void Run(byte[] result) {\n    var i = get_global_id(0);\n    result[i] = (byte)(i * 100);\n  }\n}",
-  );
-  await expect(generated).toContainText(/kernel\svoid\sRun\(global\suchar/);
-  await playground.button("Run").click();
-  await playground.expectValues("result", [0, 100, 200, 44]);
 });

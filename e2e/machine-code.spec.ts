@@ -19,9 +19,9 @@ const linesWith = (pane, className) =>
     return lines.map((line) => line.textContent.replace(/\s+/g, " ")).join("\n");
   }, className);
 
-test("hovers a line, sees its instructions, edits and sees the diff", async ({ tab, sandbox }) => {
+test("hovers a line, sees its instructions, edits and sees the diff", async ({ tab, sandbox, serve }) => {
   sandbox.write({ "k.cl": source("0x5a5a"), "h.h": HEADER });
-  await tab.open((await sandbox.serve(["k.cl"])).url);
+  await serve("k.cl");
   const { page } = tab;
   const [editor, view] = [
     page.getByRole("region", { name: "Editor" }),

@@ -7,6 +7,8 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 25_000 },
   workers: 2,
+  // Neither worker is left with a whole file at the end.
+  fullyParallel: true,
   forbidOnly: true,
   use: {
     launchOptions,

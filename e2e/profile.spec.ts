@@ -23,6 +23,8 @@ test("Profile beside a time explains it at the line, in a picture and on the roo
   await expect(profile).toContainText(/Counts are exact.*predict a GPU/);
   await expect(results.getByRole("table", { name: "Timing" })).toContainText("GFLOP/s");
   await expect(text).toContainText(/32.sectors.\(least.4\).*flops/);
+  const [{ x }, note] = [await playground.results.boundingBox(), await page.locator(".line-note").last().boundingBox()];
+  expect(note.x + note.width).toBeLessThan(x);
   await expect(profile.getByRole("img", { name: /^Roofline.*scale, run 2.*scale, pinned run 1/ })).toBeVisible();
   await expect(profile.getByRole("img", { name: /^Lanes of in.*32 sectors/ })).toBeVisible();
   await playground.select("Access to draw").selectOption({ label: "Line 3: out[i]" });

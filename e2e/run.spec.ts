@@ -7,26 +7,63 @@ const CUBES = `kernel void cubes(global const float *in, global float *out, int 
   if (i < n) out[i] = in[i] * in[i] * in[i] + 0.5f;
 }`;
 
-test("pastes a kernel, presses Run and reads the right numbers", async ({ playground }) => {
-  await playground.setSource(CUBES);
-  await playground.button("Run").click();
-  await playground.expectValues(
-    "out",
-    [0, 1, 2, 3, 4].map((at) => at ** 3 + 0.5),
-  );
-  await expect(playground.results.getByRole("log")).toHaveText("n is 1024");
-  await expect(playground.results.getByRole("table", { name: "Timing" })).toContainText(/cubes.*[µm]s/);
-  await expect(playground.results).toContainText("min 0.5");
-  const csv = await playground.download(() => playground.menu("Save this buffer", "CSV"));
-  expect(String(csv.bytes).split("\n").slice(0, 3)).toEqual(["0.5", "1.5", "8.5"]);
-  for (const [view, name] of [
-    ["line", "Line plot"],
-    ["scatter", "Scatter plot"],
-    ["heatmap", "Heat map"],
-  ]) {
-    await playground.select("View").selectOption(view);
-    await expect(playground.results.getByRole("img", { name: `${name} of out` })).toBeVisible();
-  }
+test("shows numbers and pictures, also after a kernel that never ends", async ({ playground }) => {
+  await test.step("cancels an endless kernel while builds go on, and runs again", async () => {
+    await playground.setSource(ENDLESS);
+    await playground.button("Run").click();
+    await expect(playground.results).toContainText("Running");
+    await playground.setSource(GOOD);
+    await expect(playground.status).toContainText(/SUCCESS.*good/);
+    await playground.button("Cancel").click();
+    await expect(playground.results).toContainText("Cancelled");
+    await playground.button("Run").click();
+    await playground.expectValues("o", [7, 7]);
+  });
+
+  await test.step("sees an image with the kernel's colours", async () => {
+    await playground.setSource(`kernel void paint(write_only image2d_t picture) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(picture, at, at.x < 32 ? (float4)(1, 0, 0, 1) : (float4)(0, 0.2f, at.y / 63.0f, 1));
+  }`);
+    await playground.button("Run").click();
+    const canvas = playground.results.getByRole("img", { name: "Image of picture" });
+    const pixel = (x, y) =>
+      canvas.evaluate(
+        (element, at) => {
+          const copy = new OffscreenCanvas(element.width, element.height).getContext("2d");
+          copy.drawImage(element, 0, 0);
+          return [...copy.getImageData(...at, 1, 1).data];
+        },
+        [x, y],
+      );
+    await expect.poll(() => pixel(0, 0)).toEqual([255, 0, 0, 255]);
+    expect(await pixel(40, 63)).toEqual([0, 51, 255, 255]);
+    expect(
+      String((await playground.download(() => playground.menu("Save this buffer", "PNG"))).bytes.subarray(1, 4)),
+    ).toBe("PNG");
+  });
+
+  await test.step("pastes a kernel, presses Run and reads the right numbers", async () => {
+    await playground.setSource(CUBES);
+    await playground.button("Run").click();
+    await playground.expectValues(
+      "out",
+      [0, 1, 2, 3, 4].map((at) => at ** 3 + 0.5),
+    );
+    await expect(playground.results.getByRole("log")).toHaveText("n is 1024");
+    await expect(playground.results.getByRole("table", { name: "Timing" })).toContainText(/cubes.*[µm]s/);
+    await expect(playground.results).toContainText("min 0.5");
+    const csv = await playground.download(() => playground.menu("Save this buffer", "CSV"));
+    expect(String(csv.bytes).split("\n").slice(0, 3)).toEqual(["0.5", "1.5", "8.5"]);
+    for (const [view, name] of [
+      ["line", "Line plot"],
+      ["scatter", "Scatter plot"],
+      ["heatmap", "Heat map"],
+    ]) {
+      await playground.select("View").selectOption(view);
+      await expect(playground.results.getByRole("img", { name: `${name} of out` })).toBeVisible();
+    }
+  });
 });
 
 test("edits arguments, which survive a rebuild, and is told of a broken rule", async ({ playground, sandbox }) => {
@@ -76,29 +113,6 @@ test("cannot edit the last kernel's arguments while the new one's are on their w
   await expect(playground.field("Value of n")).toHaveValue("1024");
 });
 
-test("sees an image with the kernel's colours", async ({ playground }) => {
-  await playground.setSource(`kernel void paint(write_only image2d_t picture) {
-    int2 at = (int2)(get_global_id(0), get_global_id(1));
-    write_imagef(picture, at, at.x < 32 ? (float4)(1, 0, 0, 1) : (float4)(0, 0.2f, at.y / 63.0f, 1));
-  }`);
-  await playground.button("Run").click();
-  const canvas = playground.results.getByRole("img", { name: "Image of picture" });
-  const pixel = (x, y) =>
-    canvas.evaluate(
-      (element, at) => {
-        const copy = new OffscreenCanvas(element.width, element.height).getContext("2d");
-        copy.drawImage(element, 0, 0);
-        return [...copy.getImageData(...at, 1, 1).data];
-      },
-      [x, y],
-    );
-  await expect.poll(() => pixel(0, 0)).toEqual([255, 0, 0, 255]);
-  expect(await pixel(40, 63)).toEqual([0, 51, 255, 255]);
-  expect(
-    String((await playground.download(() => playground.menu("Save this buffer", "PNG"))).bytes.subarray(1, 4)),
-  ).toBe("PNG");
-});
-
 test("scrolls through 16 million elements, and fetches only what shows", async ({ playground }) => {
   await playground.setSource("kernel void count(global uint *out) { out[get_global_id(0)] = get_global_id(0); }");
   await playground.tab("Arguments").click();
@@ -129,18 +143,6 @@ test("finds the race with Check, at its line, and mends it", async ({ playground
   await expect(playground.results).toContainText(
     /Passed.*Found no accesses out of bounds, unaligned accesses, data races/,
   );
-});
-
-test("cancels an endless kernel while builds go on, and runs again", async ({ playground }) => {
-  await playground.setSource(ENDLESS);
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText("Running");
-  await playground.setSource(GOOD);
-  await expect(playground.status).toContainText(/SUCCESS.*good/);
-  await playground.button("Cancel").click();
-  await expect(playground.results).toContainText("Cancelled");
-  await playground.button("Run").click();
-  await playground.expectValues("o", [7, 7]);
 });
 
 test("pins a run, edits, and sees what changed; then runs on all devices", async ({ playground }) => {

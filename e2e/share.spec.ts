@@ -51,79 +51,113 @@ test("shares a link that opens in a second browser, and waits there for Build", 
   expect(compiled(other).filter((method) => ["run", "tune"].includes(method))).toEqual([]);
 });
 
-test("clears the link from the address at the first edit, so a reload shows the newer work", async ({ playground }) => {
-  await playground.share();
-  await playground.page.reload();
-  await expect(playground.status).toContainText("SUCCESS");
-  await playground.append("// newer");
-  await expect(playground.page).not.toHaveURL(/#s=/);
-  await playground.page.reload();
-  await expect(playground.text).toContainText("newer");
+test("keeps the link in the address only while it is true", async ({ playground }) => {
+  await test.step("is no longer told that the link is in the address, once an edit has cleared it", async () => {
+    const notice = playground.page.getByText("in the address bar");
+    await playground.share();
+    await expect(notice).toBeVisible();
+    await playground.append("// an edit");
+    await expect(notice).toBeHidden();
+  });
+
+  await test.step("clears the link from the address at the first edit, so a reload shows the newer work", async () => {
+    await playground.share();
+    await playground.page.reload();
+    await expect(playground.status).toContainText("SUCCESS");
+    await playground.append("// newer");
+    await expect(playground.page).not.toHaveURL(/#s=/);
+    await playground.page.reload();
+    await expect(playground.text).toContainText("newer");
+  });
+
+  await test.step("opens a damaged link, and loses nothing", async () => {
+    await playground.append("// mine");
+    const link = await playground.share();
+    await playground.page.goto(link.slice(0, -20));
+    await expect(playground.alert("damaged or cut short")).toBeVisible();
+    await expect(playground.text).toContainText("mine");
+  });
 });
 
-test("is no longer told that the link is in the address, once an edit has cleared it", async ({ playground }) => {
-  const notice = playground.page.getByText("in the address bar");
-  await playground.share();
-  await expect(notice).toBeVisible();
-  await playground.append("// newer");
-  await expect(notice).toBeHidden();
+test("exports the work, and keeps it past a pasted link", async ({ playground }) => {
+  await test.step("exports a C program and a Python script, and copies the command", async () => {
+    const { name, bytes } = await playground.download(() => playground.menu("Export", "C host program"));
+    expect(name).toBe("square.c");
+    expect(String(bytes)).toContain("clEnqueueNDRangeKernel");
+    const script = await playground.download(() => playground.menu("Export", "Python script"));
+    expect([script.name, String(script.bytes)]).toEqual(["square.py", expect.stringContaining("import pyopencl")]);
+    await playground.menu("Export", "Copy as command: clplay run");
+    await expect
+      .poll(() => playground.page.evaluate(() => navigator.clipboard.readText()))
+      .toMatch(/^clplay run 'http:.*#s=1\.[\w-]+'$/);
+  });
+
+  await test.step("pastes a link of another port, is told of its missing device, and gets the own work back", async () => {
+    await playground.append("// mine");
+    await playground.paste(
+      await encodeLink(
+        { ...documentOf("theirs.cl", GOOD), device: { platform: "Elsewhere", name: "Rare GPU" } },
+        "http://localhost:1",
+      ),
+    );
+    await expect(playground.alert("Rare GPU (Elsewhere), is not on this machine")).toBeVisible();
+    await expect(playground.device).toHaveValue(/^pocl/);
+    await playground.button("Back to my work").click();
+    await expect(playground.text).toContainText("mine");
+    await expect(playground.text).not.toContainText("http");
+  });
 });
 
-test("pastes a link of another port, is told of its missing device, and gets the own work back", async ({
-  playground,
-}) => {
-  await playground.append("// mine");
-  await playground.paste(
-    await encodeLink(
-      { ...documentOf("theirs.cl", GOOD), device: { platform: "Elsewhere", name: "Rare GPU" } },
-      "http://localhost:1",
-    ),
-  );
-  await expect(playground.alert("Rare GPU (Elsewhere), is not on this machine")).toBeVisible();
-  await expect(playground.device).toHaveValue(/^pocl/);
-  await playground.button("Back to my work").click();
-  await expect(playground.text).toContainText("mine");
-  await expect(playground.text).not.toContainText("http");
-});
+test("takes a link or a document with care, and whole", async ({ playground, agent, sandbox }) => {
+  await test.step("is asked about a link's unknown options and its includes from outside", async () => {
+    const document = {
+      ...documentOf("risky.cl", `#include "/no/such/file.h"\n${GOOD}`),
+      platformOptions: { pocl: "-Xclang -load" },
+    };
+    await playground.page.goto(await encodeLink(document, agent.origin));
+    await expect(playground.alert("-Xclang -load (on pocl)")).toBeVisible();
+    playground.sent.length = 0;
+    await playground.button("Run").click();
+    await expect(playground.dialog).toContainText(/-Xclang[\s\S]*\/no\/such\/file\.h/);
+    await playground.button("No").click();
+    await expect(playground.status).toContainText("press Build");
+    expect(compiled(playground)).toEqual([]);
+    await playground.button("Build").click();
+    await playground.button("Trust it").click();
+    await expect(playground.status).toContainText("FAILED");
+  });
 
-test("is asked about a link's unknown options and its includes from outside", async ({ playground, agent }) => {
-  const document = {
-    ...documentOf("risky.cl", `#include "/no/such/file.h"\n${GOOD}`),
-    platformOptions: { pocl: "-Xclang -load" },
-  };
-  await playground.page.goto(await encodeLink(document, agent.origin));
-  await expect(playground.alert("-Xclang -load (on pocl)")).toBeVisible();
-  playground.sent.length = 0;
-  await playground.button("Run").click();
-  await expect(playground.dialog).toContainText(/-Xclang[\s\S]*\/no\/such\/file\.h/);
-  await playground.button("No").click();
-  await expect(playground.status).toContainText("press Build");
-  expect(compiled(playground)).toEqual([]);
-  await playground.button("Build").click();
-  await playground.button("Trust it").click();
-  await expect(playground.status).toContainText("FAILED");
-});
+  await test.step("keeps a link's compilers from the disk until it is trusted", async () => {
+    sandbox.write({ "secret.h": "#error swordfish\n" });
+    await playground.page.goto(await encodeLink(documentOf("plain.cl", GOOD), agent.origin));
+    await expect(playground.tab("plain.cl")).toBeVisible();
+    await playground.button("Build").click();
+    await expect(playground.status).toContainText("SUCCESS");
+    await playground.setSource(`#include "${sandbox.path("secret.h")}"\n${GOOD}`);
+    await expect(playground.status).toContainText("FAILED");
+    await expect(playground.page.locator("body")).toContainText("is not trusted");
+    await expect(playground.page.locator("body")).not.toContainText("swordfish");
+    await playground.button("Build").click();
+    await playground.button("Trust it").click();
+    await expect(playground.page.locator("body")).toContainText("swordfish");
+  });
 
-test("keeps a link's compilers from the disk until it is trusted", async ({ playground, agent, sandbox }) => {
-  sandbox.write({ "secret.h": "#error swordfish\n" });
-  await playground.page.goto(await encodeLink(documentOf("plain.cl", GOOD), agent.origin));
-  await playground.button("Build").click();
-  await expect(playground.status).toContainText("SUCCESS");
-  await playground.setSource(`#include "${sandbox.path("secret.h")}"\n${GOOD}`);
-  await expect(playground.status).toContainText("FAILED");
-  await expect(playground.page.locator("body")).toContainText("is not trusted");
-  await expect(playground.page.locator("body")).not.toContainText("swordfish");
-  await playground.button("Build").click();
-  await playground.button("Trust it").click();
-  await expect(playground.page.locator("body")).toContainText("swordfish");
-});
-
-test("opens a damaged link, and loses nothing", async ({ playground }) => {
-  await playground.append("// mine");
-  const link = await playground.share();
-  await playground.page.goto(link.slice(0, -20));
-  await expect(playground.alert("damaged or cut short")).toBeVisible();
-  await expect(playground.text).toContainText("mine");
+  await test.step("opens a link and a document of format 1 whole", async () => {
+    const fixture = (name) => fileURLToPath(new URL(`../packages/protocol/src/fixtures/${name}`, import.meta.url));
+    const link = readFileSync(fixture("format-1.link.txt"), "utf8");
+    const path = fixture("format-1.clplay.json");
+    for (const [open, document] of [
+      [() => playground.paste(link), await decodeLink(link)],
+      [() => playground.drop(path), JSON.parse(readFileSync(path, "utf8"))],
+    ]) {
+      await playground.menu("File", "New");
+      await expect(playground.status).toContainText("SUCCESS");
+      await open();
+      await expect(playground.status).toContainText("press Build");
+      const { bytes } = await playground.download(() => playground.menu("File", "Save as document"));
+      expect(JSON.parse(String(bytes))).toEqual({ ...document, device: expect.anything() });
+    }
+  });
 });
 
 test("replays a whole run from a link", async ({ playground, newTab, agent, sandbox }) => {
@@ -187,23 +221,6 @@ test("is told which headers a link lacks while the agent is down", async ({ tab,
   await expect(tab.noticeItems("lacks these headers")).toHaveText(["far.h"]);
 });
 
-test("opens a link and a document of format 1 whole", async ({ playground }) => {
-  const fixture = (name) => fileURLToPath(new URL(`../packages/protocol/src/fixtures/${name}`, import.meta.url));
-  const link = readFileSync(fixture("format-1.link.txt"), "utf8");
-  const path = fixture("format-1.clplay.json");
-  for (const [open, document] of [
-    [() => playground.paste(link), await decodeLink(link)],
-    [() => playground.drop(path), JSON.parse(readFileSync(path, "utf8"))],
-  ]) {
-    await playground.menu("File", "New");
-    await expect(playground.status).toContainText("SUCCESS");
-    await open();
-    await expect(playground.status).toContainText("press Build");
-    const { bytes } = await playground.download(() => playground.menu("File", "Save as document"));
-    expect(JSON.parse(String(bytes))).toEqual({ ...document, device: expect.anything() });
-  }
-});
-
 test("sees a hostile document's names, log and output as text", async ({ playground, agent }) => {
   const markup = "<img src=x onerror=alert(1)>";
   const source = `#warning ${markup}\nkernel void k(global int *o) { printf("${markup}\\n"); }`;
@@ -221,16 +238,4 @@ test("sees a hostile document's names, log and output as text", async ({ playgro
   const { name } = await playground.download(() => playground.menu("Save this buffer", "CSV"));
   expect(name).not.toMatch(/[<>]/);
   await expect(playground.page.locator("img")).toHaveCount(0);
-});
-
-test("exports a C program and a Python script, and copies the command", async ({ playground }) => {
-  const { name, bytes } = await playground.download(() => playground.menu("Export", "C host program"));
-  expect(name).toBe("square.c");
-  expect(String(bytes)).toContain("clEnqueueNDRangeKernel");
-  const script = await playground.download(() => playground.menu("Export", "Python script"));
-  expect([script.name, String(script.bytes)]).toEqual(["square.py", expect.stringContaining("import pyopencl")]);
-  await playground.menu("Export", "Copy as command: clplay run");
-  await expect
-    .poll(() => playground.page.evaluate(() => navigator.clipboard.readText()))
-    .toMatch(/^clplay run 'http:.*#s=1\.[\w-]+'$/);
 });

@@ -13,12 +13,21 @@ const stored = (page, id, record?) =>
     async ([key, value]) => {
       const done = (request) =>
         new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-      const store = (await done(indexedDB.open("clplay"))).transaction("work", "readwrite").objectStore("work");
+      const opening = indexedDB.open("clplay", 1);
+      opening.onupgradeneeded = () => opening.result.createObjectStore("work");
+      const store = (await done(opening)).transaction("work", "readwrite").objectStore("work");
       if (value) sessionStorage.setItem("clplay.work", JSON.stringify(key));
-      return done(value ? store.put(value, key) : store.get(key));
+      if (value) store.put(value, key);
+      return done(store.get(key));
     },
     [id, record],
   );
+
+async function openStored(tab, agent, record) {
+  await tab.page.goto(`${agent.origin}/icon.svg`);
+  await stored(tab.page, record.id, record);
+  await tab.open(agent.url);
+}
 
 test("keeps work and layout over a reload", async ({ playground }) => {
   const { page } = playground;
@@ -88,11 +97,16 @@ for (const [which, change] of [
   });
 }
 
-test("starts with the edits of a folder, and not with an idle tab's copy", async ({ tab, newTab, sandbox }) => {
+test("starts with the edits of a folder, and not with an idle tab's copy", async ({
+  tab,
+  newTab,
+  sandbox,
+  diskAgent: agent,
+  serve,
+}) => {
   sandbox.write({ "k.cl": "// first\n", "a.h": "" });
-  const agent = await sandbox.serve(["."]);
   const context = tab.page.context();
-  await tab.open(agent.url);
+  await serve(".");
   const idle = await (await newTab(context)).open(agent.origin);
   await tab.append("// mine");
   await tab.options.fill("-DMINE");
@@ -101,20 +115,20 @@ test("starts with the edits of a folder, and not with an idle tab's copy", async
   sandbox.write({ "k.cl": "// second\n" });
   await expect(idle.text).toContainText("second");
   await idle.page.close();
-  await sandbox.clplay([".", "--port", String(agent.port), "--no-open"]);
+  await sandbox.clplay([".", "--port", String(agent.port), "--no-open"], { env: { CLPLAY_TOKEN: agent.token } });
   const next = await (await newTab(context)).open(agent.url);
   await expect(next.options).toHaveValue("-DMINE");
   await expect(next.text).toContainText("mine");
 });
 
-test("tells rows apart by folder and last edit, and undoes a deletion", async ({ tab, sandbox }) => {
+test("tells rows apart by folder and last edit, and undoes a deletion", async ({ tab, sandbox, serve }) => {
   sandbox.write({ "one/k.cl": "// 1\n", "two/k.cl": "// 2\n" });
   // Playwright's own clock also replaces the performance marks, which the editor needs.
   const setDay = (day) =>
     tab.page.evaluate((of) => {
       Date.now = () => new Date(2030, 4, of, 10).getTime();
     }, day);
-  await tab.open((await sandbox.serve(["one"])).url);
+  await serve("one");
   await setDay(6);
   await tab.append("// mine");
   await setDay(7);
@@ -139,15 +153,14 @@ test("tells rows apart by folder and last edit, and undoes a deletion", async ({
   await expect(rows(tab)).toHaveText(expected);
 });
 
-test("opens an autosave of format 1 whole", async ({ playground }) => {
-  await stored(playground.page, AUTOSAVE_1.id, AUTOSAVE_1);
-  await playground.page.reload();
-  await expect(playground.text).toContainText(/SCALE\s3/);
-  await expect(playground.alert("started without these files")).toBeVisible();
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText("Passed");
+test("opens an autosave of format 1 whole", async ({ tab, agent }) => {
+  await openStored(tab, agent, AUTOSAVE_1);
+  await expect(tab.text).toContainText(/SCALE\s3/);
+  await expect(tab.alert("started without these files")).toBeVisible();
+  await tab.button("Run").click();
+  await expect(tab.results).toContainText("Passed");
   const { savedAt, ...rest } = AUTOSAVE_1;
-  expect(await stored(playground.page, AUTOSAVE_1.id)).toEqual({
+  expect(await stored(tab.page, AUTOSAVE_1.id)).toEqual({
     ...rest,
     format: 2,
     createdAt: savedAt,
@@ -155,27 +168,25 @@ test("opens an autosave of format 1 whole", async ({ playground }) => {
   });
 });
 
-test("opens an autosave of format 2 whole", async ({ playground }) => {
-  await stored(playground.page, AUTOSAVE_2.id, AUTOSAVE_2);
-  await playground.page.reload();
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText("Passed");
-  await playground.menu("File", "Earlier versions…");
-  await expect(playground.sides).toContainText([/SCALE\s5/, /SCALE\s3/]);
-  expect(await stored(playground.page, AUTOSAVE_2.id)).toEqual(AUTOSAVE_2);
+test("opens an autosave of format 2 whole", async ({ tab, agent }) => {
+  await openStored(tab, agent, AUTOSAVE_2);
+  await tab.button("Run").click();
+  await expect(tab.results).toContainText("Passed");
+  await tab.menu("File", "Earlier versions…");
+  await expect(tab.sides).toContainText([/SCALE\s5/, /SCALE\s3/]);
+  expect(await stored(tab.page, AUTOSAVE_2.id)).toEqual(AUTOSAVE_2);
 });
 
 for (const [kind, record, message] of [
   ["a newer", { ...AUTOSAVE_1, format: 3 }, "newer clplay"],
   ["a damaged", { ...AUTOSAVE_1, document: { version: 1, files: { "a.cl": "rescue me" } } }, "is not valid"],
 ]) {
-  test(`is told of ${kind} autosave, which is left untouched`, async ({ playground }) => {
-    await stored(playground.page, record.id, record);
-    await playground.page.reload();
-    await expect(playground.alert(message)).toBeVisible();
-    await playground.append("// other work");
-    await playground.menu("File", "Recent work…");
-    const { bytes } = await playground.download(() => playground.button("Download it as it is stored").click());
+  test(`is told of ${kind} autosave, which is left untouched`, async ({ tab, agent }) => {
+    await openStored(tab, agent, record);
+    await expect(tab.alert(message)).toBeVisible();
+    await tab.append("// other work");
+    await tab.menu("File", "Recent work…");
+    const { bytes } = await tab.download(() => tab.button("Download it as it is stored").click());
     expect(JSON.parse(String(bytes))).toEqual(record);
   });
 }

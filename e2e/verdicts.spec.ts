@@ -6,11 +6,12 @@ import { GOOD } from "./support/kernels.ts";
 async function open(playground, name) {
   await playground.drop(fileURLToPath(new URL(`../apps/agent/src/tests/run/fixtures/${name}`, import.meta.url)));
   await expect(playground.tab(name.endsWith(".cl") ? name : "k.cl")).toBeVisible();
+  await expect(playground.results).toContainText("Press Run");
 }
 
 const outcome = (playground) => playground.results.locator("strong").first();
 
-for (const [name, button, label, ...texts] of [
+const CASES = [
   ["buffer-named-constructor.clplay.json", "Run", "Passed", "constructor matches the expected values"],
   ["nothing-written.clplay.json", "Run", "Ran", "y is unchanged", "neither side changed it"],
   ["all-nan.clplay.json", "Run", "Ran", "only NaNs"],
@@ -18,37 +19,56 @@ for (const [name, button, label, ...texts] of [
   ["reference-overruns.clplay.json", "Run", "Failed", /y\[4\] written .*\(in ref\).*k\.cl:2:/],
   ["reference-hides-fault.clplay.json", "Check", "Failed", /x\[1024\] read .*k\.cl:1:.*x\[1024\] read .*k\.cl:2:/],
   ["uninitialised-local.cl", "Check", "Failed", /while it is uninitialised[^:]*\.cl:3:/],
-]) {
-  test(`${button} gives ${label} for ${name}, and says why`, async ({ playground }) => {
-    await open(playground, name);
-    await playground.button(button).click();
-    await expect(outcome(playground)).toHaveText(label, { timeout: 60_000 });
-    for (const text of texts) await expect(playground.results).toContainText(text);
+];
+
+test("gives each document its verdict, and says why", async ({ playground }) => {
+  for (const [name, button, label, ...texts] of CASES)
+    await test.step(`${button} gives ${label} for ${name}`, async () => {
+      await open(playground, name);
+      await playground.button(button).click();
+      await expect(outcome(playground)).toHaveText(label, { timeout: 60_000 });
+      for (const text of texts) await expect(playground.results).toContainText(text);
+    });
+});
+
+test("says what a result rests on", async ({ playground, page }) => {
+  await test.step("does not call the outputs the same where nothing was written", async () => {
+    await playground.setSource("kernel void idle(global int *o) {}");
+    await playground.button("Run").click();
+    await expect(playground.results).toContainText("Nothing checked the values.");
+    await playground.button("Pin").click();
+    await playground.button("Run").click();
+    await expect(playground.results).toContainText(/Against pinned run 1.*neither side changed it/);
   });
-}
 
-test("refuses a misspelt field, and mends it", async ({ playground }) => {
-  await open(playground, "misspelt-expect.clplay.json");
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText("Did you mean expect?");
-  await playground.button("Rename to expect").click();
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText(/Failed.*y differs from the expected values in 4 values/);
-});
+  await test.step("names the kernel that Check did not run", async () => {
+    await playground.setSource(`${GOOD}\nkernel void bad(global int *o) { o[-1] = 1; }`);
+    await playground.button("Check").click();
+    await expect(playground.results).toContainText(/Passed.*Found no .*data races.*Kernels run: good\. Not run: bad\./);
+  });
 
-test("names the kernel that Check did not run", async ({ playground }) => {
-  await playground.setSource(`${GOOD}\nkernel void bad(global int *o) { o[-1] = 1; }`);
-  await playground.button("Check").click();
-  await expect(playground.results).toContainText(/Passed.*Found no .*data races.*Kernels run: good\. Not run: bad\./);
-});
+  await test.step("says what fitting changed, and dims the lines that no work-item reached until the text changes", async () => {
+    const source = `kernel void k(global const float *x, global float *y, int n) {
+int i = get_global_id(0);
+if (i >= n)
+return;
+y[i] = x[i + 1]; }`;
+    await playground.setSource(source);
+    await playground.button("Run").click();
+    await expect(playground.results).toContainText(/x was grown to 1,025/, { timeout: 60_000 });
+    await expect(page.locator(".unreached")).toHaveText(["return", ";"]);
+    await playground.setSource(`${source} `);
+    await expect(page.locator(".unreached")).toHaveCount(0);
+  });
 
-test("does not call the outputs the same where nothing was written", async ({ playground }) => {
-  await playground.setSource("kernel void idle(global int *o) {}");
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText("Nothing checked the values.");
-  await playground.button("Pin").click();
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText(/Against pinned run 1.*neither side changed it/);
+  await test.step("refuses a misspelt field, and mends it", async () => {
+    await open(playground, "misspelt-expect.clplay.json");
+    await playground.button("Run").click();
+    await expect(playground.results).toContainText("Did you mean expect?");
+    await playground.button("Rename to expect").click();
+    await playground.button("Run").click();
+    await expect(playground.results).toContainText(/Failed.*y differs from the expected values in 4 values/);
+  });
 });
 
 test("the devices' table takes the simulator when asked, grows old with an edit, and goes with its work", async ({
@@ -89,21 +109,4 @@ test("runs one plan on devices with different limits", async ({ tab, sandbox }) 
   await expect(tab.page.getByRole("table", { name: "All devices" })).toContainText(
     /the reference.*llvmpipe.*Passed.*Agrees/,
   );
-});
-
-test("says what fitting changed, and dims the lines that no work-item reached until the text changes", async ({
-  playground,
-  page,
-}) => {
-  const source = `kernel void k(global const float *x, global float *y, int n) {
-int i = get_global_id(0);
-if (i >= n)
-return;
-y[i] = x[i + 1]; }`;
-  await playground.setSource(source);
-  await playground.button("Run").click();
-  await expect(playground.results).toContainText(/x was grown to 1,025/, { timeout: 60_000 });
-  await expect(page.locator(".unreached")).toHaveText(["return", ";"]);
-  await playground.setSource(`${source} `);
-  await expect(page.locator(".unreached")).toHaveCount(0);
 });

@@ -39,14 +39,19 @@ async function withSandbox(use) {
   await sandbox.dispose();
 }
 
+const sharedAgent = () => [
+  async ({ browserName: _ }, use) => withSandbox(async (sandbox) => use(await sandbox.serve())),
+  { scope: "worker" },
+];
+
 export const test = base.extend({
   /** One agent for the tests that need nothing special of theirs. */
-  agent: [
-    async ({ browserName: _ }, use) => withSandbox(async (sandbox) => use(await sandbox.serve())),
-    { scope: "worker" },
-  ],
+  agent: sharedAgent(),
 
-  profile: [({ playwright }, use) => withProfile(playwright.chromium, use), { scope: "worker" }],
+  /** Another for those that name files, since an agent shows each new tab what was named last. */
+  diskAgent: sharedAgent(),
+
+  profile: [({ playwright, agent }, use) => withProfile(playwright.chromium, agent.origin, use), { scope: "worker" }],
 
   context: ({ profile }, use) => profile.lend(use),
 
@@ -68,6 +73,15 @@ export const test = base.extend({
     await expect(tab.status).toContainText("SUCCESS");
     await use(tab);
   },
+
+  /** Runs `clplay ARGS` in the sandbox, which hands its input to the disk's agent, and opens that in the tab. */
+  serve: ({ tab, diskAgent: agent, sandbox }, use) =>
+    use(async (...args) => {
+      const env = { CLPLAY_TOKEN: agent.token };
+      const { status, stderr } = await sandbox.clplay([...args, "--port", String(agent.port), "--no-open"], { env });
+      expect(status, stderr).toBe(0);
+      await tab.open(agent.url);
+    }),
 
   /** Opens a tab: in the given context or, with none, in another browser. */
   newTab: async ({ browser, faults }, use) => {
