@@ -73,6 +73,7 @@ export function DownloadButton() {
     <Button
       look="quiet"
       icon={Download}
+      className="bare-on-phone"
       disabled={!verdict?.ok}
       onClick={() => saving.binary(verdict?.buildId ?? "", "raw")}
     >

@@ -60,7 +60,7 @@ export function EditorPane({ models, tabs }: { models: Models; tabs: ReactNode }
   const showsProfile = useSlice("overlay", ({ shown }) => shown === "profile");
   const editor =
     base64 === undefined ? (
-      <SourceEditor key={draftId} models={models} name={name} wraps={isCSharp || isTracing} />
+      <SourceEditor key={draftId} models={models} name={name} wraps={isCSharp || isTracing || showsProfile} />
     ) : (
       <BinaryFile base64={base64} />
     );

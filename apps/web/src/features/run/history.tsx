@@ -7,10 +7,11 @@ import { usePage, useSlice } from "../hooks.ts";
 import { CompareButtons, Comparison } from "./comparison.tsx";
 import { PinButton } from "./output.tsx";
 
-function whatRan({ result, isCheck, profile }: Run): string {
-  const kernels = new Set((result.setup?.launches ?? result.launches).map(({ kernel }) => kernel));
-  return [[...kernels].join(", "), isCheck && "Check", profile && "Profile"].filter(Boolean).join(" · ");
-}
+const kernelsOf = ({ result }: Run) =>
+  [...new Set((result.setup?.launches ?? result.launches).map(({ kernel }) => kernel))].join(", ");
+
+const howItRan = ({ isCheck, profile, device }: Run) =>
+  `${isCheck ? "Check " : profile ? "Profile " : ""}on ${device?.name}`;
 
 function EarlierRuns() {
   const { runs, comparing } = usePage();
@@ -26,11 +27,11 @@ function EarlierRuns() {
             </Button>
           </td>
           <td className="fills">
-            <div className="clipped" title={whatRan(run)}>
-              <Verdict result={run.result} /> {whatRan(run)}
+            <div className="clipped" title={kernelsOf(run)}>
+              <Verdict result={run.result} /> <span className="mono">{kernelsOf(run)}</span>
             </div>
-            <div className="muted clipped" title={run.device?.name}>
-              {run.device?.name}
+            <div className="muted clipped" title={howItRan(run)}>
+              {howItRan(run)}
             </div>
           </td>
           <td>

@@ -5,6 +5,7 @@ import {
   describeGain,
   headerOf,
   leadersOf,
+  ranked,
   trialsAsCsv,
 } from "@clplay/experiment/tuning";
 import { Gauge } from "lucide-react";
@@ -46,7 +47,7 @@ export function TunePanel() {
         </Button>
         <span className="grow muted">
           {started &&
-            `${trials.length} of ${plural(started.total, "configuration")}${started.spaceSize > started.total ? `, searched among ${started.spaceSize}` : ""}`}
+            `${trials.length < started.total ? `${trials.length} of ` : ""}${plural(started.total, "configuration")}${started.spaceSize > started.total ? `, searched among ${started.spaceSize}` : ""}`}
         </span>
         {isRunning && <progress aria-label="Tuning" max={started?.total} value={started && done} />}
         {!isRunning && trials.length > 0 && <Menu label="Save trials" items={exports} />}
@@ -81,7 +82,7 @@ export function TunePanel() {
         diagnostics={[...diagnostics, ...adviceOn(trials, "page")]}
         onSelect={marks.reveal}
       />
-      {best && <TrialChart trials={trials} />}
+      {ranked(trials).length > 1 && <TrialChart trials={trials} />}
       {trials.length > 0 && <TrialTable trials={trials} bestIndex={best?.index} />}
       {!isRunning && !started && !ended && (
         <Empty>

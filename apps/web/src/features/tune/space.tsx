@@ -47,7 +47,7 @@ export function SearchSpace() {
         <Captioned caption="Local sizes" wide>
           <TextField
             label="Local sizes to sweep"
-            placeholder="all that fit, or 8x8, 16x16"
+            placeholder="all, or 8x8, 16x16"
             value={spec?.local?.map((sizes) => sizes.join("×")).join(", ") ?? ""}
             onCommit={setLocal}
           />
