@@ -21,11 +21,16 @@ export function CompareButtons({ hasRuns }: { hasRuns: boolean }) {
   return (
     <div className="row padded">
       {hasRuns && (
-        <Button icon={GitCompareArrows} disabled={count < 2 || comparison?.isRunning} onClick={comparing.compareRuns}>
+        <Button
+          icon={GitCompareArrows}
+          title="Tick two or more runs"
+          disabled={count < 2 || comparison?.isRunning}
+          onClick={comparing.compareRuns}
+        >
           Compare runs
         </Button>
       )}
-      <span className="grow muted">{hasRuns && count < 2 && "Tick two or more."}</span>
+      <span className="spacer" />
       {names.length > 1 && <Menu label="Compare kernels" items={items} />}
     </div>
   );
