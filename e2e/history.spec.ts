@@ -35,6 +35,8 @@ test("reads small and infinite values, and keeps History and the pin over a relo
 
   agent.child.kill();
   await once(agent.child, "exit");
+  await expect(tab.alert("The agent is gone")).toBeVisible();
+  await tab.expectValues("out", ["0.0000614"]);
   await sandbox.serve(["--port", String(agent.port)]);
   await page.reload();
   await tab.tab("History").click();

@@ -113,7 +113,7 @@ export function createCommands(exit: (status: number) => void): Command {
     .argument("<input>")
     .option("--item <id>", "the work-item's global id, such as 17 or 3,4 (default: the first)")
     .option("--element <name[index]>", "in its place, the last to write an element, such as out[17] or image[3,4]")
-    .option("--launch <index>", "the launch, counting from 0", count)
+    .option("--launch <number>", "the launch, counting from 1", positive)
     .option("--step <index>", "the step, counting from 0", count)
     .option("--line <[file:]line>", "keep only the steps of this line")
     .option("--iterations <first-last>", "with --line, keep these iterations of its loop, counting from 1")

@@ -79,18 +79,24 @@ export function useQuery<Value>(
   ask: (queries: Queries, signal: AbortSignal) => Promise<Value> | undefined,
   dependencies: DependencyList,
 ) {
-  const { queries } = usePage();
+  const { queries, connection } = usePage();
   const [answer, setAnswer] = useState<{ value?: Value; error?: string }>({});
   const [nextQuestion] = useState(newestOnly);
-  const isConnected = useIsConnected();
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caller lists what `ask` depends on
   useEffect(() => {
-    const { signal, ifNewest } = nextQuestion();
-    ask(queries, signal)?.then(
-      ifNewest((value) => setAnswer({ value })),
-      ifNewest((error) => isErrorOf(error, "stale") || setAnswer({ error: messageOf(error) })),
-    );
-    return () => void nextQuestion();
-  }, [isConnected, ...dependencies]);
+    function askNow() {
+      const { signal, ifNewest } = nextQuestion();
+      ask(queries, signal)?.then(
+        ifNewest((value) => setAnswer({ value })),
+        ifNewest((error) => isErrorOf(error, "stale") || setAnswer({ error: messageOf(error) })),
+      );
+    }
+    askNow();
+    const stop = connection.onOpen(askNow);
+    return () => {
+      stop();
+      nextQuestion();
+    };
+  }, [...dependencies]);
   return answer;
 }

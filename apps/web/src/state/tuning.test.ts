@@ -41,17 +41,18 @@ test("Apply changes the launch that was tuned, wherever it is now, and no other"
   await settle();
   agent.last("tune").on.started({ total: 1, spaceSize: 1, launch: 0, launches: LAUNCHES });
   await agent.last("tune").answer({ trials: [] });
-  const apply = async () => {
-    const outcome = tuning.apply({ defines: {}, local: [16] }).catch(({ message }) => message);
+  const apply = async (TILE) => {
+    const outcome = tuning.apply({ defines: { TILE }, local: [16] }).catch(({ message }) => message);
     await settle();
     await agent.last("build").answer(built({ kernels: editor.kernels }));
     return outcome;
   };
   editor.setLaunches(([a, b, c]) => [b, a, c]);
-  await apply();
+  await apply("16");
   expect(document().launches).toEqual([{ kernel: "b" }, { kernel: "a", local: [16] }, { kernel: "c" }]);
   editor.setLaunches(([b, , c]) => [b, c]);
-  expect([await apply(), document().launches]).toEqual([expect.stringContaining("is gone"), LAUNCHES.slice(1)]);
+  expect([await apply("8"), document().launches]).toEqual([expect.stringContaining("is gone"), LAUNCHES.slice(1)]);
+  expect(document().defines).toEqual({ TILE: "16" });
 });
 
 test("a winner is offered only if it beats the document, and only for the program that was tuned", async () => {

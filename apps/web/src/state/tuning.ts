@@ -98,16 +98,25 @@ export function createTuning({ connection, jobs, messages, drafts, devices, prog
     return startsAsItStands && startMs <= best.medianMs ? undefined : best;
   }
 
+  async function applyLocal(local: number[]): Promise<void> {
+    const verdict = builds.verdict() ?? (await builds.build());
+    if (!verdict?.ok) throw badInput("The source does not build as it is now, so nothing was applied.");
+    const { launches = [], launch = 0 } = slice.get().started ?? {};
+    new SetupEditor(drafts, verdict.kernels).setSweptLocal(launches, launch, local);
+  }
+
   async function apply(configuration: Configuration): Promise<void> {
-    // The source may need the defines in order to build, and its kernels are known only then.
     const isCurrent = slice.get().revision === program.revision();
+    const { defines, options } = drafts.document();
+    // The source may need the defines in order to build, and its kernels are known only then.
     drafts.edit(withDefines(drafts.document(), configuration.defines));
     if (isCurrent) slice.set({ revision: program.revision() });
-    if (configuration.local) {
-      const verdict = builds.verdict() ?? (await builds.build());
-      if (!verdict?.ok) throw badInput("The source does not build as it is now, so the local size was not applied.");
-      const { launches = [], launch = 0 } = slice.get().started ?? {};
-      new SetupEditor(drafts, verdict.kernels).setSweptLocal(launches, launch, configuration.local);
+    try {
+      if (configuration.local) await applyLocal(configuration.local);
+    } catch (error) {
+      // Defines without their local size can be wrong.
+      drafts.edit({ defines, options });
+      throw error;
     }
     messages.notify("The configuration is now the document's own.");
   }

@@ -31,8 +31,7 @@ export function momentOf(plan: Plan, index = 0, step = 0): Moment {
   const [sequences, { steps }] = [sequencesOf(plan), plan];
   const launch = sequences.flat()[index];
   const sequence = launch && sequences.find((one) => one.includes(launch));
-  if (!launch || !sequence)
-    throw badInput(`There is no launch ${index}: they count from 0 to ${sequences.flat().length - 1}.`);
+  if (!launch || !sequence) throw badInput(`There is no such launch, of ${sequences.flat().length} in all.`);
   if (step >= steps) throw badInput(`There is no step ${step}: they count from 0 to ${steps - 1}.`);
   return { launch, index, step, sequence };
 }

@@ -4,7 +4,9 @@ import { describeEvent, type TraceEvent } from "./record.ts";
 import type { TracedLine } from "./view.ts";
 
 export function describeTraced({ kernel, item, launch, step, setup, element }: Traced): string {
-  const when = [setup.launches.length > 1 && `launch ${launch}`, step > 0 && `step ${step}`].filter(Boolean).join(", ");
+  const when = [setup.launches.length > 1 && `launch ${launch + 1}`, step > 0 && `step ${step}`]
+    .filter(Boolean)
+    .join(", ");
   return `Work-item ${describeItem(item)} of ${kernel}${when && ` (${when})`}${element ? `, the last to write ${element.name}` : ""}`;
 }
 

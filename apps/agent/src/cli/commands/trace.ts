@@ -35,7 +35,12 @@ function choiceOf({ item, element, launch, step, line, iterations }: TraceFlags)
   const typed = item ?? element;
   const choice = typed === undefined ? {} : choiceFrom(typed);
   if (element !== undefined && !choice.element) throw badInput(`--element takes NAME[INDEX], not "${element}".`);
-  return { ...choice, launch, step, aim: line === undefined ? undefined : aimFrom(line, iterations) };
+  return {
+    ...choice,
+    launch: launch && launch - 1,
+    step,
+    aim: line === undefined ? undefined : aimFrom(line, iterations),
+  };
 }
 
 /** Several devices get the first one's arguments and work-item, and are held against its trace. */

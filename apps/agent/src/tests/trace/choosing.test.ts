@@ -93,7 +93,7 @@ kernel void add(global const int *b, global int *a, global int *count, int step)
     await expect(trace(document, { item: [1, 0], launch: 1 })).rejects.toThrow(
       "Work-item (1, 0) is outside the launch of add, whose ids go from (2, 0) to (5, 3).",
     );
-    await expect(trace(document, { launch: 2 })).rejects.toThrow("There is no launch 2");
+    await expect(trace(document, { launch: 2 })).rejects.toThrow("There is no such launch, of 2 in all.");
     await expect(trace(document, { step: 3 })).rejects.toThrow("There is no step 3");
     await expect(trace(document, { element: { buffer: "a", index: [16] } })).rejects.toThrow("a has 16 elements");
     await expect(trace(document, { aim: { line: 1 } })).rejects.toThrow("k.cl:1 has no statement");

@@ -47,7 +47,7 @@ export function ChoiceFields() {
           <Select
             label="Traced launch"
             value={String(launch)}
-            options={numbered(launches).map(([at, { kernel }]) => [String(at), `${at}: ${kernel}`] as const)}
+            options={numbered(launches).map(([at, { kernel }]) => [String(at), `${at + 1}: ${kernel}`] as const)}
             onChange={(at) => change({ launch: Number(at), element: undefined })}
           />
         </Captioned>

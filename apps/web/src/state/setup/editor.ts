@@ -174,7 +174,7 @@ export class SetupEditor {
   /** For a sweep of the launch that was at `at` among `before`. */
   setSweptLocal(before: Launch[], at: number, local: number[]): void {
     const now = sameLaunchIn(this.own().launches, before, at);
-    if (now < 0) throw badInput("The launch that was tuned is gone, so the local size was not applied.");
+    if (now < 0) throw badInput("The launch that was tuned is gone, so nothing was applied.");
     this.setLaunch(now, { local: spelledLocal(this.drafts.document(), local, {}) });
   }
 

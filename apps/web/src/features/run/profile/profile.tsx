@@ -59,7 +59,7 @@ export function Profile({ run, profile: { launches, model, peaks, larger } }: { 
           <Select
             label="Profiled launch"
             value={String(chosen)}
-            options={launches.map(({ kernel }, at) => [String(at), `${at + 1}. ${kernel}`] as const)}
+            options={launches.map(({ kernel }, at) => [String(at), `${at + 1}: ${kernel}`] as const)}
             onChange={(at) => profiles.choose(Number(at))}
           />
         )}
