@@ -1,11 +1,8 @@
 import { join } from "node:path";
 import { root, run } from "./lib/commands.mjs";
-import { installTestNeeds } from "./lib/needs.mjs";
-import { build, installPackages } from "./lib/workspace.mjs";
+import { buildWithTestNeeds } from "./lib/needs.mjs";
 
-installPackages();
-build();
-await installTestNeeds();
+await buildWithTestNeeds();
 
 // Bundled, so that no time of a TypeScript loader is counted for the bare script.
 const outdir = join(root, ".cache/bench");

@@ -1,3 +1,4 @@
-import { build } from "./lib/workspace.mjs";
+import { build, installPackages } from "./lib/workspace.mjs";
 
+if (process.argv.includes("--install")) installPackages();
 build();

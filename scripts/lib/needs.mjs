@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { clplay } from "./commands.mjs";
-import { installSystemPackages, onPath } from "./system.mjs";
+import { clplay, runBeside } from "./commands.mjs";
+import { installSystemPackages, NEWER_CLANGD, onPath } from "./system.mjs";
 
 export const POCL = { what: "PoCL, an OpenCL driver for the CPU", packages: ["ocl-icd-libopencl1", "pocl-opencl-icd"] };
 export const CLANG = { what: "clang, to find the lines of bad accesses and data races", packages: ["clang"] };
@@ -17,15 +17,15 @@ export const askDoctor = () =>
 /** @param {ReturnType<typeof askDoctor>} report @param {string} name */
 export const hasTool = ({ tools }, name) => tools.some((tool) => tool.name === name && tool.path);
 
-/** The tests and the benchmark use real drivers and a real browser, and do not go on without them. */
-export async function installTestNeeds() {
-  const report = askDoctor();
+/** Builds clplay while it installs the real drivers and browsers, without which the tests and the benchmark do not go on. */
+export async function buildWithTestNeeds() {
+  const built = runBeside([process.execPath, "scripts/build.mjs", "--install"]);
   const needs = [
     existsSync("/etc/OpenCL/vendors/pocl.icd") ? [] : POCL,
     existsSync("/etc/OpenCL/vendors/rusticl.icd") ? [] : { what: "rusticl", packages: ["mesa-opencl-icd"] },
-    hasTool(report, "oclgrind") ? [] : { what: "Oclgrind", packages: ["oclgrind"] },
-    hasTool(report, "clangd") ? [] : CLANGD,
-    hasTool(report, "clang") ? [] : CLANG,
+    onPath("oclgrind") ? [] : { what: "Oclgrind", packages: ["oclgrind"] },
+    onPath("clangd") || onPath(NEWER_CLANGD) ? [] : CLANGD,
+    onPath("clang") ? [] : CLANG,
     onPath(CHROMIUM) ? [] : { what: "Chromium", packages: [CHROMIUM, "fonts-dejavu-core"] },
     onPath(FIREFOX) ? [] : { what: "Firefox", packages: [FIREFOX] },
     onPath("ps") ? [] : { what: "ps", packages: ["procps"] },
@@ -41,9 +41,11 @@ export async function installTestNeeds() {
       ? []
       : { what: "the OpenCL headers", packages: ["ocl-icd-opencl-dev", "opencl-c-headers"] },
   ].flat();
-  if (!(await installSystemPackages(needs))) process.exit(1);
+  const isInstalled = await installSystemPackages(needs);
+  await built();
+  if (!isInstalled) process.exit(1);
   // Their versions follow clang's, so they can be named only now. NVIDIA's are not in Debian, and no test needs them.
-  const { codeTools } = needs.length > 0 ? askDoctor() : report;
+  const { codeTools } = askDoctor();
   const packages = [...new Set(codeTools.flatMap(({ fix = "" }) => /apt-get install ([\w.-]+)/.exec(fix)?.[1] ?? []))];
   const forCode = packages.length > 0 ? [{ what: "compilers and disassemblers for machine code", packages }] : [];
   if (!(await installSystemPackages(forCode))) process.exit(1);

@@ -22,10 +22,13 @@ async function agrees(question) {
   return /^y/i.test(answer.trim());
 }
 
-/** The plain `clangd` package can be many versions behind the newest that the distribution has. @param {string} name */
+/** The plain `clangd` package can be many versions behind the newest that the distribution has. */
+export const NEWER_CLANGD = "clangd-19";
+
+/** @param {string} name */
 function bestPackage(name) {
   const isOffered = (/** @type {string} */ other) => spawnSync("apt-cache", ["show", other]).status === 0;
-  return name === "clangd" && isOffered("clangd-19") ? "clangd-19" : name;
+  return name === "clangd" && isOffered(NEWER_CLANGD) ? NEWER_CLANGD : name;
 }
 
 /**
