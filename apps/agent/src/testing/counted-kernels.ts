@@ -115,6 +115,8 @@ kernel void wide(global const float *a, global float *c, constant float *b, glob
   v.w = v.w * 0.1 + 1; // flops=128 doubleFlops=128
   point p = ((global const point *)a)[i]; // global.read=768 sectorsPerRequest=12
   v.x += ((global const float4 *)a)[i].y; // global.read=256 sectorsPerRequest=16 leastSectors=4
+  struct { float row[2], last; } own = {{0, 0}, 0};
+  own.row[i & 1] = own.last; // private.read=0 private.written=256
   atomic_inc(counter); // global.read=256 global.written=256 sectorsPerRequest=1
   event_t done = async_work_group_strided_copy(staged, a, 64, 2, 0); // global.read=256 local.written=256
   wait_group_events(1, &done);
