@@ -56,8 +56,7 @@ export function createQueries({ connection, program }: Needs) {
       program.mayCompile()
         ? call<Name>(name, { ...program.buildParams(), ...place } as ParamsOf<Name>, { signal })
         : undefined,
-    differences: (runId: string, against: string, signal: AbortSignal) =>
-      call("compare", { runId, against, tolerance: {} }, { signal }),
+    differences: (params: ParamsOf<"compare">, signal: AbortSignal) => call("compare", params, { signal }),
     elements,
     corrections,
     async envelope(

@@ -93,15 +93,16 @@ export const timingOf = ({ total, launches }: RunResult): Timing | undefined =>
 export const totalMs = (result: RunResult) => timingOf(result)?.medianMs ?? 0;
 
 /** How one run's time compares with another's. The simulator's says nothing about a device's, or about a change. */
-export function speedAgainst(run: Run, other: Run): { text: string; isWithinNoise: boolean } | undefined {
+export function speedAgainst(run: Run, other: Run): { text: string; doubt?: string } | undefined {
   const [now, before] = [run, other].map(({ device, result }) =>
     device?.type === "simulator" ? undefined : timingOf(result),
   );
   if (!now?.medianMs || !before?.medianMs) return undefined;
+  const isTimedOnce = now.count === 1 || before.count === 1;
   const ratio = before.medianMs / now.medianMs;
   return {
     text: ratio >= 1 ? `${ratio.toFixed(2)}× as fast` : `${(1 / ratio).toFixed(2)}× as slow`,
-    isWithinNoise: isWithinNoise(now, before),
+    doubt: isWithinNoise(now, before) ? "within noise" : isTimedOnce ? "timed once" : undefined,
   };
 }
 

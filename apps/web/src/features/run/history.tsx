@@ -13,6 +13,13 @@ const kernelsOf = ({ result }: Run) =>
 const howItRan = ({ isCheck, profile, device }: Run) =>
   `${isCheck ? "Check " : profile ? "Profile " : ""}on ${device?.name}`;
 
+/** A run that failed is never called faster. */
+function besidePin(run: Run, pinned: Run) {
+  if (run === pinned) return "pinned";
+  const speed = run.result.ok ? speedAgainst(run, pinned) : undefined;
+  return speed?.doubt ?? speed?.text;
+}
+
 function EarlierRuns() {
   const { runs, comparing } = usePage();
   const { history, pinned } = useSlice("runs");
@@ -36,9 +43,7 @@ function EarlierRuns() {
           </td>
           <td>
             <div className="nowrap">{run.result.runId && formatDuration(totalMs(run.result))}</div>
-            {pinned && (
-              <div className="muted nowrap">{pinned === run ? "pinned" : speedAgainst(run, pinned)?.text}</div>
-            )}
+            {pinned && <div className="muted nowrap">{besidePin(run, pinned)}</div>}
           </td>
           <td>
             <PinButton run={run} isBare />

@@ -1,6 +1,5 @@
 import { formatOf } from "@clplay/cl-core/binaries";
-import { agreementOf } from "@clplay/experiment/verdict";
-import { isErrorOf } from "@clplay/protocol";
+import { describeOutput } from "@/state/pinned-output.ts";
 import type { Queries } from "@/state/queries.ts";
 import { type Run, speedAgainst } from "@/state/runs.ts";
 import { WithCode } from "@/ui/pieces.tsx";
@@ -10,18 +9,6 @@ const registersOf = ({ result }: Run) =>
   result.launches
     .flatMap(({ kernel }) => result.build.kernels.find(({ name }) => name === kernel)?.registers ?? [])
     .join(", ");
-
-async function describeOutput(queries: Queries, { result }: Run, against: string, signal: AbortSignal) {
-  const { buffers } = await queries.differences(result.runId ?? "", against, signal).catch((error) => {
-    if (!isErrorOf(error, "notFound")) throw error;
-    return { buffers: undefined };
-  });
-  if (!buffers) return "The output is not compared, since the agent no longer has the buffers of both runs.";
-  const named = Object.entries(buffers).map(([name, one]) => [name, { ...one, against: "the pinned run" }]);
-  const { outcome, reason } = agreementOf(result.buffers, Object.fromEntries(named));
-  if (outcome === "passed") return "The output is the same.";
-  return outcome === "failed" ? `The output changed. ${reason}` : reason;
-}
 
 /** Other binaries hold temporary names, and differ each time. */
 async function describeBinary(queries: Queries, run: Run, pinned: Run): Promise<string | undefined> {
@@ -35,7 +22,7 @@ async function describeBinary(queries: Queries, run: Run, pinned: Run): Promise<
 
 export function AgainstPinned({ run, pinned }: { run: Run; pinned: Run }) {
   const output = useQuery(
-    (queries, signal) => describeOutput(queries, run, pinned.result.runId ?? "", signal),
+    (queries, signal) => describeOutput(queries, run.result, pinned.result, signal),
     [run, pinned],
   );
   const binary = useQuery((queries) => describeBinary(queries, run, pinned), [run, pinned]);
@@ -45,7 +32,7 @@ export function AgainstPinned({ run, pinned }: { run: Run; pinned: Run }) {
     <p className="callout">
       Against pinned run {pinned.number}:{" "}
       {speed ? <strong>{speed.text}</strong> : "times on the simulator are not compared"}
-      {speed?.isWithinNoise && ", within noise"}. <WithCode text={output.value ?? output.error ?? ""} />{" "}
+      {speed?.doubt && `, ${speed.doubt}`}. <WithCode text={output.value ?? output.error ?? ""} />{" "}
       {now && before && (now === before ? `Registers stay at ${now}. ` : `Registers went from ${before} to ${now}. `)}
       {binary.value}
     </p>
