@@ -123,7 +123,7 @@ export function createCommands(exit: (status: number) => void): Command {
   withTolerance(withLaunch(withProgram(program.command("tune"))), "outputs without an expect", "the start's")
     .description("find the fastest right defines and local size")
     .argument("<input>")
-    .option("--no-watch", "do not hold the winner's accesses against their bounds")
+    .option("--no-watch", "do not watch the winner's bounds and races")
     .option("--budget <count>", "try at most this many configurations (default: 100)", count)
     .option("-o, --output <file>", "save all trials as .csv or .json")
     .option("--apply", "write the winner's defines and local size into the document")

@@ -100,6 +100,27 @@ it("tells variants apart that ramps and zeros would not, and finds the launch of
   await expect(agent.call("compareVariants", source, { variants, scratch: ["d"] })).rejects.toThrow("--scratch d: no");
 });
 
+it("calls a variant wrong that loses a factor, takes no negatives or has a race, unless the first has one too", async () => {
+  const source = documentWith(`#define I get_global_id(0)
+    #define K(name, sum) kernel void name(global const int *x, global int *total, float gain, int n) { sum; }
+    K(atomic, if (I < n) atomic_add(total, (int)(gain * abs(x[I]))))
+    K(no_gain, atomic_add(total, abs(x[I]))) K(no_abs, atomic_add(total, (int)(gain * x[I])))
+    K(racy, total[0] += (int)(gain * abs(x[I])))`);
+  // One work-group on a CPU runs in order, so the race does not show in the sum.
+  const compare = (names, watch) => {
+    const variants = names.map((kernel, at) => ({ name: `v${at}`, kernel, global: [64], local: [64] }));
+    return agent.call("compareVariants", source, { variants, watch });
+  };
+  const unwatched = await compare(["atomic", "no_gain", "no_abs", "racy"], false);
+  expect(summary(unwatched)).toEqual(like(/^timed/, /^wrong total differs/, /^wrong total differs/, /^timed/));
+  expect(unwatched.results[0].diagnostics).toContainEqual(
+    expect.objectContaining({ message: "The variants were only checked with the proposed n = 64." }),
+  );
+  expect(summary(await compare(["atomic", "racy"]))).toEqual(like(/^timed/, /^wrong k.cl:5.*data race on total/));
+  const { ok, diagnostics } = (await compare(["racy", "racy"])).results[1];
+  expect([ok, diagnostics.at(-1).hint]).toEqual([true, expect.stringContaining("v0 has a race too")]);
+});
+
 it("lets variants that add to an output agree, and says that atomics need it cleared", async () => {
   const source =
     documentWith(`#define K(name, body) kernel void name(global const int *x, global int *out) { int i = get_global_id(0); body; }

@@ -57,6 +57,7 @@ export function planned(job: PlanJob): { setup: Setup; context: PlanContext } {
     probed: [...layouts, ...(probed.get(key) ?? [])],
     openFile: dataFileOpener(files),
   };
-  const guesses = new Guesses({ given: setup, kernels, device, usages: job.usages, isCompared: job.isCompared });
+  const { usages, isCompared, steps } = job;
+  const guesses = new Guesses({ given: setup, kernels, device, usages, isCompared, hasSteps: Number(steps) !== 1 });
   return { setup: withUnlikeInputs(completeSetup(setup, context), guesses), context };
 }

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { type Allowance, ON_ONE_DEVICE } from "@clplay/experiment/data";
-import { overwrittenIn } from "@clplay/experiment/fit";
+import { doubtOfSizes, overwrittenIn } from "@clplay/experiment/fit";
 import { adviceOn, changedIn, type Failure, failureIn, idlenessOf } from "@clplay/experiment/tuning";
 import { faultsOf } from "@clplay/experiment/verdict";
 import type { Execution } from "@clplay/jobs/run";
@@ -13,6 +13,7 @@ import { type Launchable, withDocument } from "../run/launchable.ts";
 import { completedSetup } from "../run/plan.ts";
 import { checkSameBuffers, onInputsOf } from "../run/same-inputs.ts";
 import { fittedOnce, guessesOf } from "../run/watch/fit.ts";
+import { soundnessOf } from "../run/watch/soundness.ts";
 import { failureOf } from "../tune/trial-runner.ts";
 import { attempt, attemptEach, type Checked, type CheckOptions, type Test } from "./attempt.ts";
 import { checkOnUsed, runOnUsed } from "./used-outputs.ts";
@@ -27,6 +28,12 @@ async function checking({ build }: BuiltVariant, check: (built: Launchable) => P
   const checked = await check(build).catch((error): Checked => ({ failure: failureOf(error), diagnostics: [] }));
   return { ...checked, diagnostics: [...said, ...checked.diagnostics] };
 }
+
+const joined = (checked: Checked, more: Checked): Checked => ({
+  ...checked,
+  ...more,
+  diagnostics: [...checked.diagnostics, ...more.diagnostics],
+});
 
 const ownTest = (engine: Engine, options: CheckOptions): Test => ({
   async expected(built) {
@@ -72,10 +79,12 @@ export const checkFirst = (engine: Engine, variant: BuiltVariant, options: Check
       : await attempt(engine, built, test, options);
     checked.diagnostics.unshift(...diagnostics);
     if (checked.failure || !checked.built) return checked;
-    const outputs = overwrittenIn(await completedSetup(built, options.signal), guessesOf(open));
+    const [setup, guesses] = [await completedSetup(built, options.signal), guessesOf(open)];
+    checked.diagnostics.push(...doubtOfSizes(setup, guesses));
+    const outputs = overwrittenIn(setup, guesses);
     const held = outputs.filter((name) => !options.scratch.includes(name));
     const again = await runOnUsed(engine, checked.built, held, test, options);
-    return { ...checked, ...again, diagnostics: [...checked.diagnostics, ...again.diagnostics] };
+    return joined(checked, again);
   });
 
 export interface First extends Required<Pick<Checked, "built" | "execution">>, Pick<Checked, "used"> {
@@ -130,9 +139,11 @@ export const checkAgainst = (engine: Engine, variant: BuiltVariant, first: First
         },
       };
     }
-    const checked = await attemptEach(engine, same, first.hasOwnSizes, matching(first.execution), options);
-    const { used } = first;
-    if (checked.failure || !checked.built || !used) return checked;
-    const again = await checkOnUsed(engine, checked.built, used, matching(used.execution), options);
-    return { ...checked, ...again, diagnostics: [...checked.diagnostics, ...again.diagnostics] };
+    let checked = await attemptEach(engine, same, first.hasOwnSizes, matching(first.execution), options);
+    const [{ built }, { used }] = [checked, first];
+    if (built && !checked.failure && used)
+      checked = joined(checked, await checkOnUsed(engine, built, used, matching(used.execution), options));
+    if (built && !checked.failure && options.watch !== false)
+      checked = joined(checked, await soundnessOf(engine, built, first, options, "Its"));
+    return checked;
   });

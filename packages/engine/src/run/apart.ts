@@ -20,14 +20,17 @@ export const expecting = (
   allowance: Allowance,
 ): StoredExpectation => ({ path, bytes: bytesOf(result), label, allowance, changed: result.changed });
 
-/** The first fault that watching finds, and what it left out. */
+/** The first fault that watching finds, a race only if there is no other, and what it left out. */
 export async function faultInside(engine: Engine, built: Launchable, options: WatchOptions) {
   const outcome = await watch(engine, built, options);
-  const { checks, diagnostics } = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
-  const fault = diagnostics.find(({ severity }) => severity === "error");
+  const { checks } = "sighting" in outcome ? judgeSighting(outcome.sighting) : together(outcome);
+  const errors =
+    "sighting" in outcome ? outcome.sighting.findings.filter(({ diagnostic }) => diagnostic.severity === "error") : [];
+  const { check, diagnostic: fault } = errors.find((finding) => finding.check !== "races") ?? errors[0] ?? {};
   return {
     outcome,
     fault: fault && `${placeOf(fault)}: ${fault.message}`,
+    isRace: check === "races",
     reasons: checks.flatMap(({ reason }) => reason ?? []),
   };
 }

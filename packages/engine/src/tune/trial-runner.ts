@@ -24,9 +24,9 @@ import { isBuilt } from "../build/built.ts";
 import type { Engine } from "../engine.ts";
 import type { WorkerPool } from "../pool/pool.ts";
 import { WorkerLost } from "../pool/process.ts";
-import { faultInside } from "../run/apart.ts";
 import { dispatchRun, dispatchTiming } from "../run/dispatch.ts";
 import { buildToLaunch, type Launchable, withDocument } from "../run/launchable.ts";
+import { soundnessOf } from "../run/watch/soundness.ts";
 
 /** What all runners of a sweep share. The starting configuration settles `against`, `outputs` and `runSeconds`. */
 export interface Subject {
@@ -108,16 +108,20 @@ export class TrialRunner {
     }
   }
 
-  /** Holds a configuration's accesses against their bounds. A fault that the outputs do not show must not win. */
+  /** A fault that the outputs do not show must not win. */
   async watch(configuration: Configuration): Promise<Failure | undefined> {
     const { signal, buildSeconds: timeoutSeconds, report } = this.subject;
-    const { fault, reasons } = await faultInside(this.engine, this.launchableFor(configuration), {
-      signal,
-      timeoutSeconds,
-    });
-    if (fault) return { outcome: "wrong", message: fault };
-    report(reasons.map((reason) => ({ severity: "note", message: `The winner's bounds. ${reason}` })));
-    return undefined;
+    const start = { built: this.launchableFor(AS_IT_STANDS), name: "the starting configuration" };
+    const built = this.launchableFor(configuration);
+    const { failure, diagnostics } = await soundnessOf(
+      this.engine,
+      built,
+      start,
+      { signal, timeoutSeconds },
+      "The winner's",
+    );
+    report(diagnostics);
+    return failure;
   }
 
   /** The times of all launches together. The caller has the device's turn. */

@@ -12,6 +12,7 @@ export interface FitSubject {
   device: Device;
   /** Whether other programs will be held against its outputs. */
   isCompared?: boolean;
+  hasSteps?: boolean;
 }
 
 /** Tells what clplay has proposed from what the user has set. */

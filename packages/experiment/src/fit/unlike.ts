@@ -7,14 +7,18 @@ import { allLaunches, endsLoops, randomBeside } from "../plan/index.ts";
 import { withBuffer } from "./changes.ts";
 import { bufferOf, type Guesses } from "./guesses.ts";
 import type { Change, Look } from "./trial.ts";
+import { withUnlikeValues } from "./unlike-values.ts";
 
 type Range = Omit<Extract<Init, { kind: "random" }>, "kind">;
 
 /** They lean to one side, since a sum that cancels is mostly rounding. */
 const SIGNED: Range = { min: -1, max: 3 };
+const LEAST_WHOLE = -64;
 const POSITIVE: Range = { min: 0.0625, max: 4.0625 };
 /** An `expect` may be exact. Sums and products of these are, in any order. */
 const SIXTEENTHS: Range = { bits: 6 };
+
+const isSigned = (scalar: string) => !scalar.startsWith("u");
 
 function scalarOf({ type = "" }: BufferSpec) {
   const layout = builtinLayout(type);
@@ -25,7 +29,8 @@ function scalarOf({ type = "" }: BufferSpec) {
 function rangeOfRamp(spec: BufferSpec): Range | undefined {
   const [scalar, { count }] = [scalarOf(spec), spec];
   if (!scalar || typeof count !== "number" || count < 2) return undefined;
-  if (!isFloat(scalar)) return { min: 0, max: Math.min(count, 2 ** (8 * SCALAR_BYTES[scalar] - 1)) - 1 };
+  const magnitudeBits = 8 * SCALAR_BYTES[scalar] - Number(isSigned(scalar));
+  if (!isFloat(scalar)) return { min: 0, max: Math.min(count, 2 ** magnitudeBits) - 1 };
   const bits = Math.min(Math.floor(Math.log2(count)), scalar === "half" ? 11 : 24);
   return { min: 0, max: 2 ** bits, bits };
 }
@@ -64,14 +69,18 @@ function proposedAs(kind: Init["kind"], setup: Setup, guesses: Guesses) {
 /** Takes a completed setup. */
 export function withUnlikeInputs(setup: Setup, guesses: Guesses): Setup {
   const grain = Object.values(setup.buffers).some(({ expect }) => expect) ? SIXTEENTHS : {};
-  return proposedAs("ramp", setup, guesses).reduce((changed, { name, spec, ...parts }) => {
-    const scalar = scalarOf(spec);
-    const floats = { ...(parts.needsPositives ? POSITIVE : SIGNED), ...grain };
-    const free = !scalar ? grain : isFloat(scalar) ? floats : {};
-    const range = !parts.needsOrder && (parts.mayBeIndex ? rangeOfRamp(spec) : free);
-    const init = range && { ...randomBeside(changed.buffers), ...range };
-    return init ? withBuffer(changed, name, (old) => ({ ...old, init })) : changed;
-  }, setup);
+  return proposedAs("ramp", setup, guesses).reduce(
+    (changed, { name, spec, ...parts }) => {
+      const scalar = scalarOf(spec);
+      const floats = { ...(parts.needsPositives ? POSITIVE : SIGNED), ...grain };
+      const whole = scalar && isSigned(scalar) && !parts.needsPositives ? { min: LEAST_WHOLE } : {};
+      const free = !scalar ? grain : isFloat(scalar) ? floats : whole;
+      const range = !parts.needsOrder && (parts.mayBeIndex ? rangeOfRamp(spec) : free);
+      const init = range && { ...randomBeside(changed.buffers), ...range };
+      return init ? withBuffer(changed, name, (old) => ({ ...old, init })) : changed;
+    },
+    withUnlikeValues(setup, guesses),
+  );
 }
 
 /** Small values may give only NaNs, or stay below what a condition asks for. */

@@ -77,7 +77,8 @@ function checkOf(name: WatchCheck, sighting: Sighting): Check {
   if (gap) return { name, outcome: "skipped", reason: `None found on ${on}, but ${gap[2]}.` };
   const sample = sampleOf(sighting);
   const sentences = [
-    ...(sighting.lookedFor.length > 1 ? [`Looked for on ${on}.`] : []),
+    // Only a Check, which looks for everything, can have a second opinion.
+    ...(sighting.lookedFor.includes("arithmetic") ? [`Looked for on ${on}.`] : []),
     ...(sample ? [`Watched on a sample: ${sample}.`] : []),
     ...caveats,
     ...(name === "bounds" && sighting.proviso ? [sighting.proviso] : []),

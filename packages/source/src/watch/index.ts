@@ -25,6 +25,12 @@ export const boundsProbes = (program: WatchedProgram): Probe[] => [
   coverage(program),
 ];
 
+export const raceProbes = (program: WatchedProgram): Probe[] => [
+  ...boundsProbes(program),
+  copies(program),
+  races(program),
+];
+
 export function checkProbes(program: WatchedProgram): Probe[] {
   const others = [
     ...boundsProbes(program),

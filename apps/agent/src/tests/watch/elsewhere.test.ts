@@ -79,17 +79,18 @@ describe("Oclgrind's second opinion", () => {
   });
 });
 
-it("names no winner of a sweep that reads outside its buffer, though its output is right", async () => {
+it("names no winner of a sweep that reads outside its buffer or has a race, though its output is right", async () => {
   const source = `kernel void k(global const float *x, global float *y) {
   int i = get_global_id(0);
   float s = i;
   for (int j = 0; j < (FAST ? 1 : 3000); j++) s = sqrt(s + j);
-  y[i] = s + x[i + FAST] == -1 ? 1 : 2;
+  y[i] = s + x[i + FAST % 2] == -1 ? 1 : 2;
+  if (FAST == 2 && y[i ^ 1] == 3) y[i] = 3;
 }`;
   sandbox.write({
     "sweep.clplay.json": documentWith(source, {
       defines: { FAST: 0 },
-      tune: { defines: { FAST: [0, 1] }, local: [[64]] },
+      tune: { defines: { FAST: [0, 1, 2] }, local: [[64]] },
     }),
   });
   const { json } = await sandbox.clplay(["tune", "sweep.clplay.json", "--json"]);
@@ -98,6 +99,7 @@ it("names no winner of a sweep that reads outside its buffer, though its output 
     outcome: "wrong",
     message: expect.stringMatching(/^k\.cl:5:14: x\[1024\] read/),
   });
+  expect(json.trials.find(({ defines }) => defines.FAST === "2").message).toContain("data race on y");
 });
 
 /** rusticl takes minutes for all, so the others are left to `THOROUGH=1`. These have barriers, images and a fault. */

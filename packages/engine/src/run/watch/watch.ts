@@ -4,7 +4,15 @@ import { removeFolder } from "@clplay/jobs/scratch";
 import type { Watch } from "@clplay/jobs/watch";
 import type { CallOptions, EventsOf } from "@clplay/protocol";
 import { type Check, type Coverage, isErrorOf, limits } from "@clplay/protocol";
-import { boundsProbes, checkProbes, findingsOf, reachOf, type WatchedProgram, watchChecks } from "@clplay/source/watch";
+import {
+  boundsProbes,
+  checkProbes,
+  findingsOf,
+  raceProbes,
+  reachOf,
+  type WatchedProgram,
+  watchChecks,
+} from "@clplay/source/watch";
 import type { Profiler } from "@clplay/source/watch/profile";
 import { FLAGS, faultsIn, HEADER } from "@clplay/source/watch/record";
 import type { Engine } from "../../engine.ts";
@@ -15,6 +23,8 @@ import { type RewrittenProgram, rewrittenProgram, whyNotRewritten } from "./rewr
 export interface WatchOptions extends CallOptions<Pick<EventsOf<"run">, "findings" | "progress">> {
   /** With every probe, and not for bounds alone. */
   check?: boolean;
+  /** For races as well as bounds. */
+  races?: boolean;
   /** Where to leave the outputs, if they are wanted. */
   folder?: string;
   timeoutSeconds?: number;
@@ -49,9 +59,17 @@ export interface Unwatched {
 
 /** Kernel time. A run repeats its kernels for about as long. */
 const RUN_BUDGET_MS = 250;
+const RACES_BUDGET_MS = 1000;
 const CHECK_BUDGET_MS = 10_000;
 /** A watched kernel bounds its own time, so this is for a build or a driver that hangs. */
 const RUN_PATIENCE_SECONDS = 20;
+
+function scopeOf({ check, races }: WatchOptions) {
+  if (check) return { lookedFor: watchChecks, probes: checkProbes, mostMs: CHECK_BUDGET_MS };
+  return races
+    ? { lookedFor: ["bounds", "races"] as const, probes: raceProbes, mostMs: RACES_BUDGET_MS }
+    : { lookedFor: ["bounds"] as const, probes: boundsProbes, mostMs: RUN_BUDGET_MS };
+}
 
 const hasUnguarded = ({ record }: Watch) => ((record[HEADER.flags] ?? 0) & FLAGS.lostPointer) !== 0;
 
@@ -70,14 +88,15 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   } as const;
   // The run meets any fault again, and reports it.
   const plainBuild = role === "build" && target.pool.run("build", program.job, building).catch(() => {});
+  const { lookedFor, probes, mostMs } = scopeOf(options);
   let profiler: Profiler | undefined;
   function probesFor(watchedProgram: WatchedProgram) {
     profiler = profilerFor?.(watchedProgram);
-    return [...(check ? checkProbes : boundsProbes)(watchedProgram), ...(profiler?.probes ?? [])];
+    return [...probes(watchedProgram), ...(profiler?.probes ?? [])];
   }
   const rewritten = await rewrittenProgram(engine, built, probesFor, options);
   const { layout, watched, map, toUserPlace } = rewritten;
-  const budgetMs = Math.min(check ? CHECK_BUDGET_MS : RUN_BUDGET_MS, timeoutSeconds * 250);
+  const budgetMs = Math.min(mostMs, timeoutSeconds * 250);
   const job = {
     ...planJobOf(built),
     watched,
@@ -104,7 +123,6 @@ async function watchRewritten(engine: Engine, built: Launchable, options: WatchO
   const faults = faultsIn(watch.record, layout.sites);
   const findings = findingsOf(rewritten.program, faults, watch.launches, (node) => toUserPlace(map.placeOf(node)));
   const { launches, steps, record } = watch;
-  const lookedFor = check ? watchChecks : (["bounds"] as const);
   const sighting = {
     on: target.device.name,
     lookedFor,
@@ -144,7 +162,7 @@ export async function watch(engine: Engine, built: Launchable, options: WatchOpt
     // Outputs that did not fit must not keep the program's own from fitting.
     if (options.folder) removeFolder(options.folder);
     return {
-      checks: notWatched(options.check ? watchChecks : ["bounds"], whyNotRewritten(error)),
+      checks: notWatched(scopeOf(options).lookedFor, whyNotRewritten(error)),
       isLasting: !isErrorOf(error, "notFound", "failed"),
     };
   }
