@@ -100,33 +100,32 @@ it("tells variants apart that ramps and zeros would not, and finds the launch of
   await expect(agent.call("compareVariants", source, { variants, scratch: ["d"] })).rejects.toThrow("--scratch d: no");
 });
 
+const adding = documentWith(`#define PARAMETERS global const int *x, global int *out, float gain, int n
+  #define K(name, body) kernel void name(PARAMETERS) { int i = get_global_id(0); body; }
+  K(sets, out[i] = x[i]) K(atomic, atomic_add(&out[i], x[i])) K(adds, out[i] += x[i])
+  K(total, atomic_add(out, (int)(gain * abs(x[i]))))
+  K(no_gain, atomic_add(out, abs(x[i]))) K(no_abs, atomic_add(out, (int)(gain * x[i])))
+  K(racy, out[0] += (int)(gain * abs(x[i])))`);
+
 it("calls a variant wrong that loses a factor, takes no negatives or has a race, unless the first has one too", async () => {
-  const source = documentWith(`#define I get_global_id(0)
-    #define K(name, sum) kernel void name(global const int *x, global int *total, float gain, int n) { sum; }
-    K(atomic, if (I < n) atomic_add(total, (int)(gain * abs(x[I]))))
-    K(no_gain, atomic_add(total, abs(x[I]))) K(no_abs, atomic_add(total, (int)(gain * x[I])))
-    K(racy, total[0] += (int)(gain * abs(x[I])))`);
   // One work-group on a CPU runs in order, so the race does not show in the sum.
   const compare = (names, watch) => {
     const variants = names.map((kernel, at) => ({ name: `v${at}`, kernel, global: [64], local: [64] }));
-    return agent.call("compareVariants", source, { variants, watch });
+    return agent.call("compareVariants", adding, { variants, watch });
   };
-  const unwatched = await compare(["atomic", "no_gain", "no_abs", "racy"], false);
-  expect(summary(unwatched)).toEqual(like(/^timed/, /^wrong total differs/, /^wrong total differs/, /^timed/));
+  const unwatched = await compare(["total", "no_gain", "no_abs", "racy"], false);
+  expect(summary(unwatched)).toEqual(like(/^timed/, /^wrong out differs/, /^wrong out differs/, /^timed/));
   expect(unwatched.results[0].diagnostics).toContainEqual(
     expect.objectContaining({ message: "The variants were only checked with the proposed n = 64." }),
   );
-  expect(summary(await compare(["atomic", "racy"]))).toEqual(like(/^timed/, /^wrong k.cl:5.*data race on total/));
+  expect(summary(await compare(["total", "racy"]))).toEqual(like(/^timed/, /^wrong k.cl:6.*data race on out/));
   const { ok, diagnostics } = (await compare(["racy", "racy"])).results[1];
   expect([ok, diagnostics.at(-1).hint]).toEqual([true, expect.stringContaining("v0 has a race too")]);
 });
 
 it("lets variants that add to an output agree, and says that atomics need it cleared", async () => {
-  const source =
-    documentWith(`#define K(name, body) kernel void name(global const int *x, global int *out) { int i = get_global_id(0); body; }
-    K(sets, out[i] = x[i]) K(atomic, atomic_add(&out[i], x[i])) K(adds, out[i] += x[i])`);
   const compare = (...names) =>
-    agent.call("compareVariants", source, { variants: names.map((name) => ({ name, kernel: name })), watch: false });
+    agent.call("compareVariants", adding, { variants: names.map((name) => ({ name, kernel: name })), watch: false });
   expect((await compare("adds", "atomic")).results[1]).toMatchObject({ ok: true, diagnostics: [] });
   expect((await compare("sets", "atomic")).results[1]).toMatchObject({
     ok: true,
