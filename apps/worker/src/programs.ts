@@ -2,6 +2,7 @@ import { buildProgram, type Handle, releaseProgram } from "@clplay/cl-core";
 import type { DriverBuild, ProgramCode } from "@clplay/cl-core/driver";
 import { opaqueTypeProbe, withoutOpaqueTypedefs } from "@clplay/experiment/struct-probe";
 import type { ProgramJob } from "@clplay/jobs/program";
+import { withoutBodies } from "@clplay/source/lexer";
 import { deviceAt } from "./driver.ts";
 import { stage } from "./stage.ts";
 
@@ -26,10 +27,15 @@ export function buildVariant(job: ProgramJob, code: ProgramCode) {
 
 /** The kernels of a source with some questions after it, if that builds. Nothing runs. */
 export function kernelsWith(job: ProgramJob, text: string, questions: string) {
-  const code = { kind: "source", text: `${text}\n${questions}` } as const;
-  const { build, program } = buildVariant({ ...job, options: `${job.options} -w` }, code);
-  if (program) releaseProgram(program);
-  return program ? build.kernels : undefined;
+  // The bodies are most of a build, and no answer depends on them. A macro with an open brace can hide where one ends.
+  for (const own of new Set([withoutBodies(text), text])) {
+    const code = { kind: "source", text: `${own}\n${questions}` } as const;
+    const { build, program } = buildVariant({ ...job, options: `${job.options} -w` }, code);
+    if (!program) continue;
+    releaseProgram(program);
+    return build.kernels;
+  }
+  return undefined;
 }
 
 function buildWithTrueTypes(job: ProgramJob) {

@@ -1,10 +1,20 @@
 import type { Diagnostic } from "@clplay/protocol";
 import { scanIncludes } from "@clplay/source/includes";
+import { type Body, bodiesIn, withoutBodies, withoutComments } from "@clplay/source/lexer";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../build/prepared-program.ts";
-import { type Body, bodiesIn, withoutBodies } from "./bodies.ts";
 import { bodiesStandAlone } from "./standalone-bodies.ts";
 import type { Unit } from "./unit.ts";
+
+/** A key stands for the body and for all that it can see: the set-up, and the text above it without the other bodies. */
+function keyedBodiesIn(text: string, setupKey: string) {
+  let [above, hashedTo] = [setupKey, 0];
+  return Array.from(bodiesIn(text), (body) => {
+    above = sha256(above + withoutComments(text.slice(hashedTo, body.start)));
+    hashedTo = body.end;
+    return { ...body, key: sha256(above + text.slice(body.start, body.end)) };
+  });
+}
 
 /** Stands for the headers and all that they can see. There is none where an include follows the first body's start. */
 function headersKey({ setupKey }: Unit, main: string, first?: Body): string | undefined {
@@ -23,7 +33,7 @@ export class CleanBodies {
   /** The unit's files with clean bodies emptied, but for the one at `keptLine` of the main file. */
   abridge(unit: Unit, keptLine = 0): { files: Unit["files"]; learnFrom(diagnostics: Diagnostic[]): void } {
     const whole = unit.files.get(unit.main) ?? "";
-    const bodies = bodiesStandAlone(unit) ? [...bodiesIn(whole, unit.setupKey)] : [];
+    const bodies = bodiesStandAlone(unit) ? keyedBodiesIn(whole, unit.setupKey) : [];
     const clean = bodies.filter(
       ({ firstLine, lastLine, key }) => (keptLine < firstLine || lastLine < keptLine) && this.keys.get(key),
     );
@@ -36,7 +46,7 @@ export class CleanBodies {
   }
 
   /** After an error, clang may skip text and leaves out some warnings. */
-  private learn(unit: Unit, bodies: Body[], headersKey: string | undefined, diagnostics: Diagnostic[]): void {
+  private learn(unit: Unit, bodies: (Body & { key: string })[], headersKey: string | undefined, diagnostics: Diagnostic[]): void {
     const main = unit.nameOf(unit.main);
     const lineOf = ({ file, line = 0 }: Diagnostic) => (file === main ? line : 0);
     const lines = diagnostics.map(lineOf);
@@ -52,7 +62,7 @@ export class CleanBodies {
     if (this.headers?.setupKey !== setupKey) {
       const emptied = [...files]
         .filter(([path]) => path !== main)
-        .map(([path, text]) => [path, withoutBodies(text, [...bodiesIn(text, "")])] as const);
+        .map(([path, text]) => [path, withoutBodies(text)] as const);
       this.headers = { setupKey, emptied: new Map(emptied) };
     }
     return this.headers.emptied;

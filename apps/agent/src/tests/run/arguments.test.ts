@@ -36,6 +36,12 @@ const STRUCTS = `
   #else
   typedef struct { int a, b; } Choice;
   #endif
+  #define TWICE for (int lap = 0; lap < 2; lap++) {
+  int doubled(int x) {
+    int sum = 0;
+    TWICE sum += x; }
+    return sum;
+  }
   kernel void k(global struct Outer *all, struct Outer one, real scale, global Choice *choice, global uint *sizes) {
     all[1].id += one.id;
     all[1].inner[1].at += one.inner[0].at * scale;

@@ -1,5 +1,5 @@
-import { outline, startsDirective, withoutComments } from "@clplay/source/lexer";
-import { sha256 } from "../build/prepared-program.ts";
+import { startsDirective } from "./directives.ts";
+import { outline, withoutComments } from "./tokens.ts";
 
 /** What lies between a function's braces. */
 export interface Body {
@@ -7,8 +7,6 @@ export interface Body {
   end: number;
   firstLine: number;
   lastLine: number;
-  /** Stands for the body and for all that it can see: the set-up, and the text above it without the other bodies. */
-  key: string;
 }
 
 /** Only a built-in return type shows for sure that the braces are a function's, whatever macros there are. */
@@ -26,9 +24,9 @@ function isFunctionHead(text: string): boolean {
   return isBalanced && head.endsWith(")") && !NEEDS_BODY.test(head) && FUNCTION_HEAD.test(head);
 }
 
-export function* bodiesIn(text: string, setupKey: string): Generator<Body> {
-  let [depth, headStart, headEnd, start, hashedTo, countedTo, line] = [0, 0, 0, 0, 0, 0, 1];
-  let above = setupKey;
+/** Those that nothing outside them depends on. */
+export function* bodiesIn(text: string): Generator<Body> {
+  let [depth, headStart, headEnd, start, countedTo, line] = [0, 0, 0, 0, 0, 1];
   let hasDirective = false;
   function lineAt(offset: number): number {
     for (; countedTo < offset; countedTo++) if (text.charCodeAt(countedTo) === 10) line++;
@@ -45,18 +43,15 @@ export function* bodiesIn(text: string, setupKey: string): Generator<Body> {
     if (token.text === "{" && depth++ === 0) [headEnd, start, hasDirective] = [index, token.end, false];
     if (token.text === "}" && depth > 0 && --depth === 0) {
       const body = text.slice(start, index);
-      if (!hasDirective && isFunctionHead(text.slice(headStart, headEnd)) && !REACHES_OUT.test(body)) {
-        above = sha256(above + withoutComments(text.slice(hashedTo, start)));
-        hashedTo = index;
-        yield { start, end: index, firstLine: lineAt(start), lastLine: lineAt(index), key: sha256(above + body) };
-      }
+      if (!hasDirective && isFunctionHead(text.slice(headStart, headEnd)) && !REACHES_OUT.test(body))
+        yield { start, end: index, firstLine: lineAt(start), lastLine: lineAt(index) };
     }
     if (depth === 0) headStart = token.end;
   }
 }
 
 /** The text with these of its bodies emptied. All else keeps its line and column. */
-export function withoutBodies(whole: string, bodies: Body[]): string {
+export function withoutBodies(whole: string, bodies: Iterable<Body> = bodiesIn(whole)): string {
   let text = "";
   let copiedTo = 0;
   for (const { start, end, firstLine, lastLine } of bodies) {
