@@ -46,7 +46,12 @@ export class CleanBodies {
   }
 
   /** After an error, clang may skip text and leaves out some warnings. */
-  private learn(unit: Unit, bodies: (Body & { key: string })[], headersKey: string | undefined, diagnostics: Diagnostic[]): void {
+  private learn(
+    unit: Unit,
+    bodies: (Body & { key: string })[],
+    headersKey: string | undefined,
+    diagnostics: Diagnostic[],
+  ): void {
     const main = unit.nameOf(unit.main);
     const lineOf = ({ file, line = 0 }: Diagnostic) => (file === main ? line : 0);
     const lines = diagnostics.map(lineOf);

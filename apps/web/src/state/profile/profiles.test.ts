@@ -54,7 +54,7 @@ test("an earlier run of the very same has the profile's counts, and is not count
   expect([...profiles.get().counted.values()]).toEqual([profiled.launches]);
 });
 
-test("earlier runs are counted for the roofline if they are quick and still the same, and a new run stops that", async () => {
+test("earlier runs are counted for the roofline if they are quick and still the same, and a new run soon stops that", async () => {
   const { agent, profiles, runs } = await pageAfter(ran(1), ran(2), ran(5000), ran(4), { ...profiled, setup: {} });
   await agent.last("count").answer({ buildId: "b", launches: [counts] });
   await agent.last("count").answer({ buildId: "changed", launches: [counts] });
@@ -65,6 +65,8 @@ test("earlier runs are counted for the roofline if they are quick and still the 
   ]);
   runs.run();
   await settle();
+  expect(agent.last("count").signal.aborted).toBe(false);
+  await settle(1000);
   expect(agent.last("count").signal.aborted).toBe(true);
 
   const [[run, own]] = counted;

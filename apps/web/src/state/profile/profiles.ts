@@ -32,6 +32,8 @@ interface Needs {
 const EARLIER_RUNS = 5;
 /** Counting takes many times as long as running, and nobody has asked for it. */
 const MOST_COUNTED_MS = 500;
+/** Cancelling a count ends a warm worker, which costs the next run more than a short wait does. */
+const COUNT_GRACE_MS = 1000;
 
 /** The runs that a run's roofline also shows: of the same device, the pinned one and those with one of its kernels. */
 export function companionsOf(run: Run, { history, pinned }: { history: Run[]; pinned?: Run }): Run[] {
@@ -85,7 +87,11 @@ export function createProfiles({ connection, drafts, program, builds, runs, over
 
   async function count({ params, result }: Run, signal: AbortSignal): Promise<Counts[]> {
     const document = { ...params.document, ...result.setup };
-    const answer = await connection.call("count", { ...params, document }, { signal }).catch(() => undefined);
+    const late = new AbortController();
+    signal.addEventListener("abort", () => setTimeout(() => late.abort(), COUNT_GRACE_MS));
+    const answer = await connection
+      .call("count", { ...params, document }, { signal: late.signal })
+      .catch(() => undefined);
     // A header on disk may have changed since.
     return answer?.buildId === result.build.buildId ? answer.launches : [];
   }
