@@ -3,7 +3,7 @@ import type { Range } from "../blocks.ts";
 import type { Mode } from "../probe.ts";
 import type { Traffic } from "../probes/counts.ts";
 import type { Spot } from "../probes/lanes.ts";
-import { SPACES } from "../runtime.ts";
+import { spaceCode } from "../runtime.ts";
 import { type Operation, operationOf, weightOf } from "./operations.ts";
 import type { Profiler } from "./probes.ts";
 import type { Region } from "./regions.ts";
@@ -55,7 +55,7 @@ function decisionOf(node: Node, visitsOf: (kind: Spot["kind"]) => Visit[]): Omit
   const tests = visitsOf("condition");
   const outcomes = node.children.length > 2 ? [0, 1] : [1];
   const parted = tests.flatMap((test) =>
-    outcomes.map((outcome) => ({ ...test, lanes: test.lanes.filter(({ low }) => low === outcome) })),
+    outcomes.map((outcome) => ({ ...test, lanes: test.lanes.filter(({ address }) => address === outcome) })),
   );
   return {
     node,
@@ -65,10 +65,10 @@ function decisionOf(node: Node, visitsOf: (kind: Spot["kind"]) => Visit[]): Omit
 }
 
 function requestsIn(visits: Visit[], space: AccessFacts["space"]): Request[] {
+  const code = spaceCode(space);
   return visits.flatMap(({ weight, firstItem, lanes }) => {
-    const own = lanes.filter(({ high }) => SPACES[(high >>> SPACE_SHIFT) & 7] === space);
-    const addresses = own.map(({ lane, low, high }) => ({ lane, address: low + (high & 0xffff) * 2 ** 32 }));
-    return own[0] ? { weight, firstItem, bytes: own[0].high >>> BYTES_SHIFT, lanes: addresses } : [];
+    const own = lanes.filter(({ above }) => ((above >>> SPACE_SHIFT) & 7) === code);
+    return own[0] ? { weight, firstItem, bytes: own[0].above >>> BYTES_SHIFT, lanes: own } : [];
   });
 }
 

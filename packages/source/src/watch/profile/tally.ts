@@ -37,7 +37,8 @@ export interface Visit {
   weight: number;
   /** The number of the work-item in lane 0. */
   firstItem: number;
-  lanes: { lane: number; low: number; high: number }[];
+  /** A condition's outcome stands in place of the address. `above` is the whole second word but for the address's bits. */
+  lanes: { lane: number; address: number; above: number }[];
 }
 
 /** Where in a work-item's cells a place keeps its visits. */
@@ -72,8 +73,10 @@ export function visitsTo({ first, count }: Cells, words: Uint32Array, warps: Ret
         visit.weight = Math.max(visit.weight, words[at + 1] ?? 0);
         if (priority > highest) visit.lanes.length = 0;
         highest = Math.max(highest, priority);
-        if (priority > 0 && priority === highest)
-          visit.lanes.push({ lane, low: words[at + 2] ?? 0, high: words[at + 3] ?? 0 });
+        if (priority === 0 || priority < highest) continue;
+        const high = words[at + 3] ?? 0;
+        const address = (words[at + 2] ?? 0) + (high & 0xffff) * 2 ** 32;
+        visit.lanes.push({ lane, address, above: high & ~0xffff });
       }
       if (highest > 0) visits.push(visit);
     }
