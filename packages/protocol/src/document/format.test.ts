@@ -1,6 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { checkFields, decodeLink, documentOf, encodeLink, parseDocument, withFormat } from "../index.ts";
+import {
+  binaryRecordSchema,
+  checkFields,
+  decodeLink,
+  documentOf,
+  encodeLink,
+  parseDocument,
+  withFormat,
+} from "../index.ts";
 
 const stored = (format) => readFileSync(new URL(`../fixtures/format-${format}.clplay.json`, import.meta.url), "utf8");
 
@@ -8,6 +16,11 @@ test.each([1, 2])("a document of format %i opens whole, has no stray field, and 
   const document = parseDocument(stored(format), "It");
   expect(withFormat(document)).toEqual(JSON.parse(stored(format)));
   expect(checkFields(document)).toEqual([]);
+});
+
+test("a binary's record opens whole, with its layouts and usages", () => {
+  const record = JSON.parse(readFileSync(new URL("../fixtures/record-1.json", import.meta.url), "utf8"));
+  expect(binaryRecordSchema.parse(record)).toEqual(record);
 });
 
 const launch = (argument) => [{ kernel: "k", args: [argument] }];
