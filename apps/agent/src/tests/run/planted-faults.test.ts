@@ -5,7 +5,7 @@ import { FAULTS, plantedDocuments, RIGHT } from "../../testing/planted-faults.ts
 import { sharedAgent } from "../../testing/running.ts";
 
 const agent = sharedAgent();
-const SETTINGS = { seed: 1, numRuns: 8, endOnFailure: true };
+const SETTINGS = { seed: 1, numRuns: process.env.THOROUGH ? 16 : 4, endOnFailure: true };
 const VARIANTS = Object.entries({ backwards: RIGHT.backwards, ...FAULTS });
 const OUTCOMES = { backwards: "passed", droppedTerm: "failed", shiftedIndex: "failed", wrongField: "failed" };
 

@@ -150,8 +150,11 @@ describe("a reference kernel's fault", () => {
   });
 
   it("is found by Check beside the main kernel's, however often it comes", async () => {
+    // Oclgrind takes many seconds to make more reports than its limit.
+    const laps = process.env.THOROUGH ? 100 : 4;
+    const document = { ...stored("reference-hides-fault"), defines: { R: laps } };
     for (const { id: device } of [agent.pocl, agent.oclgrind]) {
-      const { diagnostics } = await agent.run(stored("reference-hides-fault"), { check: true, device });
+      const { diagnostics } = await agent.run(document, { check: true, device });
       const lines = diagnostics
         .filter(({ message }) => /^invalid read|\] read by/.test(message))
         .map(({ line }) => line);

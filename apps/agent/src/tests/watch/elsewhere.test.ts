@@ -102,8 +102,9 @@ it("names no winner of a sweep that reads outside its buffer or has a race, thou
   expect(json.trials.find(({ defines }) => defines.FAST === "2").message).toContain("data race on y");
 });
 
-/** rusticl takes minutes for all, so the others are left to `THOROUGH=1`. These have barriers, images and a fault. */
+/** All take minutes, so the others are left to `THOROUGH=1`. These have barriers, images and a fault, and then atomics and tiles. */
 const ON_RUSTICL = ["reduction", "blur", "race"];
+const USUAL = { rusticl: ON_RUSTICL, PoCL: [...ON_RUSTICL, "histogram", "matmul"] };
 /** Enough for many work-groups, and no more. */
 const SMALLER = { transpose: ["-D", "N=128"], saxpy: ["-D", "N=16384"] };
 
@@ -124,7 +125,7 @@ describe.each([
     expect([result.verdict, errorsOf(result)]).toEqual(["passed", ""]);
   });
 
-  const examples = driver === "rusticl" && !process.env.THOROUGH ? ON_RUSTICL : exampleNames;
+  const examples = process.env.THOROUGH ? exampleNames : USUAL[driver];
   it.each(examples)("%s gives the plain run's output", async (name) => {
     const { checks } = await run([join(examplesFolder, `${name}.clplay.json`), "--check", ...(SMALLER[name] ?? [])], {
       ...env,

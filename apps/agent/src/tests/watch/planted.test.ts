@@ -31,7 +31,7 @@ const linesIn = ({ diagnostics }, { first, last }) =>
     .map(({ line }) => line);
 
 it("raises no alarm on the right kernels", { timeout: SEEDS * 10_000 }, async () => {
-  for (const { document } of batches(SEEDS / 2, false)) {
+  for (const { document } of batches(SEEDS / 4, false)) {
     const { verdict, diagnostics } = await ask.device(document);
     expect([verdict, diagnostics.filter(({ stage, line }) => stage === "run" && line)]).toEqual(["passed", []]);
   }

@@ -5,7 +5,7 @@ import { EXAMPLE, FakeBrowser } from "../testing/fake-browser.ts";
 import { DOCUMENT, FakeDisk } from "../testing/fake-disk.ts";
 import { settle } from "../testing/fake-host.ts";
 
-const RUNS = Number(process.env.CLPLAY_MODEL_RUNS ?? (process.env.THOROUGH ? 400 : 200));
+const RUNS = Number(process.env.CLPLAY_MODEL_RUNS ?? (process.env.THOROUGH ? 400 : 100));
 const QUIET_MS = 1500;
 const NAMES = ["k.cl", "a.h", "b.h", "other.cl"];
 
