@@ -13,9 +13,6 @@ import type { PoolJobOptions } from "../pool/pool.ts";
 import type { Project } from "../project/includes.ts";
 import { usagesOf } from "./usages.ts";
 
-/** A record needs clang's tree, which can be made while the driver builds. */
-export { startParsing } from "./watch/parse.ts";
-
 /** What lets a binary be launched as its source would be. */
 async function launchFactsOf(
   engine: Engine,

@@ -42,6 +42,12 @@ export function uniformScalar(layout: Layout): ScalarName | undefined {
   return layout.slots.every((slot) => slot.scalar === scalar) ? scalar : undefined;
 }
 
+/** The scalar of a built-in type or vector, by its name. */
+export function builtinScalar(type = ""): ScalarName | undefined {
+  const layout = builtinLayout(type);
+  return layout && uniformScalar(layout);
+}
+
 /** Whether its flat values lie one after the other, with no padding. */
 export function isDense(layout: Layout): boolean {
   const scalar = uniformScalar(layout);

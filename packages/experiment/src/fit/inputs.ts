@@ -1,13 +1,8 @@
 import type { Setup } from "@clplay/protocol";
-import { builtinLayout, isFloat, slotAt } from "../data/index.ts";
+import { builtinScalar, isFloat } from "../data/index.ts";
 import { withBuffer } from "./changes.ts";
 import { bufferOf, type Guesses } from "./guesses.ts";
 import type { Change, Look } from "./trial.ts";
-
-function hasFloats(type = ""): boolean {
-  const layout = builtinLayout(type);
-  return !!layout && isFloat(slotAt(layout, 0).scalar);
-}
 
 /** The buffers whose content is a guess, and could be any other. */
 function freeBuffers(setup: Setup, guesses: Guesses) {
@@ -16,7 +11,8 @@ function freeBuffers(setup: Setup, guesses: Guesses) {
   );
   const indices = uses.flatMap(({ from, launch }) => from.map((name) => bufferOf(setup, launch, name)));
   return Object.entries(setup.buffers).filter(([name, { type, init, expect }]) => {
-    const isIndex = indices.includes(name) && !hasFloats(type);
+    const scalar = builtinScalar(type);
+    const isIndex = indices.includes(name) && !(scalar && isFloat(scalar));
     const isUsed = uses.some(({ buffer }) => buffer === name);
     return isUsed && guesses.isContentOpen(name) && !expect && !isIndex && init?.kind !== "constant";
   });

@@ -1,6 +1,6 @@
 // A proposed 1 or 2 tells no kernels apart: `x` passes for `gain * x` and `x / gain`, and `x + x` for `alpha * x`.
 import type { Diagnostic, Setup } from "@clplay/protocol";
-import { builtinLayout, isFloat, uniformScalar } from "../data/index.ts";
+import { builtinScalar, isFloat } from "../data/index.ts";
 import { allLaunches, elementType } from "../plan/index.ts";
 import { isSize, roleByName } from "../plan/roles.ts";
 import { withArgument } from "./changes.ts";
@@ -13,8 +13,7 @@ const INTEGERS = [3, 5, 7, 6];
 /** The values that one launch's parameter could have in place of its own. */
 function othersFor(name: string, launch: number, setup: Setup, guesses: Guesses): number[] | undefined {
   const parameter = guesses.parametersOf(launch).find((other) => other.name === name);
-  const layout = parameter && builtinLayout(elementType(parameter));
-  const scalar = layout && uniformScalar(layout);
+  const scalar = parameter && builtinScalar(elementType(parameter));
   const { value } = argumentOf(setup, launch, name) ?? {};
   const { uses, tests } = guesses.usageOf(launch);
   const goesInto = (places: { from: string[] }[]) => places.some(({ from }) => from.includes(name));

@@ -2,7 +2,7 @@
 // two kernels' agreement, random content takes their place.
 import type { BufferSpec, Init, Setup } from "@clplay/protocol";
 import { SCALAR_BYTES } from "@clplay/source/tree";
-import { builtinLayout, isFloat, uniformScalar } from "../data/index.ts";
+import { builtinScalar, isFloat } from "../data/index.ts";
 import { allLaunches, endsLoops, randomBeside } from "../plan/index.ts";
 import { withBuffer } from "./changes.ts";
 import { bufferOf, type Guesses } from "./guesses.ts";
@@ -20,14 +20,9 @@ const SIXTEENTHS: Range = { bits: 6 };
 
 const isSigned = (scalar: string) => !scalar.startsWith("u");
 
-function scalarOf({ type = "" }: BufferSpec) {
-  const layout = builtinLayout(type);
-  return layout && uniformScalar(layout);
-}
-
 /** Whole numbers that the ramp has too, and so no worse as indices. */
-function rangeOfRamp(spec: BufferSpec): Range | undefined {
-  const [scalar, { count }] = [scalarOf(spec), spec];
+function rangeOfRamp({ type, count }: BufferSpec): Range | undefined {
+  const scalar = builtinScalar(type);
   if (!scalar || typeof count !== "number" || count < 2) return undefined;
   const magnitudeBits = 8 * SCALAR_BYTES[scalar] - Number(isSigned(scalar));
   if (!isFloat(scalar)) return { min: 0, max: Math.min(count, 2 ** magnitudeBits) - 1 };
@@ -71,7 +66,7 @@ export function withUnlikeInputs(setup: Setup, guesses: Guesses): Setup {
   const grain = Object.values(setup.buffers).some(({ expect }) => expect) ? SIXTEENTHS : {};
   return proposedAs("ramp", setup, guesses).reduce(
     (changed, { name, spec, ...parts }) => {
-      const scalar = scalarOf(spec);
+      const scalar = builtinScalar(spec.type);
       const floats = { ...(parts.needsPositives ? POSITIVE : SIGNED), ...grain };
       const whole = scalar && isSigned(scalar) && !parts.needsPositives ? { min: LEAST_WHOLE } : {};
       const free = !scalar ? grain : isFloat(scalar) ? floats : whole;

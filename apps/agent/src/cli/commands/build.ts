@@ -43,6 +43,8 @@ async function buildAll(engine: Engine, args: string[], tasks: BuildTask[], flag
   const outputs = new Outputs(() => [...pathsOf(args, tasks), ...dataPaths(), ...args]);
   const saver = flags.output === undefined ? undefined : new BinarySaver(flags.output, tasks.length, outputs);
   const binaries = saver && (await import("@clplay/engine/run/binary"));
+  // A binary's record needs clang's tree, which can be made while the driver builds.
+  const parsing = saver && (await import("@clplay/engine/run/watch/parse"));
   const limit = pLimit(availableParallelism());
   let finished = 0;
   const progress = () => showProgress(`Built ${finished} of ${tasks.length}`);
@@ -52,7 +54,7 @@ async function buildAll(engine: Engine, args: string[], tasks: BuildTask[], flag
         ? { result: resultOfError(input.label, target.device, input.unreadable) }
         : await engine.builds.build(input.project, target, {
             timeoutSeconds: flags.timeout,
-            onPrepared: (program) => binaries?.startParsing(engine, program, target),
+            onPrepared: (program) => parsing?.startParsing(engine, program, target),
           });
       const { buffers = {}, launches = [] } = input.project.document;
       const binary =
